@@ -1,0 +1,69 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    /* Under `ulimit -v`, one region takes at most this share of the limit. */
+    REGIONS_PER_LIMIT = 12,
+};
+
+void ir_out_of_memory(void) {
+    fputs("irhost: error: out of memory\n", stderr);
+    _exit(1);
+}
+
+void *ir_alloc(size_t size) {
+    void *block = calloc(1, size ? size : 1);
+    if (!block) ir_out_of_memory();
+    return block;
+}
+
+void *ir_realloc(void *block, size_t size) {
+    block = realloc(block, size ? size : 1);
+    if (!block) ir_out_of_memory();
+    return block;
+}
+
+char *ir_strndup(const char *text, size_t length) {
+    return memcpy(ir_alloc(length + 1), text, length);
+}
+
+char *ir_strdup(const char *text) { return ir_strndup(text, strlen(text)); }
+
+void *ir_vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size) {
+    if (needed > UINT32_MAX) ir_out_of_memory();
+    size_t doubled = IR_MAX((size_t)*capacity * 2, 16);
+    *capacity = (uint32_t)IR_MIN(IR_MAX(doubled, needed), UINT32_MAX);
+    return ir_realloc(items, *capacity * item_size);
+}
+
+IrRegion ir_region_reserve(size_t size) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0) size = IR_MIN(size, limit.rlim_cur / REGIONS_PER_LIMIT);
+    char *base = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED) ir_out_of_memory();
+#ifdef MADV_HUGEPAGE
+    /* Huge pages spare large inputs most page faults; small inputs never reach them. */
+    if (size > HUGE_PAGE) madvise(base + HUGE_PAGE / 4, size - HUGE_PAGE / 4, MADV_HUGEPAGE);
+#endif
+    return (IrRegion){base, size};
+}
+
+void ir_region_clear(IrRegion region, size_t from, size_t to) {
+    if (to - from > (size_t)4 * HUGE_PAGE) {
+        size_t first = (from / HUGE_PAGE + 1) * HUGE_PAGE, last = to / HUGE_PAGE * HUGE_PAGE;
+        if (madvise(region.base + first, last - first, MADV_DONTNEED) == 0) {
+            memset(region.base + last, 0, to - last);
+            to = first;
+        }
+    }
+    memset(region.base + from, 0, to - from);
+}
+
+void ir_region_free(IrRegion region) { munmap(region.base, region.size); }

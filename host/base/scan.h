@@ -1,0 +1,79 @@
+/* The byte scanning that all lexers share. Text must have IR_SCAN_PADDING readable bytes after its
+ * closing NUL, as a tree's sources do. Every scan stops at a NUL. */
+#ifndef IR_BASE_SCAN_H
+#define IR_BASE_SCAN_H
+
+#include "base/memory.h"
+
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { IR_SCAN_PADDING = 32 };
+
+static inline bool ir_is_digit(char c) { return c >= '0' && c <= '9'; }
+static inline bool ir_is_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
+static inline bool ir_is_blank(char c) { return c == ' ' || c == '\t'; }
+static inline bool ir_is_line_end(char c) { return c == '\n' || c == '\r'; }
+static inline bool ir_is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+static inline bool ir_is_one_of(char c, const char *set) { return c && strchr(set, c); }
+
+/* Whether `c` may be part of a name in some language. All bytes past ASCII may. */
+static inline bool ir_is_word(char c) {
+    return ir_is_letter(c) || ir_is_digit(c) || c == '_' || c == '$' || (c & 0x80);
+}
+
+/* The value of a digit in any base up to 36, or 36. */
+static inline unsigned ir_digit_value(char c) {
+    return (unsigned)(ir_is_digit(c) ? c - '0' : ir_is_letter(c) ? (c | 32) - 'a' + 10 : 36);
+}
+
+/* Sixteen bytes, compared all at once. The compiler picks the machine's vector instructions. */
+typedef uint8_t IrBytes __attribute__((vector_size(16)));
+typedef int8_t IrHits __attribute__((vector_size(16)));
+
+static inline IrBytes ir_bytes_at(const char *at) {
+    IrBytes bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+/* The index of the first hit, or 16. */
+static inline unsigned ir_first_hit(IrHits hits) {
+#ifdef __SSE2__
+    return (unsigned)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)hits) | 1U << 16);
+#else
+    unsigned index = 0;
+    while (index < sizeof hits && !hits[index]) index++;
+    return index;
+#endif
+}
+
+/* Returns the first place from `at` on where `stop`, an expression of `bytes`, holds. */
+#define IR_SCAN_UNTIL(at, stop) \
+    for (;; (at) += sizeof(IrBytes)) { \
+        IrBytes bytes = ir_bytes_at(at); \
+        unsigned index = ir_first_hit(stop); \
+        if (index < sizeof bytes) return (at) + index; \
+    }
+
+/* Past ASCII letters, digits, `_` and `extra`. */
+static inline const char *ir_scan_name(const char *at, uint8_t extra) {
+    IR_SCAN_UNTIL(at, ~(((IrBytes)((bytes | 32) - 'a') < 26) | ((IrBytes)(bytes - '0') < 10) |
+                        (bytes == '_') | (bytes == extra)))
+}
+
+/* Past spaces and tabs. */
+static inline const char *ir_scan_blanks(const char *at) {
+    IR_SCAN_UNTIL(at, (bytes != ' ') & (bytes != '\t'))
+}
+
+/* To the next `a`, `b`, line end or NUL. */
+static inline const char *ir_scan_to(const char *at, uint8_t a, uint8_t b) {
+    IR_SCAN_UNTIL(at,
+                  (bytes == a) | (bytes == b) | (bytes == '\n') | (bytes == '\r') | (bytes == 0))
+}
+
+#endif
