@@ -1,0 +1,150 @@
+#include "ir/comments.h"
+
+#include "base/scan.h"
+#include "ir/edit.h"
+#include "ir/language.h"
+#include "ir/trivia.h"
+
+static IrComment describe(const IrLanguage *language, IrText text) {
+    const char *const *block = language->block_comment;
+    IrComment comment = {.text = text, .block = block[0] && ir_text_starts(text, block[0])};
+    size_t opener = strlen(comment.block ? block[0] : language->line_comment);
+    opener = IR_MIN(opener, text.length);
+    comment.text.data += opener;
+    comment.text.length -= opener + (comment.block ? strlen(block[1]) : 0);
+    return comment;
+}
+
+static void add_written(IrTree *tree, IrId id, IrSpan span, bool trailing, IrComments *out) {
+    const IrTrivia *trivia;
+    IR_EACH_TRIVIA (trivia, tree, span) {
+        if (!ir_is_comment(trivia) || trivia->removed) continue;
+        IrComment comment = describe(ir_language_of(tree, id), ir_span_text(tree, trivia->span));
+        comment.span = trivia->span;
+        comment.trailing = trailing;
+        comment.index = (uint32_t)(trivia - tree->trivia.items);
+        ir_vec_push(out, comment);
+    }
+}
+
+static void add_added(IrTree *tree, IrId id, bool trailing, IrComments *out) {
+    uint32_t first = out->count;
+    for (uint32_t number = ir_extra(tree, id)->comments; number;) {
+        IrAddedComment added = tree->added_comments.items[number - 1];
+        if (added.text && added.trailing == trailing) {
+            IrComment comment = describe(ir_language_of(tree, id), ir_atom_text(tree, added.text));
+            comment.trailing = trailing;
+            comment.index = number - 1;
+            ir_vec_push(out, comment);
+            memmove(&out->items[first + 1], &out->items[first],
+                    (out->count - 1 - first) * sizeof comment);
+            out->items[first] = comment;
+        }
+        number = added.earlier;
+    }
+}
+
+void ir_comments_of(IrTree *tree, IrId id, IrComments *out) {
+    IrId parent = ir_parent(tree, id);
+    IrSpan place = parent ? ir_place(tree, id) : (IrSpan){0};
+    IrSpan outer = ir_parent(tree, parent) ? ir_own_text(tree, parent) : (IrSpan){0};
+    if (place.from && place.from != outer.from)
+        add_written(tree, id, (IrSpan){ir_lead_start(tree, place.from), place.from}, false, out);
+    add_added(tree, id, false, out);
+    add_added(tree, id, true, out);
+    if (!place.to || (place.to == outer.to && !ir_is_statement(tree, id))) return;
+    uint32_t next = ir_skip_forward(tree, place.to);
+    bool separated = ir_in_list(tree, id) && ir_text_base(tree)[next] == ',';
+    add_written(tree, id, (IrSpan){place.to, ir_trail_end(tree, separated ? next + 1 : place.to)},
+                true, out);
+}
+
+void ir_comments_within(IrTree *tree, IrId id, IrComments *out) {
+    IrSpan span = ir_node(tree, id)->span;
+    if (span.from && id == tree->root) span = ir_sources_find(&tree->sources, span.from)->span;
+    add_written(tree, id, span, false, out);
+}
+
+static void note_change(IrTree *tree, IrId id) {
+    ir_touch(tree, id);
+    if (!ir_has(tree, id, IR_DRAFT)) ir_vec_push(&tree->changes, (IrChange){.parent = id});
+}
+
+static void attach(IrTree *tree, IrId id, IrText whole, bool trailing) {
+    IrExtra *extra = ir_extra_for_writing(tree, id);
+    ir_vec_push(&tree->added_comments,
+                (IrAddedComment){ir_string(tree, whole), trailing, extra->comments});
+    extra->comments = tree->added_comments.count;
+    note_change(tree, id);
+}
+
+/* The length of the line end that `at` starts with, U+2028 and U+2029 included; or 0. */
+static size_t line_end_length(IrText rest) {
+    if (ir_text_starts(rest, "\r\n")) return 2;
+    if (ir_text_starts(rest, "\xE2\x80\xA8") || ir_text_starts(rest, "\xE2\x80\xA9")) return 3;
+    return ir_is_line_end(rest.data[0]);
+}
+
+/* Each line becomes a comment of its own, unless a block may span lines here. */
+static void spell(IrTree *tree, IrId id, IrText text, bool block, bool trailing) {
+    const IrLanguage *language = ir_language_of(tree, id);
+    const char *closer = block ? language->block_comment[1] : "";
+    bool spans_lines = block && ir_is_statement(tree, id);
+    IrBuffer out = {0};
+    size_t at = 0;
+    do {
+        out.length = 0;
+        ir_buffer_string(&out, block ? language->block_comment[0] : language->line_comment);
+        for (; at < text.length; at++) {
+            IrText rest = {text.data + at, text.length - at};
+            if (!spans_lines && line_end_length(rest)) {
+                at += line_end_length(rest);
+                break;
+            }
+            ir_buffer_char(&out, (char)(rest.data[0] ? rest.data[0] : ' '));
+            if (block && ir_text_starts(rest, closer)) ir_buffer_char(&out, ' ');
+        }
+        ir_buffer_string(&out, closer);
+        attach(tree, id, ir_buffer_view(&out), trailing);
+    } while (at < text.length);
+    ir_buffer_free(&out);
+}
+
+/* Whether a line may end next to `id` without changing what is meant. */
+static bool takes_line_comment(const IrTree *tree, IrId id, bool trailing) {
+    const IrType *type = ir_type(tree, id);
+    if (ir_is_statement(tree, id) || id == tree->root) return true;
+    return !trailing && ir_in_list(tree, id) && !type->schema->language->line_based &&
+           !(type->categories & type->schema->expression);
+}
+
+bool ir_comment_add(IrTree *tree, IrId id, IrText text, bool block, bool trailing, IrError *error) {
+    const IrLanguage *language = ir_language_of(tree, id);
+    if (!language->line_comment)
+        return ir_fail(error, ir_location(tree, id), "%s has no comments", language->name);
+    if (id == tree->root) {
+        IrId first = ir_first_child(tree, id);
+        if (first) id = trailing && ir_in_list(tree, first) ? ir_last(tree, first) : first;
+    }
+    if (language->block_comment[0]) {
+        block = block || !takes_line_comment(tree, id, trailing);
+    } else {
+        block = false;
+        while (ir_parent(tree, id) && !takes_line_comment(tree, id, trailing))
+            id = ir_parent(tree, id);
+    }
+    spell(tree, id, text, block, trailing);
+    return true;
+}
+
+void ir_comment_adopt(IrTree *tree, IrId id, const IrTrivia *trivia, bool trailing) {
+    IrComment comment = describe(ir_language_of(tree, id), ir_span_text(tree, trivia->span));
+    IrError unused;
+    ir_comment_add(tree, id, comment.text, comment.block, trailing, &unused);
+}
+
+void ir_comment_remove(IrTree *tree, IrId id, const IrComment *comment) {
+    if (comment->span.from) tree->trivia.items[comment->index].removed = true;
+    else tree->added_comments.items[comment->index].text = IR_ABSENT;
+    note_change(tree, id);
+}

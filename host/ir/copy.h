@@ -1,0 +1,23 @@
+/* Copying, comparing and releasing subtrees, to any depth. */
+#ifndef IR_IR_COPY_H
+#define IR_IR_COPY_H
+
+#include "ir/tree.h"
+
+/* A draft that is a copy of `id`, text and all. It borrows nothing. */
+IrId ir_copy(IrTree *tree, IrId id);
+
+/* The same for a node that nothing will print, such as a snippet's: it keeps its place, and is not
+ * marked as a copy. */
+IrId ir_instantiate(IrTree *tree, IrId id);
+
+/* Whether two subtrees mean the same: derived fields and layout are not compared. If they do not,
+ * and `where` is not NULL, it is set to the first pair of nodes that differ. */
+bool ir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]);
+/* Whether the scalars of two nodes of one type are equal in one field. */
+bool ir_values_equal(IrTree *tree, IrId a, IrId b, const IrField *field);
+
+/* Turns each node of a detached subtree into IR_FREED. */
+void ir_release(IrTree *tree, IrId root);
+
+#endif

@@ -1,0 +1,98 @@
+/* All that the core knows about a language. Any hook may be NULL, except `parse`. */
+#ifndef IR_IR_LANGUAGE_H
+#define IR_IR_LANGUAGE_H
+
+#include "ir/tree.h"
+
+/* What a text is parsed as. A language may add goals of its own after these. */
+enum { IR_GOAL_FILE, IR_GOAL_EXPRESSION, IR_GOAL_STATEMENTS, IR_FIRST_OWN_GOAL };
+
+typedef enum { IR_FORMAT_KEEP, IR_FORMAT_PRETTY, IR_FORMAT_COMPACT } IrFormat;
+
+/* Whether a separator follows the last item of a list. */
+typedef enum { IR_LAST_AS_WRITTEN, IR_LAST_NEVER, IR_LAST_ALWAYS } IrLastSeparator;
+
+/* A name that templates can use like a field: `test` in a condition, `write` as a placeholder.
+ * The node may be an origin (see IrExtra), so these read its children through ir_real(). */
+typedef struct {
+    const char *name;
+    bool (*test)(IrTree *tree, IrId node);
+    void (*write)(IrTree *tree, IrId node, IrBuffer *out);
+} IrComputed;
+
+struct IrLanguage {
+    const char *name;
+    const char *extensions;    /* separated by spaces: ".js .mjs" */
+    const IrLanguage *extends; /* the language whose passes apply to this one too */
+    bool only_when_named;      /* its files are not picked up from folders */
+
+    /* The schema. */
+    const char *const
+        *categories;         /* ended by NULL; of two that overlap, the narrower comes later */
+    const IrTypeSpec *types; /* indexed by kind, less IR_FIRST_KIND */
+    uint32_t type_count;
+    const char *const *words; /* keywords and operators, interned once; the first is unused */
+    uint32_t word_count;
+    unsigned expression_statement; /* the kind of a statement that is only an expression, or 0 */
+    /* The categories that a node of an IR_PLACED type has where it stands. */
+    IrCategories (*narrow)(const IrTree *tree, IrId node);
+    /* The IR_NAMED type that stands for `name`, or 0 if there can be no type of that name. */
+    unsigned (*open_kind)(const char *name);
+
+    /* Reading. For IR_GOAL_FILE, `parse` returns the root. For other goals it returns the first of
+     * a chain of detached nodes, and takes `$NAME` and `$$$NAME` wherever a name may stand. It
+     * returns false, with `error` set, if the text is wrong. */
+    bool (*parse)(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
+                  IrId *result, IrError *error);
+    /* The Lua function that builds a snippet for each goal, ended by NULL: "parse", "expr",
+     * "stmt"... */
+    const char *const *goals;
+    /* The value of a field that the parser left as IR_LAZY. */
+    IrAtom (*decode)(IrTree *tree, IrId node, unsigned field);
+    /* Whether `name` could be spelt in `text` without appearing there, as by an escape. */
+    bool (*may_hide_names)(IrText text);
+
+    /* Editing. `check_value` refuses a scalar that cannot be written in that field, and may put it
+     * in its usual form; `value_changed` then brings derived fields up to date. */
+    bool (*check_value)(IrTree *tree, IrId node, unsigned field, IrAtom *value, IrError *error);
+    void (*value_changed)(IrTree *tree, IrId node, unsigned field);
+    /* One node that holds `items` (none, or several), for a field that takes just one; or 0. */
+    IrId (*enclose)(IrTree *tree, const IrField *field, IrId parent, const IrId *items,
+                    uint32_t count);
+
+    /* Printing. */
+    const char *const *maps;    /* a template for each kind: see print/template.h */
+    const IrComputed *computed; /* ended by one with no name */
+    const char *indent;         /* one step, where the file shows none */
+    const char *line_comment;
+    const char *block_comment[2];
+    bool line_based; /* a statement's place on its line has meaning */
+    /* Repairs `node` and its links to its children so that its text will read back as the same
+     * tree, and marks with ir_wrap() what needs parentheses. Called parents first, on each node
+     * that will not simply be copied, and again on what a repair adds. */
+    void (*normalise)(IrTree *tree, IrId node, IrFormat format);
+    /* Whether a space must come between the text so far and `next`. */
+    bool (*would_join)(IrText before, IrText next);
+    IrLastSeparator (*last_separator)(const IrTree *tree, IrId item);
+    /* For optional terminators. `is_open`: the text of `node`, just printed, lacks one.
+     * `terminator_at`: where one must then go in `output`, from `end` on, or SIZE_MAX. */
+    bool (*is_open)(const IrTree *tree, IrId node, IrText printed);
+    size_t (*terminator_at)(IrText output, size_t end);
+};
+
+static inline const IrLanguage *ir_language_of(const IrTree *tree, IrId id) {
+    return ir_type(tree, id)->schema->language;
+}
+
+/* Whether `id` is an expression that makes up a whole statement. */
+static inline bool ir_is_whole_statement(const IrTree *tree, IrId id) {
+    IrId parent = ir_parent(tree, id);
+    return parent && ir_kind(tree, parent) == ir_language_of(tree, id)->expression_statement;
+}
+
+/* Whether passes for `other` apply to `language`. */
+static inline bool ir_language_is(const IrLanguage *language, const IrLanguage *other) {
+    return language == other || language->extends == other;
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* The index is a count and a finger on the item last asked for; edits at the finger or at either
+ * end keep it. If reads jump about for as long as building an array would take, it builds one,
+ * which lasts until the next edit. */
+#include "ir/list.h"
+
+enum { SHORT_LIST = 16 };
+
+typedef struct {
+    uint32_t count;
+    IrId finger; /* or 0 */
+    uint32_t finger_at;
+    uint64_t steps; /* taken since the last edit */
+    IrIds array;    /* all items, or none */
+} IrListIndex;
+
+static IrId same_field(const IrTree *tree, IrId item, unsigned field, bool forward) {
+    while (item && ir_node(tree, item)->field != field)
+        item = forward ? ir_next(tree, item) : ir_prev(tree, item);
+    return item;
+}
+
+IrId ir_list_next(const IrTree *tree, IrId item) {
+    return same_field(tree, ir_next(tree, item), ir_node(tree, item)->field, true);
+}
+
+IrId ir_list_prev(const IrTree *tree, IrId item) {
+    return same_field(tree, ir_prev(tree, item), ir_node(tree, item)->field, false);
+}
+
+static IrId end_item(const IrTree *tree, IrId owner, unsigned field, bool first) {
+    IrId head = ir_slots(tree, owner)[ir_type(tree, owner)->fields[field].holder];
+    return same_field(tree, first ? head : ir_last(tree, head), field, first);
+}
+
+static IrListIndex *find_index(const IrTree *tree, IrId owner, unsigned field) {
+    if (!ir_has(tree, owner, IR_HAS_INDEX)) return NULL;
+    return ir_tree_attachment(tree, ir_key(IR_KEY_LIST_INDEX, field, owner));
+}
+
+static void free_index(void *data) {
+    IrListIndex *index = data;
+    ir_vec_free(&index->array);
+    free(index);
+}
+
+uint32_t ir_list_count(IrTree *tree, IrId owner, unsigned field) {
+    IrListIndex *index = find_index(tree, owner, field);
+    if (index) return index->count;
+    uint32_t count = 0;
+    for (IrId item = end_item(tree, owner, field, true); item; item = ir_list_next(tree, item))
+        count++;
+    if (count > SHORT_LIST) {
+        index = ir_alloc(sizeof *index);
+        index->count = count;
+        ir_tree_attach(tree,
+                       (IrAttachment){ir_key(IR_KEY_LIST_INDEX, field, owner), index, free_index});
+        ir_node(tree, owner)->flags |= IR_HAS_INDEX;
+    }
+    return count;
+}
+
+static IrId step(const IrTree *tree, IrId item, uint32_t from, uint32_t to) {
+    for (; item && from < to; from++) item = ir_list_next(tree, item);
+    for (; item && from > to; from--) item = ir_list_prev(tree, item);
+    return item;
+}
+
+static uint32_t distance(uint32_t a, uint32_t b) { return a > b ? a - b : b - a; }
+
+IrId ir_list_at(IrTree *tree, IrId owner, unsigned field, uint32_t position) {
+    IrId first = end_item(tree, owner, field, true);
+    if (position < SHORT_LIST) return step(tree, first, 0, position);
+    if (position >= ir_list_count(tree, owner, field)) return 0;
+    IrListIndex *index = find_index(tree, owner, field);
+    if (!index->array.count && index->steps > (uint64_t)2 * index->count)
+        for (IrId item = first; item; item = ir_list_next(tree, item))
+            ir_vec_push(&index->array, item);
+
+    uint32_t at = position < index->count / 2 ? 0 : index->count - 1;
+    IrId item = at ? end_item(tree, owner, field, false) : first;
+    if (index->array.count) item = index->array.items[at = position];
+    else if (index->finger && distance(index->finger_at, position) < distance(at, position))
+        item = index->finger, at = index->finger_at;
+    index->steps += distance(at, position);
+    index->finger_at = position;
+    return index->finger = step(tree, item, at, position);
+}
+
+/* Accounts for `item`, which is linked, joining (+1) or leaving (-1) its list. */
+static void adjust(IrTree *tree, IrId item, int change) {
+    IrListIndex *index = find_index(tree, ir_parent(tree, item), ir_node(tree, item)->field);
+    if (!index) return;
+    index->count += (uint32_t)change;
+    index->array.count = 0;
+    index->steps = 0;
+    IrId next = ir_list_next(tree, item), prev = ir_list_prev(tree, item);
+    if (item == index->finger) index->finger = prev, index->finger_at--;
+    else if (!prev || (next && next == index->finger)) index->finger_at += (uint32_t)change;
+    else if (next && prev != index->finger && ir_list_prev(tree, prev) != index->finger)
+        index->finger = 0;
+}
+
+void ir_list_added(IrTree *tree, IrId item) { adjust(tree, item, 1); }
+void ir_list_removing(IrTree *tree, IrId item) { adjust(tree, item, -1); }
+
+void ir_list_forget(IrTree *tree, IrId owner, unsigned field) {
+    IrListIndex *index = find_index(tree, owner, field);
+    if (index) index->finger = index->array.count = 0;
+}
+
+void ir_list_zip(IrTree *tree, IrId owner) {
+    const IrType *type = ir_type(tree, owner);
+    for (unsigned field = 0; field < type->field_count; field++) {
+        if (!(type->fields[field].options & IR_ZIPPED)) continue;
+        IrId a = end_item(tree, owner, field - 1, true), b = end_item(tree, owner, field, true);
+        while (a && b) { /* puts each item of the second list right after its partner */
+            IrId next_b = ir_list_next(tree, b);
+            ir_unlink(tree, b);
+            ir_link(tree, owner, field, b, ir_next(tree, a));
+            a = ir_list_next(tree, a);
+            b = next_b;
+        }
+    }
+}

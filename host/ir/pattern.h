@@ -1,0 +1,78 @@
+/* Patterns and snippets: code in a language, read by its own parser, with holes in it.
+ *
+ * `$NAME` stands for one node, `$$$NAME` for a run of list items, and `$_` and `$$$_` for any.
+ * The hole is the outermost node whose text is just that, or a string field with that value. */
+#ifndef IR_IR_PATTERN_H
+#define IR_IR_PATTERN_H
+
+#include "ir/edit.h"
+
+enum { IR_ANY_GOAL = 0xFF, IR_NAME_LIMIT = 64, IR_READING_LIMIT = 8 };
+
+typedef struct {
+    IrText name; /* without the `$`s; empty if it has none */
+    bool many;
+} IrHole;
+
+/* One way to parse the text: `function f() {}` is an expression and also a statement. */
+typedef struct {
+    IrId first; /* of a chain; 0 if the text is empty */
+    unsigned goal;
+} IrReading;
+
+typedef struct {
+    const IrSchema *schema;
+    IrSpan span;
+    IrReading readings[IR_READING_LIMIT];
+    uint32_t reading_count;
+    uint32_t matching_count; /* the first so many are used for matching; the rest only to build */
+    IR_VEC(IrHole) holes;    /* each name once */
+    IrMap hole_at;           /* (node, 0 or field + 1) -> index + 1 */
+} IrPattern;
+
+/* Compiles `text`, or finds it compiled. The tree owns the result. NULL on error. */
+const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, unsigned goal,
+                            IrError *error);
+
+/* The hole that a node of the pattern is, or that one of its string fields is; or NULL. */
+static inline const IrHole *ir_hole(const IrPattern *pattern, IrId node) {
+    uint32_t number = ir_map_get(&pattern->hole_at, ir_pair(node, 0));
+    return number ? &pattern->holes.items[number - 1] : NULL;
+}
+
+static inline const IrHole *ir_value_hole(const IrPattern *pattern, IrId node, unsigned field) {
+    uint32_t number = ir_map_get(&pattern->hole_at, ir_pair(node, field + 1));
+    return number ? &pattern->holes.items[number - 1] : NULL;
+}
+
+/* Fails unless `pattern` can be matched; and unless it binds each name that `snippet` uses. */
+bool ir_pattern_check_matchable(const IrPattern *pattern, IrError *error);
+bool ir_pattern_check_binds(const IrPattern *pattern, const IrPattern *snippet, IrError *error);
+
+typedef struct {
+    IrHole hole;
+    IrAtom value;          /* if a string was captured */
+    uint32_t start, count; /* in IrCaptures.nodes */
+    IrSpan filling;        /* if the run is a whole list: see IrExtra */
+} IrCapture;
+
+/* All zeroes is empty. It may be reused from match to match. */
+typedef struct {
+    IR_VEC(IrCapture) list;
+    IrIds nodes;
+    uint32_t matched; /* the first so many `nodes` are what the whole pattern matched */
+} IrCaptures;
+
+void ir_captures_free(IrCaptures *captures);
+
+/* The string that a node is if it is no more than a name; or 0. */
+IrAtom ir_name_of(IrTree *tree, IrId node);
+
+/* Matches at `node`. A pattern of several statements goes on to its next siblings. */
+bool ir_pattern_match(IrTree *tree, const IrPattern *pattern, IrId node, IrCaptures *captures);
+
+/* Appends to `out` the drafts that a reading gives when its holes are filled. */
+bool ir_pattern_build(IrTree *tree, const IrPattern *pattern, const IrReading *reading,
+                      const IrCaptures *captures, IrIds *out, IrError *error);
+
+#endif

@@ -1,0 +1,94 @@
+#include "ir/trivia.h"
+
+#include "base/scan.h"
+
+uint32_t ir_trivia_index(const IrTree *tree, uint32_t at) {
+    uint32_t low = 0, high = tree->trivia.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (tree->trivia.items[middle].span.to <= at) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+/* The comment or filler that holds the byte at `at`, or NULL. */
+static const IrTrivia *skippable_at(const IrTree *tree, uint32_t at) {
+    uint32_t index = ir_trivia_index(tree, at);
+    if (index == tree->trivia.count) return NULL;
+    const IrTrivia *trivia = &tree->trivia.items[index];
+    return trivia->span.from <= at && trivia->kind != IR_LITERAL ? trivia : NULL;
+}
+
+uint32_t ir_skip_forward(const IrTree *tree, uint32_t at) {
+    for (;;) {
+        while (ir_is_space(ir_text_base(tree)[at])) at++;
+        const IrTrivia *trivia = skippable_at(tree, at);
+        if (!trivia) return at;
+        at = trivia->span.to;
+    }
+}
+
+uint32_t ir_skip_back(const IrTree *tree, uint32_t at) {
+    for (;;) {
+        while (ir_is_space(ir_text_base(tree)[at - 1])) at--;
+        const IrTrivia *trivia = skippable_at(tree, at - 1);
+        if (!trivia) return at;
+        at = trivia->span.from;
+    }
+}
+
+uint32_t ir_trail_end(const IrTree *tree, uint32_t at) {
+    const char *text = ir_text_base(tree);
+    for (uint32_t end = at, next = at;;) {
+        while (ir_is_blank(text[next])) next++;
+        if (!text[next] || ir_is_line_end(text[next])) return end;
+        const IrTrivia *trivia = skippable_at(tree, next);
+        if (!trivia) return at;
+        next = trivia->span.to;
+        if (ir_is_comment(trivia)) end = next;
+    }
+}
+
+uint32_t ir_lead_start(const IrTree *tree, uint32_t at) {
+    uint32_t previous = ir_skip_back(tree, at);
+    if (previous <= ir_sources_find(&tree->sources, at)->start) return previous;
+    uint32_t trail_end = ir_trail_end(tree, previous);
+    return IR_MIN(trail_end, at);
+}
+
+bool ir_starts_line(const IrTree *tree, uint32_t at) {
+    const char *text = ir_text_base(tree);
+    while (ir_is_blank(text[at - 1]) || (text[at - 1] == ';' && skippable_at(tree, at - 1))) at--;
+    return ir_is_line_end(text[at - 1]) || at <= ir_sources_find(&tree->sources, at)->start;
+}
+
+uint32_t ir_count_line_ends(const IrTree *tree, IrSpan span) {
+    const char *text = ir_text_base(tree);
+    uint32_t count = 0;
+    for (uint32_t at = span.from; at < span.to; at++)
+        count += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+    return count;
+}
+
+bool ir_has_comment(const IrTree *tree, IrSpan span) {
+    const IrTrivia *trivia;
+    IR_EACH_TRIVIA (trivia, tree, span)
+        if (ir_is_comment(trivia)) return true;
+    return false;
+}
+
+IrSpan ir_own_text(const IrTree *tree, IrId id) {
+    IrSpan span = ir_node(tree, id)->span;
+    const char *end = ir_text_base(tree) + span.to;
+    /* A guard starts its line, which spares most nodes the search. */
+    if (span.to > span.from && end[-1] == ';' && ir_is_space(end[-2]) &&
+        skippable_at(tree, span.to - 1))
+        span.to = ir_skip_back(tree, span.to);
+    return span;
+}
+
+IrSpan ir_place(const IrTree *tree, IrId id) {
+    if (ir_has(tree, id, IR_MOVED | IR_GROUPED)) return ir_extra(tree, id)->place;
+    return ir_own_text(tree, id);
+}

@@ -1,0 +1,178 @@
+/* Entering a node puts all its children on a stack, so edits cannot make the walk lose its way.
+ * After each stop it reads the tree's new changes: what was added is searched for old nodes that
+ * have not been met, and from then on a node must prove that it is attached by climbing to an open
+ * one, which is nearly always its parent. */
+#include "ir/walk.h"
+
+#include "ir/edit.h"
+
+enum { SEEN = 1, OPEN = 2 };
+
+/* Nodes are more than four words apart, so id / 4 tells them apart. */
+enum {
+    IDS_PER_MARK = 4,
+    MARKS_PER_WORD = 32,
+    IDS_PER_PAGE = sizeof(IrMarkPage) * 4 * IDS_PER_MARK
+};
+
+static void turn_page(IrWalk *walk, uint32_t page) {
+    uint32_t number = ir_map_get(&walk->page_of, page);
+    if (!number) {
+        ir_vec_push(&walk->pages, (IrMarkPage){0});
+        ir_map_set(&walk->page_of, page, number = walk->pages.count);
+    }
+    walk->last_page = page;
+    walk->last_page_index = number - 1;
+}
+
+static inline uint64_t *mark_word(IrWalk *walk, IrId id) {
+    uint32_t page = id / IDS_PER_PAGE + 1;
+    if (IR_UNLIKELY(page != walk->last_page)) turn_page(walk, page);
+    return &walk->pages.items[walk->last_page_index]
+                .bits[id % IDS_PER_PAGE / IDS_PER_MARK / MARKS_PER_WORD];
+}
+
+static inline uint64_t mark_bit(IrId id, uint64_t mark) {
+    return mark << id / IDS_PER_MARK % MARKS_PER_WORD * 2;
+}
+
+static inline bool is_marked(IrWalk *walk, IrId id, unsigned mark) {
+    return *mark_word(walk, id) & mark_bit(id, mark);
+}
+
+static bool is_root(const IrWalk *walk, IrId id) {
+    for (uint32_t i = 0; i < walk->roots.count; i++)
+        if (walk->roots.items[i] == id) return true;
+    return false;
+}
+
+static inline bool is_attached(IrWalk *walk, IrId id) {
+    if (!walk->edited) return true;
+    for (; id; id = ir_parent(walk->tree, id)) {
+        if (walk->path.count && ir_parent(walk->tree, id) == ir_vec_last(&walk->path)) return true;
+        if (is_marked(walk, id, OPEN) || is_root(walk, id)) return true;
+    }
+    return false;
+}
+
+static inline void close_last(IrWalk *walk) {
+    IrId id = ir_vec_pop(&walk->path);
+    *mark_word(walk, id) &= ~mark_bit(id, OPEN);
+}
+
+static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
+    const IrTree *tree = walk->tree;
+    for (unsigned i = type->chain_count; i--;) {
+        IrId first = ir_slots(tree, id)[type->chains[i]];
+        if (!first) continue;
+        IrId last = ir_last(tree, first);
+        for (IrId child = last ? last : first;; child = ir_node(tree, child)->prev) {
+            unsigned kind = ir_kind(tree, child);
+            if (walk->wanted[kind] || type->schema->types[kind].chain_count)
+                ir_vec_push(&walk->pending, (IrStep){child, IR_ENTER});
+            if (child == first) break;
+        }
+    }
+}
+
+static inline void open_node(IrWalk *walk, IrId id, bool skip) {
+    const IrType *type = ir_type(walk->tree, id);
+    ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
+    if (skip || !type->chain_count) return;
+    *mark_word(walk, id) |= mark_bit(id, OPEN);
+    ir_vec_push(&walk->path, id);
+    push_children(walk, id, type);
+}
+
+/* Follows the root through its replacement, and closes the nodes that are no longer in place. */
+static void note_removal(IrWalk *walk, IrChange change, IrId *old_root) {
+    for (uint32_t i = 0; !change.added && i < walk->roots.count; i++) {
+        if (walk->roots.items[i] != change.removed) continue;
+        *old_root = change.removed;
+        walk->roots.items[i] = ir_vec_pop(&walk->roots);
+    }
+    if (change.added && change.removed == *old_root) ir_vec_push(&walk->roots, change.added);
+    while (is_marked(walk, change.removed, OPEN)) close_last(walk);
+}
+
+static void catch_up(IrWalk *walk) {
+    const IrTree *tree = walk->tree;
+    IrId old_root = 0;
+    for (uint32_t i = walk->changes; i < tree->changes.count; i++) {
+        if (!tree->changes.items[i].removed) continue;
+        walk->edited = true;
+        note_removal(walk, tree->changes.items[i], &old_root);
+    }
+    for (uint32_t i = tree->changes.count; i-- > walk->changes && !walk->skip;) {
+        IrId added = tree->changes.items[i].added;
+        /* What was put under the node just entered is reached in its turn. */
+        if (!added || tree->changes.items[i].parent == walk->entered) continue;
+        walk->edited = true;
+        ir_vec_push(&walk->pending, (IrStep){added, IR_ENTER});
+    }
+    walk->changes = tree->changes.count;
+}
+
+void ir_walk_begin(IrWalk *walk, IrTree *tree, IrId root, const uint8_t *wanted) {
+    ir_settle(tree, root);
+    *walk = (IrWalk){
+        .tree = tree, .wanted = wanted, .first_new = tree->top, .changes = tree->changes.count};
+    ir_vec_push(&walk->roots, root);
+    ir_vec_push(&walk->pending, (IrStep){root, IR_ENTER});
+}
+
+bool ir_walk_next(IrWalk *walk, IrStep *step) {
+    const IrTree *tree = walk->tree;
+    if (IR_UNLIKELY(walk->changes != tree->changes.count)) catch_up(walk);
+    if (walk->entered && is_attached(walk, walk->entered))
+        open_node(walk, walk->entered, walk->skip);
+    walk->entered = 0;
+    walk->skip = false;
+    while (walk->pending.count) {
+        *step = ir_vec_pop(&walk->pending);
+        IrId id = step->node;
+        unsigned wanted = id < walk->first_new ? walk->wanted[ir_kind(tree, id)] : 0;
+        if (step->moment == IR_LEAVE) {
+            if (walk->path.count && ir_vec_last(&walk->path) == id) close_last(walk);
+            if ((wanted & IR_LEAVE) && is_attached(walk, id)) return true;
+            continue;
+        }
+        if (!is_attached(walk, id)) continue;
+        uint64_t *marks = mark_word(walk, id);
+        if (*marks & mark_bit(id, SEEN)) continue;
+        *marks |= mark_bit(id, SEEN);
+        if (wanted & IR_ENTER) {
+            walk->entered = id;
+            return true;
+        }
+        if (ir_type(tree, id)->chain_count) {
+            open_node(walk, id, false);
+        } else if (wanted) {
+            step->moment = IR_LEAVE;
+            return true;
+        }
+    }
+    return false;
+}
+
+void ir_walk_skip(IrWalk *walk) { walk->skip = true; }
+
+void ir_walk_end(IrWalk *walk) {
+    ir_vec_free(&walk->roots);
+    ir_vec_free(&walk->path);
+    ir_vec_free(&walk->pending);
+    ir_vec_free(&walk->pages);
+    ir_map_free(&walk->page_of);
+    walk->entered = walk->last_page = 0;
+}
+
+void ir_walk_want(uint8_t *wanted, const IrSchema *schema, const IrSelector *selector,
+                  unsigned moments) {
+    if (selector->type) {
+        wanted[selector->type - schema->types] |= moments;
+        return;
+    }
+    for (unsigned kind = IR_FIRST_KIND; kind < schema->type_count; kind++)
+        if (!selector->category || (schema->types[kind].categories & selector->category))
+            wanted[kind] |= moments;
+}
