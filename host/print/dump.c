@@ -1,0 +1,133 @@
+#include "print/dump.h"
+
+#include "base/unicode.h"
+#include "ir/edit.h"
+#include "ir/list.h"
+
+enum { DEEPEST_INDENT = 200 }; /* keeps the dump of a long chain linear */
+
+static void write_value(IrTree *tree, IrAtom value, IrFieldKind kind, IrBuffer *out) {
+    if (ir_is_string(tree, value)) ir_quote(out, ir_atom_text(tree, value), '"');
+    else if (value) ir_buffer_text(out, ir_atom_text(tree, value));
+    else ir_buffer_string(out, kind == IR_FLAG ? "false" : "null");
+}
+
+static void write_line(IrTree *tree, IrId id, IrBuffer *out) {
+    const IrType *type = ir_type(tree, id);
+    if (ir_kind(tree, id) == IR_SCALAR) {
+        write_value(tree, ir_slots(tree, id)[0], IR_ANY, out);
+        return;
+    }
+    ir_buffer_string(out, ir_type_name(tree, id));
+    IrSpan span = ir_location(tree, id);
+    if (span.from) {
+        IrPosition at = ir_sources_position(&tree->sources, span.from);
+        ir_buffer_format(out, " %u:%u", at.line, at.column);
+    }
+    for (unsigned i = 0; i < type->field_count; i++) {
+        const IrField *field = &type->fields[i];
+        if (ir_field_holds_nodes(field) || (field->options & IR_HIDDEN) || !ir_value(tree, id, i))
+            continue;
+        ir_buffer_format(out, " %s=", field->name);
+        write_value(tree, ir_value(tree, id, i), field->kind, out);
+    }
+}
+
+void ir_dump_tree(IrTree *tree, IrId root, IrBuffer *out) {
+    IrIds path = {0};
+    ir_settle(tree, root);
+    for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
+        while (path.count && ir_vec_last(&path) != ir_parent(tree, id)) path.count--;
+        ir_buffer_repeat(out, ir_text("  "), IR_MIN(path.count, DEEPEST_INDENT));
+        if (id != root) ir_buffer_format(out, "%s: ", ir_field_of(tree, id)->name);
+        write_line(tree, id, out);
+        ir_buffer_char(out, '\n');
+        ir_vec_push(&path, id);
+    }
+    ir_vec_free(&path);
+}
+
+typedef struct {
+    IrId node, item;   /* `item` is the last that was written of an open list */
+    unsigned field;    /* the next to write */
+    const char *group; /* that is open */
+} Open;
+
+static void write_key(IrBuffer *out, const char *name) {
+    ir_buffer_string(out, out->data[out->length - 1] == '{' ? "\"" : ", \"");
+    ir_buffer_string(out, name);
+    ir_buffer_string(out, "\": ");
+}
+
+/* Opens and closes the record of a group of fields. Returns whether the field is to be written. */
+static bool enter_group(IrTree *tree, Open *open, const IrField *field, IrBuffer *out) {
+    const char *group = field ? field->spec->group : NULL;
+    if (open->group && group && !strcmp(open->group, group)) return true;
+    if (open->group) ir_buffer_char(out, '}');
+    open->group = group && ir_value(tree, open->node, field->index) ? group : NULL;
+    if (open->group) {
+        write_key(out, group);
+        ir_buffer_char(out, '{');
+    }
+    return !group || open->group;
+}
+
+/* Writes up to the next child of a node and returns it; or writes the rest and returns 0. */
+static IrId next_child(IrTree *tree, Open *open, IrBuffer *out) {
+    if (open->item) {
+        open->item = ir_list_next(tree, open->item);
+        ir_buffer_string(out, open->item ? ", " : "]");
+        if (open->item) return open->item;
+    }
+    const IrType *type = ir_type(tree, open->node);
+    while (open->field < type->field_count) {
+        const IrField *field = &type->fields[open->field++];
+        if ((field->options & IR_HIDDEN) || !enter_group(tree, open, field, out)) continue;
+        write_key(out, field->name);
+        if (field->kind == IR_LIST) {
+            open->item = ir_list_at(tree, open->node, field->index, 0);
+            ir_buffer_string(out, open->item ? "[" : "[]");
+            if (open->item) return open->item;
+        } else if (field->kind == IR_CHILD && ir_slots(tree, open->node)[field->index]) {
+            return ir_slots(tree, open->node)[field->index];
+        } else {
+            write_value(tree, ir_value(tree, open->node, field->index), field->kind, out);
+        }
+    }
+    enter_group(tree, open, NULL, out);
+    return 0;
+}
+
+static void close_node(IrTree *tree, IrId id, IrBuffer *out) {
+    IrSpan span = ir_node(tree, id)->span;
+    const IrSource *source = span.from ? ir_sources_find(&tree->sources, span.from) : NULL;
+    ir_buffer_char(out, '}');
+    if (source && !source->is_snippet) {
+        ir_buffer_string(out, ", \"span\": [");
+        ir_buffer_unsigned(out, span.from - source->span.from);
+        ir_buffer_string(out, ", ");
+        ir_buffer_unsigned(out, span.to - source->span.from);
+        ir_buffer_char(out, ']');
+    }
+    ir_buffer_char(out, '}');
+}
+
+void ir_dump_json(IrTree *tree, IrId root, IrBuffer *out) {
+    IR_VEC(Open) stack = {0};
+    ir_settle(tree, root);
+    for (IrId id = root; id || stack.count;
+         id = stack.count ? next_child(tree, &ir_vec_last(&stack), out) : 0) {
+        if (!id) {
+            close_node(tree, ir_vec_pop(&stack).node, out);
+        } else if (ir_kind(tree, id) == IR_SCALAR) {
+            write_value(tree, ir_slots(tree, id)[0], IR_ANY, out);
+        } else {
+            ir_buffer_string(out, "{\"type\": ");
+            ir_quote(out, ir_text(ir_type_name(tree, id)), '"');
+            ir_buffer_string(out, ", \"fields\": {");
+            ir_vec_push(&stack, (Open){.node = id});
+        }
+    }
+    ir_buffer_char(out, '\n');
+    ir_vec_free(&stack);
+}

@@ -1,0 +1,176 @@
+/* Runs a template's operations for one node. It reads children but prints nothing. */
+#include "base/scan.h"
+#include "ir/list.h"
+#include "ir/trivia.h"
+#include "print/state.h"
+
+typedef enum { FOUND_NOTHING, FOUND_VALUE, FOUND_CHILD, FOUND_LIST, FOUND_COMPUTED } FoundKind;
+
+typedef struct {
+    FoundKind kind;
+    IrAtom value;
+    IrId node; /* a child; a list's first item; what a computed name is about */
+    const IrField *field;
+    const IrComputed *computed;
+} Found;
+
+static Found find_field(IrPrinter *printer, IrId node, const IrField *field) {
+    IrTree *tree = printer->tree;
+    if (!ir_field_holds_nodes(field)) {
+        IrAtom value = ir_value(tree, node, field->index);
+        return (Found){FOUND_VALUE, .value = field->kind == IR_FLAG && !value ? IR_FALSE : value};
+    }
+    IrId first = ir_slots(tree, node)[field->holder];
+    return (Found){field->kind == IR_LIST ? FOUND_LIST : FOUND_CHILD, .node = first,
+                   .field = field};
+}
+
+static Found find_name(IrPrinter *printer, IrId node, IrText name) {
+    IrTree *tree = printer->tree;
+    const IrType *type = ir_type(tree, node);
+    if (name.length > 1 && name.data[name.length - 1] == '_') name.length--;
+    const IrField *field = ir_type_field(type, name);
+    if (field) return find_field(printer, node, field);
+    for (const IrComputed *each = type->schema->language->computed; each && each->name; each++)
+        if (each->name[0] == name.data[0] && ir_text_is(name, each->name))
+            return (Found){FOUND_COMPUTED, .node = node, .computed = each};
+    if (ir_text_is(name, "type"))
+        return (Found){FOUND_VALUE, .value = ir_string(tree, ir_text(ir_type_name(tree, node)))};
+    return (Found){0};
+}
+
+static Found find_path(IrPrinter *printer, IrId node, IrText path) {
+    for (IrText rest = path;;) {
+        size_t length = 0;
+        while (length < rest.length && rest.data[length] != '.') length++;
+        Found found = find_name(printer, node, (IrText){rest.data, length});
+        if (!found.kind && rest.data == path.data && printer->context.look_up) {
+            IrAtom value = printer->context.look_up(printer->context.data, path);
+            return (Found){value ? FOUND_VALUE : FOUND_NOTHING, .value = value};
+        }
+        if (length == rest.length || (found.kind == FOUND_CHILD && !found.node)) return found;
+        if (found.kind != FOUND_CHILD) return (Found){0};
+        node = ir_real(printer->tree, found.node);
+        rest = (IrText){rest.data + length + 1, rest.length - length - 1};
+    }
+}
+
+static bool is_of_type(const IrTree *tree, IrId node, IrText name) {
+    return ir_text_is(name, ir_type_name(tree, node)) ||
+           (ir_schema_category(ir_type(tree, node)->schema, name) & ir_categories(tree, node));
+}
+
+static bool is_true(IrPrinter *printer, Found found, const IrTest *test) {
+    IrTree *tree = printer->tree;
+    if (test->is_type)
+        return found.kind == FOUND_CHILD && found.node &&
+               is_of_type(tree, ir_real(tree, found.node), test->operand);
+    IrPiece piece = {IR_PIECE_VALUE, .computed = found.computed, .value = found.value,
+                     .node = found.node};
+    if (test->operand.data)
+        return (found.value || (found.computed && found.computed->write)) &&
+               ir_text_equals(ir_piece_text(printer, &piece), test->operand);
+    if (found.computed)
+        return found.computed->test ? found.computed->test(tree, found.node)
+                                    : ir_piece_text(printer, &piece).length > 0;
+    if (found.kind != FOUND_VALUE) return found.node;
+    return found.value != IR_FALSE && found.value != IR_NULL &&
+           ir_atom_text(tree, found.value).length;
+}
+
+static bool holds(IrPrinter *printer, IrId node, const IrTest *test) {
+    return is_true(printer, find_path(printer, node, test->path), test) != test->negated;
+}
+
+IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece) {
+    if (piece->kind == IR_PIECE_TEXT) return piece->op->text;
+    if (!piece->computed) return ir_atom_text(printer->tree, piece->value);
+    printer->value.length = 0;
+    if (piece->computed->write) piece->computed->write(printer->tree, piece->node, &printer->value);
+    else
+        ir_buffer_string(&printer->value,
+                         piece->computed->test(printer->tree, piece->node) ? "true" : "false");
+    return ir_buffer_view(&printer->value);
+}
+
+static bool refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op) {
+    const IrType *type = ir_type(printer->tree, frame->node);
+    char *wrong = ir_strndup(op->text.data, op->text.length);
+    IrGuess guess = {.wrong = wrong};
+    for (unsigned i = 0; i < type->field_count; i++) ir_guess_offer(&guess, type->fields[i].name);
+    ir_fail(
+        &printer->error, ir_location(printer->tree, frame->node),
+        "the map for %s has {%.100s}, which names no field of this %s and nothing in the context",
+        frame->mapping ? frame->mapping->key : type->name, wrong,
+        ir_type_name(printer->tree, frame->node));
+    ir_guess_suggest(&guess, &printer->error);
+    free(wrong);
+    printer->failed = true;
+    return false;
+}
+
+static bool is_wanted(IrPrinter *printer, IrId item, const IrOp *op) {
+    return !op->test.path.length || holds(printer, ir_real(printer->tree, item), &op->test);
+}
+
+/* `where` picks the first run of items that pass. */
+static IrPiece list_piece(IrPrinter *printer, const IrOp *op, Found found) {
+    IrPiece piece = {IR_PIECE_LIST, op, .node = found.node, .field = found.field->holder};
+    if (!op->test.path.length) return piece;
+    while (piece.node && !is_wanted(printer, piece.node, op))
+        piece.node = ir_next(printer->tree, piece.node);
+    for (piece.stop = piece.node; piece.stop && is_wanted(printer, piece.stop, op);)
+        piece.stop = ir_next(printer->tree, piece.stop);
+    return piece;
+}
+
+/* An empty list takes with it the layout before it; and that after it, if it is in brackets or
+ * first. Returns whether it does the latter. */
+static bool close_up(IrPrinter *printer, uint32_t first, IrId node, const IrOp *op) {
+    const IrTree *tree = printer->tree;
+    bool prints_comments = printer->writer.format == IR_FORMAT_PRETTY && !printer->set &&
+                           memchr(op->separator.data, '\n', op->separator.length) &&
+                           ir_type(tree, node)->chain_count == 1;
+    if (prints_comments && ir_has_comment(tree, ir_node(tree, node)->span)) return false;
+    while (printer->pieces.count > first && ir_vec_last(&printer->pieces).kind <= IR_PIECE_NEWLINE)
+        printer->pieces.count--;
+    if (printer->pieces.count == first) return true;
+    const IrPiece *last = &ir_vec_last(&printer->pieces);
+    return last->kind == IR_PIECE_TEXT && ir_is_one_of(last->op->text.data[0], "([{");
+}
+
+bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
+    const IrTemplate *template = frame->template;
+    uint32_t first = printer->pieces.count;
+    bool is_inline = false, skips_layout = false;
+    for (uint32_t at = 0; at < template->count;) {
+        const IrOp *op = &template->ops[at++];
+        IrPiece piece = {IR_PIECE_TEXT, op};
+        switch (op->kind) {
+        case IR_OP_JUMP: at = op->target; continue;
+        case IR_OP_UNLESS: at = holds(printer, node, &op->test) ? at : op->target; continue;
+        case IR_OP_INLINE: is_inline = true; continue;
+        case IR_OP_TEXT: break;
+        case IR_OP_SUPER: piece.kind = IR_PIECE_SUPER; break;
+        case IR_OP_SPACE:
+        case IR_OP_NEWLINE:
+            if (skips_layout) continue;
+            piece.kind = op->kind == IR_OP_SPACE || is_inline ? IR_PIECE_SPACE : IR_PIECE_NEWLINE;
+            break;
+        case IR_OP_FIELD: {
+            Found found = find_path(printer, node, op->text);
+            if (!found.kind && !op->optional) return refuse_name(printer, frame, op);
+            if (found.kind == FOUND_LIST) piece = list_piece(printer, op, found);
+            else if (!found.node && !found.value) continue;
+            else
+                piece = (IrPiece){found.kind == FOUND_CHILD ? IR_PIECE_CHILD : IR_PIECE_VALUE, op,
+                                  found.computed, found.value, found.node};
+            piece.is_inline = is_inline;
+        }
+        }
+        skips_layout = template->soft && piece.kind == IR_PIECE_LIST && !piece.node &&
+                       close_up(printer, first, node, op);
+        ir_vec_push(&printer->pieces, piece);
+    }
+    return true;
+}

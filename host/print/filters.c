@@ -1,0 +1,106 @@
+#include "print/filters.h"
+
+#include "base/scan.h"
+#include "base/unicode.h"
+
+#include <utf8proc.h>
+
+static void quote_json(IrBuffer *out, IrText text) { ir_quote(out, text, '"'); }
+
+/* Three digits, so that an escape cannot run on into the next character. */
+static void quote_bytes(IrBuffer *out, IrText text, const char *format, const char *escaped) {
+    ir_buffer_char(out, '"');
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.data[i];
+        if (c == '\n') ir_buffer_string(out, "\\n");
+        else if (ir_is_one_of(c, escaped)) ir_buffer_format(out, "\\%c", c);
+        else if (c < ' ' || c > '~') ir_buffer_format(out, format, (uint8_t)c);
+        else ir_buffer_char(out, c);
+    }
+    ir_buffer_char(out, '"');
+}
+
+/* `?` could start a trigraph. */
+static void quote_c(IrBuffer *out, IrText text) { quote_bytes(out, text, "\\%03o", "\"\\?"); }
+static void quote_lua(IrBuffer *out, IrText text) { quote_bytes(out, text, "\\%03u", "\"\\"); }
+
+static void quote_shell(IrBuffer *out, IrText text) {
+    ir_buffer_char(out, '\'');
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.data[i] == '\'') ir_buffer_string(out, "'\\'");
+        ir_buffer_char(out, text.data[i]);
+    }
+    ir_buffer_char(out, '\'');
+}
+
+typedef int32_t Case(int32_t character);
+
+static int32_t same_case(int32_t character) { return character; }
+
+/* Changes the case of the first letter of the text, of each later word, and of the rest. With a
+ * `joiner`, words also start at a capital after a small letter, and only it stands between them. */
+static void recase(IrBuffer *out, IrText text, Case *first, Case *initial, Case *rest,
+                   const char *joiner) {
+    int32_t previous = 0;
+    bool is_first = true, starts_word = true;
+    for (const char *at = text.data, *end = at + text.length; at < end;) {
+        const char *from = at;
+        int32_t c = ir_utf8_next(&at, end);
+        if (joiner && (c == '_' || c == '-' || c == ' ')) {
+            starts_word = true;
+            continue;
+        }
+        if (joiner && utf8proc_isupper(c) && !utf8proc_isupper(previous)) starts_word = true;
+        if (joiner && starts_word && !is_first) ir_buffer_string(out, joiner);
+        if (c == IR_BAD_CHARACTER) ir_buffer_char(out, *from);
+        else ir_utf8_add(out, (is_first ? first : starts_word ? initial : rest)(c));
+        is_first = starts_word = false;
+        previous = c;
+    }
+}
+
+#define UPPER utf8proc_toupper
+#define LOWER utf8proc_tolower
+
+static void upper(IrBuffer *out, IrText text) { recase(out, text, UPPER, UPPER, UPPER, NULL); }
+static void lower(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, LOWER, NULL); }
+static void capital(IrBuffer *out, IrText text) {
+    recase(out, text, UPPER, same_case, same_case, NULL);
+}
+static void snake(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, LOWER, "_"); }
+static void kebab(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, LOWER, "-"); }
+static void camel(IrBuffer *out, IrText text) { recase(out, text, LOWER, UPPER, LOWER, ""); }
+static void pascal(IrBuffer *out, IrText text) { recase(out, text, UPPER, UPPER, LOWER, ""); }
+
+static const struct {
+    const char *name;
+    void (*apply)(IrBuffer *out, IrText text);
+} filters_by_number[] = {
+    {"", NULL},           {"json", quote_json},   {"javascript", quote_json}, {"c", quote_c},
+    {"lua", quote_lua},   {"shell", quote_shell}, {"upper", upper},           {"lower", lower},
+    {"capital", capital}, {"snake", snake},       {"kebab", kebab},           {"camel", camel},
+    {"pascal", pascal},
+};
+
+uint8_t ir_filter_named(IrText name, IrError *error) {
+    for (size_t i = 1; i < IR_COUNT(filters_by_number); i++)
+        if (ir_text_is(name, filters_by_number[i].name)) return (uint8_t)i;
+    char *wrong = ir_strndup(name.data, name.length);
+    IrGuess guess = {.wrong = wrong};
+    for (size_t i = 1; i < IR_COUNT(filters_by_number); i++)
+        ir_guess_offer(&guess, filters_by_number[i].name);
+    ir_fail(error, (IrSpan){0}, "there is no filter '%.60s'", wrong);
+    ir_guess_suggest(&guess, error);
+    free(wrong);
+    return 0;
+}
+
+void ir_filters_apply(const uint8_t *filters, IrBuffer *buffer, size_t start) {
+    for (; *filters; filters++) {
+        size_t length = buffer->length - start;
+        char *text = ir_strndup(ir_buffer_view(buffer).data + start, length);
+        buffer->length = start;
+        filters_by_number[*filters].apply(buffer, (IrText){text, length});
+        free(text);
+    }
+}

@@ -1,0 +1,92 @@
+#include "print/mapset.h"
+
+#include <assert.h>
+
+bool ir_mapset_add_template(IrMapSet *set, const char *key, IrText text, IrError *error) {
+    IrError cause;
+    IrTemplate *template = ir_template_compile(text, false, &cause);
+    if (!template)
+        return ir_fail(error, (IrSpan){0}, "in the map for %.100s: %.300s", key, cause.message);
+    ir_vec_push(&set->mappings, (IrMapping){ir_strdup(key), template, set});
+    return true;
+}
+
+void ir_mapset_add_function(IrMapSet *set, const char *key) {
+    ir_vec_push(&set->mappings, (IrMapping){ir_strdup(key), NULL, set});
+}
+
+void ir_mapset_free(IrMapSet *set) {
+    for (uint32_t i = 0; i < set->mappings.count; i++) {
+        free(set->mappings.items[i].key);
+        free(set->mappings.items[i].template);
+    }
+    ir_vec_free(&set->mappings);
+    ir_vec_free(&set->found);
+    ir_map_free(&set->found_at);
+}
+
+static const IrMapping *with_key(const IrMapSet *set, const char *key) {
+    for (uint32_t i = 0; i < set->mappings.count; i++)
+        if (!strcmp(set->mappings.items[i].key, key)) return &set->mappings.items[i];
+    return NULL;
+}
+
+static const IrMapping *most_specific(const IrMapSet *set, const IrTree *tree, IrId node) {
+    const IrType *type = ir_type(tree, node);
+    const IrMapping *mapping = with_key(set, ir_type_name(tree, node));
+    if (!mapping) mapping = with_key(set, type->name);
+    IrCategories categories = ir_categories(tree, node);
+    for (unsigned bit = 32; !mapping && bit--;)
+        if (categories >> bit & 1) mapping = with_key(set, type->schema->language->categories[bit]);
+    return mapping ? mapping : with_key(set, "Node");
+}
+
+const IrMapping *ir_mapset_find(IrMapSet *set, IrTree *tree, IrId node) {
+    if (set->generation != tree->generation) {
+        set->generation = tree->generation;
+        set->found.count = 0;
+        ir_map_free(&set->found_at);
+    }
+    const IrType *type = ir_type(tree, node);
+    uint64_t key = ir_pair(type->id, type->options & IR_NAMED ? ir_slots(tree, node)[0]
+                                                              : ir_categories(tree, node));
+    uint32_t number = ir_map_get(&set->found_at, key);
+    if (number) return set->found.items[number - 1];
+    const IrMapping *mapping = NULL;
+    for (const IrMapSet *each = set; each && !mapping; each = each->extends)
+        mapping = most_specific(each, tree, node);
+    ir_vec_push(&set->found, mapping);
+    ir_map_set(&set->found_at, key, set->found.count);
+    return mapping;
+}
+
+const IrMapping *ir_mapset_fallback(const IrMapSet *set, IrTree *tree, IrId node) {
+    const IrMapping *mapping = NULL;
+    for (; set && !mapping; set = set->extends) mapping = with_key(set, "UnknownNode");
+    uint64_t key = ir_key(IR_KEY_UNMAPPED, 0, ir_string(tree, ir_text(ir_type_name(tree, node))));
+    if (mapping && !ir_tree_attachment(tree, key)) {
+        IrError warning;
+        ir_fail(&warning, (IrSpan){0}, "no map for %.200s: UnknownNode is used",
+                ir_type_name(tree, node));
+        ir_report(tree, IR_WARNING, ir_location(tree, node), warning.message);
+        ir_tree_attach(tree, (IrAttachment){key, ir_alloc(1), free});
+    }
+    return mapping;
+}
+
+const IrLanguage *ir_mapset_language(const IrMapSet *set) {
+    while (set->extends) set = set->extends;
+    return set->extends_language;
+}
+
+const IrTemplate *ir_own_template(const IrTree *tree, IrId node) {
+    const IrSchema *schema = ir_type(tree, node)->schema;
+    unsigned kind = ir_kind(tree, node);
+    const char *text = schema->language->maps ? schema->language->maps[kind] : NULL;
+    if (text && !schema->templates[kind]) {
+        IrError error;
+        schema->templates[kind] = ir_template_compile(ir_text(text), true, &error);
+        assert(schema->templates[kind]);
+    }
+    return schema->templates[kind];
+}

@@ -1,0 +1,261 @@
+/* What can only be decided when all is printed. A comment that was printed twice, or that a pass
+ * removed, is taken out. One that was not printed, because the text around it was replaced, is put
+ * next to the node that it stood by, or else before its statement. A statement with no terminator
+ * gets one if what now follows would run on from it. */
+#include "base/scan.h"
+#include "ir/layout.h"
+#include "ir/trivia.h"
+#include "print/state.h"
+
+enum { UNPRINTED, ONLY_IN_COPIES, PRINTED, KEPT, DROPPED };
+
+static void patch(IrPrinter *p, size_t start, size_t end, IrText text) {
+    ir_vec_push(&p->patches, (IrPatch){start, end, ir_string(p->tree, text), p->patches.count + 1});
+}
+
+void ir_patch_insert(IrPrinter *p, size_t at, IrText text) { patch(p, at, at, text); }
+
+static size_t blanks_before(IrText out, size_t at) {
+    while (at && ir_is_blank(out.data[at - 1])) at--;
+    return at;
+}
+
+static size_t blanks_after(IrText out, size_t at) { return at + strspn(out.data + at, " \t"); }
+static bool starts_line(IrText out, size_t at) { return !at || ir_is_line_end(out.data[at - 1]); }
+static bool ends_line(IrText out, size_t at) {
+    return at == out.length || ir_is_line_end(out.data[at]);
+}
+
+/* Anchors. */
+
+static void note_position(IrMap *map, uint32_t source, size_t output) {
+    if (output < UINT32_MAX) ir_map_set(map, source, (uint32_t)output + 1);
+}
+
+static void note_statement(IrPrinter *p, IrSpan span, size_t start) {
+    if (span.from && ir_has_comment(p->tree, span))
+        ir_vec_push(&p->anchors, (IrAnchor){span, start});
+}
+
+void ir_note_anchors(IrPrinter *p, IrId node, size_t start) {
+    const IrTree *tree = p->tree;
+    IrText out = ir_buffer_view(&p->writer.out);
+    IrSpan own = ir_own_text(tree, node);
+    bool is_statement = ir_is_statement(tree, node);
+    bool takes_lines = is_statement && (!p->writer.language->line_based ||
+                                        starts_line(out, blanks_before(out, start)));
+    if (takes_lines && ir_in_list(tree, node)) {
+        note_statement(p, own, start);
+        note_statement(p, ir_extra(tree, node)->location, start);
+    }
+    const IrType *type = ir_type(tree, node);
+    if (!own.from || p->writer.in_copy || (type->options & IR_VERBATIM) ||
+        !(is_statement || ir_in_list(tree, node) || (type->categories & type->schema->expression)))
+        return;
+    /* Most nodes touch a token on both sides, which spares them the searches. */
+    const char *text = ir_text_base(tree);
+    if (!ir_is_one_of(text[own.from - 1], "(,[.") &&
+        ir_has_comment(tree, (IrSpan){ir_skip_back(tree, own.from), own.from}))
+        note_position(takes_lines ? &p->before_statement : &p->before_node, own.from, start);
+    if (!ir_is_one_of(text[own.to], "(),;.]") &&
+        ir_has_comment(tree, (IrSpan){own.to, ir_skip_forward(tree, own.to)}))
+        note_position(&p->after_node, own.to, out.length);
+}
+
+/* Comments that are printed too often. */
+
+static void erase_comment(IrPrinter *p, IrPrintedComment comment) {
+    IrText out = ir_buffer_view(&p->writer.out);
+    size_t start = blanks_before(out, comment.start), end = blanks_after(out, comment.end);
+    const char *filler = "";
+    if (ends_line(out, end)) {
+        if (starts_line(out, start) && end < out.length)
+            end += 1 + ir_text_starts((IrText){out.data + end, out.length - end}, "\r\n");
+    } else if (starts_line(out, start)) {
+        start = comment.start;
+    } else if (memchr(out.data + comment.start, '\n', comment.end - comment.start)) {
+        filler = p->writer.newline; /* it counted as a line end */
+    } else {
+        bool (*would_join)(IrText, IrText) = p->writer.language->would_join;
+        bool spaced = start < comment.start && !ir_is_one_of(out.data[end], ",;)]");
+        if (spaced || (would_join && would_join((IrText){out.data, start},
+                                                (IrText){out.data + end, out.length - end})))
+            filler = " ";
+    }
+    patch(p, start, end, ir_text(filler));
+}
+
+static void mark_dropped(const IrPrinter *p, uint8_t *states, IrSpan span, bool even_if_printed) {
+    const IrTrivia *trivia;
+    IR_EACH_TRIVIA (trivia, p->tree, span) {
+        uint8_t *state = &states[trivia - p->tree->trivia.items];
+        if (*state == UNPRINTED || even_if_printed) *state = DROPPED;
+    }
+}
+
+/* Of several prints of a comment, the first in its original node stays. `states` may be NULL. */
+static void erase_repeats(IrPrinter *p, uint8_t *states) {
+    IrWriter *w = &p->writer;
+    for (uint32_t i = 0; states && i < w->comments.count; i++) {
+        uint8_t *state = &states[w->comments.items[i].trivia];
+        *state = IR_MAX(*state, w->comments.items[i].in_copy ? ONLY_IN_COPIES : PRINTED);
+    }
+    for (uint32_t i = 0; states && i < p->dropped.count; i++)
+        mark_dropped(p, states, p->dropped.items[i], true);
+    for (uint32_t i = 0; i < w->comments.count; i++) {
+        IrPrintedComment comment = w->comments.items[i];
+        const IrTrivia *trivia = &p->tree->trivia.items[comment.trivia];
+        bool stays = !trivia->removed;
+        if (states && stays &&
+            states[comment.trivia] != (comment.in_copy ? ONLY_IN_COPIES : PRINTED))
+            stays = ir_sources_find(&p->tree->sources, trivia->span.from)->is_snippet;
+        if (!stays) erase_comment(p, comment);
+        else if (states) states[comment.trivia] = KEPT;
+    }
+}
+
+/* Comments that are not printed. */
+
+/* Comments go with a statement that is deleted, or that is wholly inside what was replaced. */
+static void drop_with_statements(const IrPrinter *p, uint8_t *states) {
+    const IrTree *tree = p->tree;
+    for (uint32_t i = 0; i < tree->changes.count; i++) {
+        IrChange change = tree->changes.items[i];
+        IrId root = change.removed;
+        if (!root || change.added || ir_parent(tree, root)) continue;
+        uint32_t from = ir_place(tree, root).from;
+        bool deleted = ir_layout_vacated(tree, change.parent,
+                                         from ? from : ir_node(tree, root)->span.from) == root;
+        for (IrId id = root; id;) {
+            bool goes =
+                ir_is_statement(tree, id) && (id == root ? deleted : !ir_has(tree, id, IR_LOOSE));
+            IrSpan span = ir_node(tree, id)->span, location = ir_extra(tree, id)->location;
+            if (goes && span.from)
+                mark_dropped(
+                    p, states,
+                    (IrSpan){span.from, id == root ? span.to : ir_trail_end(tree, span.to)}, false);
+            if (goes && id == root) mark_dropped(p, states, location, false);
+            id = ir_following(tree, root, id, !goes);
+        }
+    }
+}
+
+static void insert_before(IrPrinter *p, size_t at, const IrTrivia *comment, bool on_own_line) {
+    IrText out = ir_buffer_view(&p->writer.out), text = ir_span_text(p->tree, comment->span);
+    size_t indented = blanks_before(out, at);
+    if (at && out.data[at - 1] == text.data[0]) ir_patch_insert(p, at, ir_text(" "));
+    ir_patch_insert(p, at, text);
+    on_own_line = comment->kind == IR_LINE_COMMENT || (on_own_line && starts_line(out, indented));
+    ir_patch_insert(p, at, ir_text(on_own_line ? p->writer.newline : " "));
+    if (on_own_line && starts_line(out, indented))
+        ir_patch_insert(p, at, (IrText){out.data + indented, at - indented});
+}
+
+static bool place_by_node(IrPrinter *p, const IrTrivia *comment, size_t *ended_line) {
+    const IrTree *tree = p->tree;
+    IrText out = ir_buffer_view(&p->writer.out);
+    bool is_inline = comment->kind == IR_BLOCK_COMMENT && !ir_count_line_ends(tree, comment->span);
+    bool starts_own_line = ir_starts_line(tree, comment->span.from);
+    uint32_t next = ir_skip_forward(tree, comment->span.to);
+    uint32_t after =
+        starts_own_line ? 0 : ir_map_get(&p->after_node, ir_skip_back(tree, comment->span.from));
+    uint32_t statement = ir_map_get(&p->before_statement, next),
+             node = ir_map_get(&p->before_node, next);
+    if (after && after != *ended_line && (is_inline ? !node : ends_line(out, after - 1))) {
+        ir_patch_insert(p, after - 1, ir_text(" "));
+        ir_patch_insert(p, after - 1, ir_span_text(tree, comment->span));
+        if (!is_inline) *ended_line = after;
+    } else if (statement || (node && is_inline)) {
+        insert_before(p, (statement ? statement : node) - 1, comment, statement && starts_own_line);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Outer statements first; of equal ones, the one printed first comes last, and so is the innermost.
+ */
+static int compare_anchors(const void *left, const void *right) {
+    const IrAnchor *a = left, *b = right;
+    if (a->span.from != b->span.from) return a->span.from < b->span.from ? -1 : 1;
+    if (a->span.to != b->span.to) return a->span.to > b->span.to ? -1 : 1;
+    return (a->start < b->start) - (a->start > b->start);
+}
+
+static void place_at_end(IrPrinter *p, const IrTrivia *comment) {
+    IrText out = ir_buffer_view(&p->writer.out), newline = ir_text(p->writer.newline);
+    bool ended = starts_line(out, out.length);
+    if (!ended) ir_patch_insert(p, out.length, newline);
+    ir_patch_insert(p, out.length, ir_span_text(p->tree, comment->span));
+    if (ended) ir_patch_insert(p, out.length, newline);
+}
+
+static void place_orphans(IrPrinter *p, uint8_t *states, IrSpan whole) {
+    const IrTrivia *trivia;
+    IR_VEC(IrAnchor) around = {0};
+    uint32_t next_anchor = 0;
+    size_t ended_line = 0;
+    bool prepared = false;
+    IR_EACH_TRIVIA (trivia, p->tree, whole) {
+        const uint8_t *state = &states[trivia - p->tree->trivia.items];
+        if (*state != UNPRINTED || !ir_is_comment(trivia) || trivia->removed) continue;
+        if (!prepared) {
+            drop_with_statements(p, states);
+            ir_vec_sort(&p->anchors, compare_anchors);
+            prepared = true;
+        }
+        if (*state == DROPPED || place_by_node(p, trivia, &ended_line)) continue;
+        for (; next_anchor < p->anchors.count &&
+               p->anchors.items[next_anchor].span.from <= trivia->span.from;
+             next_anchor++)
+            ir_vec_push(&around, p->anchors.items[next_anchor]);
+        while (around.count && ir_vec_last(&around).span.to < trivia->span.to) around.count--;
+        if (around.count) insert_before(p, ir_vec_last(&around).start, trivia, true);
+        else place_at_end(p, trivia);
+    }
+    ir_vec_free(&around);
+}
+
+/* Applying. */
+
+static void add_terminators(IrPrinter *p) {
+    IrWriter *w = &p->writer;
+    for (uint32_t i = 0; i < w->open_ends.count; i++) {
+        size_t end = w->open_ends.items[i],
+               at = w->language->terminator_at(ir_buffer_view(&w->out), end);
+        if (at == SIZE_MAX) continue;
+        ir_patch_insert(p, at, ir_text(";"));
+        ir_vec_last(&p->patches).order = at == end ? 0 : UINT32_MAX; /* inside any comments there */
+    }
+}
+
+static int compare_patches(const void *left, const void *right) {
+    const IrPatch *a = left, *b = right;
+    if (a->start != b->start) return a->start < b->start ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+void ir_patches_apply(IrPrinter *p) {
+    IrWriter *w = &p->writer;
+    add_terminators(p);
+    uint8_t *states = p->is_file ? ir_alloc(p->tree->trivia.count) : NULL;
+    erase_repeats(p, states);
+    if (states && w->home && w->format != IR_FORMAT_COMPACT && ir_node(p->tree, p->root)->span.from)
+        place_orphans(p, states, w->home->span);
+    free(states);
+    if (!p->patches.count) return;
+
+    ir_vec_sort(&p->patches, compare_patches);
+    IrBuffer result = {0};
+    size_t done = 0;
+    ir_buffer_reserve(&result, w->out.length);
+    for (uint32_t i = 0; i < p->patches.count; i++) {
+        IrPatch each = p->patches.items[i];
+        if (each.start > done) ir_buffer_add(&result, w->out.data + done, each.start - done);
+        ir_buffer_text(&result, ir_atom_text(p->tree, each.text));
+        done = IR_MAX(done, each.end);
+    }
+    ir_buffer_add(&result, w->out.data + done, w->out.length - done);
+    ir_buffer_free(&w->out);
+    w->out = result;
+}

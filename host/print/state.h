@@ -1,0 +1,126 @@
+/* What the parts of the printer share.
+ *
+ *   printer.c  keeps a frame for each open node, and chooses how to print it
+ *   expand.c   turns a template and a node into pieces
+ *   align.c    for an edited node, replaces the pieces that did not change by their source
+ *   lists.c    prints the items of a list, and what stands between them
+ *   patches.c  at the end, makes sure of each comment and each terminator */
+#ifndef IR_PRINT_STATE_H
+#define IR_PRINT_STATE_H
+
+#include "print/printer.h"
+#include "print/writer.h"
+
+typedef enum {
+    IR_PIECE_SPACE,
+    IR_PIECE_NEWLINE,
+    IR_PIECE_TEXT,
+    IR_PIECE_VALUE,
+    IR_PIECE_CHILD,
+    IR_PIECE_LIST,
+    IR_PIECE_SUPER,
+    IR_PIECE_SOURCE,
+} IrPieceKind;
+
+typedef struct {
+    IrPieceKind kind;
+    const IrOp *op;
+    const IrComputed *computed; /* a value that is worked out from `node` */
+    IrAtom value;
+    IrId node;     /* a child, or a list's first item */
+    IrId stop;     /* the item after a list's last */
+    uint8_t field; /* that holds the list */
+    bool is_inline;
+    IrSpan span;        /* source to copy; for a list, the source that it takes the place of */
+    IrId old, old_stop; /* the list's items in the origin */
+} IrPiece;
+
+typedef struct {
+    IrId node;
+    const IrTemplate *template; /* NULL: the source between its children is copied */
+    const IrMapping *mapping;   /* NULL: the language's own */
+    const IrOp *placeholder;    /* that it is printed for, or NULL */
+    IrShift shift;
+    IrAtom indent; /* of the line that it starts on */
+    size_t start;  /* in the output */
+    bool was_in_copy, is_wrapped, in_list, is_bare;
+    /* Copying: the next child, and how far the source is done. */
+    IrId child;
+    uint32_t done;
+    /* From a template: its pieces. */
+    uint32_t first_piece, next_piece;
+} IrFrame;
+
+typedef struct {
+    IrId owner, item, stop, previous;
+    const IrOp *op;
+    IrText token; /* the separator, less its layout */
+    bool is_soft, is_tight, is_inline;
+    bool on_lines; /* the template gives each item a line */
+    bool breaks;   /* around here, so does the source */
+    bool started;  /* something is printed */
+    uint32_t owed; /* line ends that deleted items had before them */
+
+    /* The source that the list had, if any. Its items' places are a part of IrPrinter.places. */
+    IrSpan region, head_space;
+    IrShift shift;
+    uint32_t first_place, place_count, next_place;
+    uint32_t indent_at; /* the last of them that starts a line, or 0 */
+    IrAtom indent;      /* if none does */
+} IrListState;
+
+/* Where a statement that has comments in its source went. */
+typedef struct {
+    IrSpan span;
+    size_t start;
+} IrAnchor;
+
+struct IrPrinter {
+    IrTree *tree;
+    IrWriter writer;
+    IrMapSet *set; /* NULL: the language's own templates */
+    const IrMapSet *overridden;
+    IrContext context;
+    IrId root, waiting; /* the root, and the node that is to be opened first */
+    bool is_file, failed, is_calling;
+    IrError error;
+    IrBuffer value;
+    IR_VEC(IrFrame) frames;
+    IR_VEC(IrPiece) pieces;
+    IR_VEC(IrListState) lists;
+    IR_VEC(IrSpan) places;
+
+    /* For patches.c. The maps go from a source position to an output position + 1. */
+    IrMap before_node, before_statement, after_node;
+    IR_VEC(IrAnchor) anchors;
+    IR_VEC(IrSpan) dropped; /* comments here go with a deleted statement */
+    IR_VEC(struct IrPatch) patches;
+    size_t statement_start;
+};
+
+/* expand.c. Pushes the pieces of `node`, which may be an origin. False if a name is unknown. */
+bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node);
+/* The text of a text or value piece, valid until the next call. */
+IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece);
+
+/* align.c. Pushes the pieces of an edited node. False if it must be printed afresh. */
+bool ir_align(IrPrinter *printer, const IrFrame *frame);
+
+/* lists.c. Each call of ir_list_step() prints up to the next item and returns it; 0 ends the list.
+ */
+void ir_list_begin(IrPrinter *printer, const IrFrame *frame, const IrPiece *piece);
+IrId ir_list_step(IrPrinter *printer);
+
+/* patches.c. */
+typedef struct IrPatch {
+    size_t start, end; /* the output that it replaces */
+    IrAtom text;
+    uint32_t order;
+} IrPatch;
+
+/* Called for a node that is printed away from the source around it, once it is printed. */
+void ir_note_anchors(IrPrinter *printer, IrId node, size_t start);
+void ir_patch_insert(IrPrinter *printer, size_t at, IrText text);
+void ir_patches_apply(IrPrinter *printer);
+
+#endif
