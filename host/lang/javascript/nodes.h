@@ -1,0 +1,132 @@
+/* JavaScript's kinds, a struct for each, its tokens, and what the files of this folder share. */
+#ifndef IR_LANG_JAVASCRIPT_NODES_H
+#define IR_LANG_JAVASCRIPT_NODES_H
+
+#include "ir/declare.h"
+#include "ir/language.h"
+
+extern const IrLanguage ir_javascript;
+
+typedef enum {
+    JS_BEFORE_KINDS = IR_FIRST_KIND - 1,
+#define NODE(name, ...) JS_##name,
+#include "lang/javascript/nodes.def"
+#undef NODE
+    JS_KIND_COUNT
+} JsKind;
+
+#define FIELD IR_FIELD_AS_MEMBER
+#define NODE(name, categories, options, fields) \
+    typedef struct { \
+        IrNode node; \
+        fields \
+    } Js##name;
+#include "lang/javascript/nodes.def"
+#undef NODE
+#undef FIELD
+
+/* The fields of a node that is known to be a `Type`, and the index of one. */
+#define JS(Type, tree, id) ((Js##Type *)ir_node(tree, id))
+#define JS_FIELD(Type, field) IR_FIELD_INDEX(Js##Type, field)
+
+/* In the order of `categories` in language.c. */
+enum {
+    JS_STATEMENT = 1 << 0,
+    JS_EXPRESSION = 1 << 1,
+    JS_PATTERN = 1 << 2,
+    JS_CLASS_ELEMENT = 1 << 3,
+    JS_DECLARATION = 1 << 4,
+    JS_MODULE_DECLARATION = 1 << 5,
+    JS_LOOP = 1 << 6,
+    JS_FUNCTION = 1 << 7,
+    JS_CLASS = 1 << 8,
+};
+
+enum { JS_GOAL_PROPERTIES = IR_FIRST_OWN_GOAL, JS_GOAL_MEMBERS, JS_GOAL_CASES };
+
+/* How tightly an expression binds. */
+typedef enum {
+    JS_SEQUENCE,
+    JS_ASSIGNS, /* and arrows, `yield` */
+    JS_CONDITION,
+    JS_OR,
+    JS_AND,
+    JS_BIT_OR,
+    JS_BIT_XOR,
+    JS_BIT_AND,
+    JS_EQUALITY,
+    JS_RELATION,
+    JS_SHIFT,
+    JS_SUM,
+    JS_PRODUCT,
+    JS_POWER,
+    JS_UNARY,
+    JS_UPDATE,
+    JS_BARE_NEW, /* `new X`, with no arguments */
+    JS_PRIMARY,  /* and calls and members */
+} JsPrecedence;
+
+/* A token's type is also its index among the language's words. */
+typedef enum {
+#define TOKEN(name, ...) T_##name,
+#include "lang/javascript/tokens.def"
+#undef TOKEN
+    T_COUNT,
+    T_FIRST_WORD = T_BREAK,
+    T_FIRST_NAME = T_AWAIT,
+} JsTokenType;
+
+extern const uint8_t js_token_precedence[T_COUNT];
+
+/* The token that a string field of `id` holds, such as its operator; or 0. */
+static inline JsTokenType js_word(const IrTree *tree, IrId id, IrAtom value) {
+    return ir_schema_word(ir_type(tree, id)->schema, value);
+}
+
+static inline bool js_is(const IrTree *tree, IrId id, IrCategories categories) {
+    return id && (ir_type(tree, id)->categories & categories);
+}
+
+/* Whether `id` is in this field of a parent of this kind. */
+#define JS_IS_AT(tree, id, Type, name) \
+    (ir_kind(tree, ir_parent(tree, id)) == JS_##Type && \
+     ir_node(tree, id)->field == JS_FIELD(Type, name))
+
+/* parse.c */
+bool js_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
+              IrId *result, IrError *error);
+
+/* places.c: what a node's place makes of it. */
+IrCategories js_narrow(const IrTree *tree, IrId id);
+/* The `computed` flag that governs `id`, if it is a key or a member's property; or NULL. */
+const uint32_t *js_computed_flag(const IrTree *tree, IrId id);
+bool js_is_method(const IrTree *tree, IrId function);
+bool js_is_loop_head(const IrTree *tree, IrId id);
+
+/* values.c */
+IrAtom js_decode(IrTree *tree, IrId id, unsigned field);
+bool js_check_value(IrTree *tree, IrId id, unsigned field, IrAtom *value, IrError *error);
+void js_value_changed(IrTree *tree, IrId id, unsigned field);
+bool js_is_string(IrTree *tree, IrId id);
+
+/* maps.c */
+extern const char *const js_maps[JS_KIND_COUNT];
+extern const IrComputed js_computed[];
+/* Whether a function's text starts at its parameters, as a method's does. */
+bool js_is_written_as_method(const IrTree *tree, IrId function);
+bool js_new_has_arguments(IrTree *tree, IrId id);
+
+/* normalise.c, normalise_jsx.c and parentheses.c */
+void js_normalise(IrTree *tree, IrId id, IrFormat format);
+IrId js_enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *items, uint32_t count);
+IrId js_draft(IrTree *tree, IrId like, JsKind kind);
+void js_normalise_jsx(IrTree *tree, IrId id);
+void js_add_parentheses(IrTree *tree, IrId id, IrFormat format);
+
+/* spacing.c */
+bool js_would_join(IrText before, IrText next);
+IrLastSeparator js_last_separator(const IrTree *tree, IrId item);
+bool js_is_open(const IrTree *tree, IrId id, IrText printed);
+size_t js_terminator_at(IrText output, size_t end);
+
+#endif

@@ -1,0 +1,212 @@
+/* Where parentheses are needed: by precedence, and where a first token or an `in` would mislead. */
+#include "base/scan.h"
+#include "ir/edit.h"
+#include "lang/javascript/nodes.h"
+
+typedef struct {
+    IrTree *tree;
+    bool keeps_layout;
+} Context;
+
+static bool is_enclosed(Context c, IrId id) {
+    return ir_has(c.tree, id, IR_WRAPPED | (c.keeps_layout ? IR_GROUPED : 0));
+}
+static void wrap(Context c, IrId id) { ir_wrap(c.tree, id, c.keeps_layout); }
+
+static JsTokenType operator_of(const IrTree *tree, IrId id) {
+    unsigned kind = ir_kind(tree, id);
+    bool has_one = kind == JS_BinaryExpression || kind == JS_LogicalExpression;
+    return has_one ? js_word(tree, id, JS(BinaryExpression, tree, id)->operator) : 0;
+}
+
+static JsPrecedence precedence_of(IrTree *tree, IrId id) {
+    switch (ir_kind(tree, id)) {
+    case JS_SequenceExpression: return JS_SEQUENCE;
+    case JS_AssignmentExpression:
+    case JS_ArrowFunctionExpression:
+    case JS_YieldExpression: return JS_ASSIGNS;
+    case JS_ConditionalExpression: return JS_CONDITION;
+    case JS_BinaryExpression:
+    case JS_LogicalExpression: return js_token_precedence[operator_of(tree, id)];
+    case JS_UnaryExpression:
+    case JS_AwaitExpression: return JS_UNARY;
+    case JS_UpdateExpression: return JS_UPDATE;
+    case JS_NewExpression: return js_new_has_arguments(tree, id) ? JS_PRIMARY : JS_BARE_NEW;
+    default: return JS_PRIMARY;
+    }
+}
+
+/* The loosest expression that may stand at `id` without parentheses. */
+static JsPrecedence loosest_at(IrTree *tree, IrId id) {
+    IrId parent = ir_parent(tree, id);
+    bool is_first = !ir_node(tree, id)->field;
+    switch (ir_kind(tree, parent)) {
+    case JS_BinaryExpression:
+    case JS_LogicalExpression:
+        if (operator_of(tree, parent) == T_POWER) return is_first ? JS_UPDATE : JS_POWER;
+        return precedence_of(tree, parent) + !is_first;
+    case JS_UnaryExpression:
+    case JS_AwaitExpression: return JS_UNARY;
+    case JS_ConditionalExpression: return is_first ? JS_OR : JS_ASSIGNS;
+    case JS_MemberExpression: return is_first ? JS_PRIMARY : JS_SEQUENCE;
+    case JS_CallExpression:
+    case JS_TaggedTemplateExpression: return is_first ? JS_PRIMARY : JS_ASSIGNS;
+    case JS_NewExpression:
+        return !is_first                            ? JS_ASSIGNS
+               : js_new_has_arguments(tree, parent) ? JS_PRIMARY
+                                                    : JS_BARE_NEW;
+    case JS_ClassDeclaration:
+    case JS_ClassExpression: return JS_BARE_NEW;
+    case JS_ForOfStatement:
+    case JS_ExportDefaultDeclaration: return JS_ASSIGNS;
+    case JS_TemplateLiteral:
+    case JS_SwitchCase:
+    case JS_JSXExpressionContainer:
+    case JS_JSXSpreadChild: return JS_SEQUENCE;
+    default: return js_is(tree, parent, JS_STATEMENT) ? JS_SEQUENCE : JS_ASSIGNS;
+    }
+}
+
+/* The child that the text of `id` starts with, or 0. */
+static IrId leading_child(const IrTree *tree, IrId id) {
+    switch (ir_kind(tree, id)) {
+    case JS_UpdateExpression:
+        return JS(UpdateExpression, tree, id)->prefix ? 0 : ir_slots(tree, id)[0];
+    case JS_BinaryExpression:
+    case JS_LogicalExpression:
+    case JS_ConditionalExpression:
+    case JS_AssignmentExpression:
+    case JS_SequenceExpression:
+    case JS_MemberExpression:
+    case JS_CallExpression:
+    case JS_TaggedTemplateExpression:
+    case JS_ChainExpression: return ir_slots(tree, id)[0];
+    default: return 0;
+    }
+}
+
+/* `new a().b` calls `a`, so a call anywhere along the callee must be enclosed. */
+static bool hides_call(Context c, IrId id) {
+    for (; !is_enclosed(c, id); id = leading_child(c.tree, id)) {
+        unsigned kind = ir_kind(c.tree, id);
+        if (kind != JS_MemberExpression && kind != JS_TaggedTemplateExpression)
+            return kind == JS_CallExpression || kind == JS_ImportExpression;
+    }
+    return false;
+}
+
+static bool is_plain_integer(IrTree *tree, IrId id) {
+    IrText raw = ir_kind(tree, id) == JS_Literal
+                     ? ir_atom_text(tree, ir_value(tree, id, JS_FIELD(Literal, raw)))
+                     : ir_text("");
+    return raw.length && strspn(raw.data, "0123456789_") == raw.length;
+}
+
+static bool needs_parentheses(Context c, IrId id) {
+    IrTree *tree = c.tree;
+    IrId parent = ir_parent(tree, id);
+    unsigned kind = ir_kind(tree, id), outer = ir_kind(tree, parent);
+    if (precedence_of(tree, id) < loosest_at(tree, id)) return true;
+    if (kind == JS_LogicalExpression && outer == JS_LogicalExpression)
+        return (operator_of(tree, id) == T_COALESCE) != (operator_of(tree, parent) == T_COALESCE);
+    if (ir_node(tree, id)->field) return false;
+    if (outer == JS_NewExpression) return kind == JS_ChainExpression || hides_call(c, id);
+    if (kind == JS_ChainExpression)
+        return outer == JS_MemberExpression || outer == JS_CallExpression ||
+               outer == JS_TaggedTemplateExpression;
+    /* In `1.x` the dot is the number's. Written with a space before the dot, it is left alone. */
+    bool is_spaced = c.keeps_layout && !ir_has(tree, id, IR_DIRTY | IR_MOVED) &&
+                     !ir_has(tree, parent, IR_NEW) &&
+                     ir_is_space(ir_text_base(tree)[ir_node(tree, id)->span.to]);
+    return outer == JS_MemberExpression && !JS(MemberExpression, tree, parent)->computed &&
+           !is_spaced && is_plain_integer(tree, id);
+}
+
+enum { NO_BRACE = 1, NO_FUNCTION = 2, NO_LET_BRACKET = 4, NO_LET = 8 };
+
+/* Encloses what `id` starts with, if that would be read as the start of something else. */
+static void guard_start(Context c, IrId id, unsigned refused) {
+    IrTree *tree = c.tree;
+    for (IrId first; id && !is_enclosed(c, id); id = first) {
+        first = leading_child(tree, id);
+        unsigned kind = ir_kind(tree, id);
+        bool is_let =
+            kind == JS_Identifier && js_word(tree, id, JS(Identifier, tree, id)->name) == T_LET;
+        bool is_indexed = JS_IS_AT(tree, id, MemberExpression, object) &&
+                          JS(MemberExpression, tree, ir_parent(tree, id))->computed;
+        bool misleads = (kind == JS_ObjectExpression || ir_kind(tree, first) == JS_ObjectPattern)
+                            ? refused & NO_BRACE
+                        : kind == JS_FunctionExpression || kind == JS_ClassExpression
+                            ? refused & NO_FUNCTION
+                            : is_let && (refused & (is_indexed ? NO_LET_BRACKET | NO_LET : NO_LET));
+        if (misleads || (first && needs_parentheses(c, first))) wrap(c, misleads ? id : first);
+    }
+}
+
+/* Whether an `in` directly under `id` would still be in the head of the loop. */
+static bool exposes(const IrTree *tree, IrId id) {
+    switch (ir_kind(tree, ir_parent(tree, id))) {
+    case JS_ConditionalExpression: return !JS_IS_AT(tree, id, ConditionalExpression, consequent);
+    case JS_ArrowFunctionExpression: return JS_IS_AT(tree, id, ArrowFunctionExpression, body);
+    case JS_VariableDeclaration:
+    case JS_VariableDeclarator:
+    case JS_BinaryExpression:
+    case JS_LogicalExpression:
+    case JS_AssignmentExpression:
+    case JS_SequenceExpression:
+    case JS_YieldExpression: return true;
+    default: return false;
+    }
+}
+
+static void guard_in(Context c, IrId head) {
+    for (IrId id = head; id;) {
+        bool is_exposed = (id == head || exposes(c.tree, id)) && !is_enclosed(c, id);
+        if (is_exposed && operator_of(c.tree, id) == T_IN) wrap(c, id);
+        id = ir_following(c.tree, head, id, is_exposed && !is_enclosed(c, id));
+    }
+}
+
+static void guard_loop_head(Context c, IrId loop) {
+    IrId head = ir_slots(c.tree, loop)[0];
+    bool is_of = ir_kind(c.tree, loop) == JS_ForOfStatement;
+    guard_start(c, head, is_of ? NO_LET : NO_LET_BRACKET);
+    guard_in(c, head);
+    if (is_of && !JS(ForOfStatement, c.tree, loop)->await &&
+        ir_kind(c.tree, head) == JS_Identifier &&
+        js_word(c.tree, head, JS(Identifier, c.tree, head)->name) == T_ASYNC)
+        wrap(c, head);
+}
+
+/* Parentheses stay with a place, but not every node may stand in them. */
+static bool may_be_enclosed(const IrTree *tree, IrId id) {
+    return (ir_categories(tree, id) & JS_EXPRESSION) &&
+           !(ir_field_of(tree, id)->options & IR_TIGHT) &&
+           ir_kind(tree, ir_parent(tree, id)) != JS_JSXAttribute;
+}
+
+void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
+    Context c = {tree, format == IR_FORMAT_KEEP};
+    IR_EACH_CHILD (child, tree, id) {
+        if (ir_has(tree, child, IR_GROUPED | IR_WRAPPED) && !may_be_enclosed(tree, child)) {
+            ir_ungroup(tree, child);
+            ir_node(tree, child)->flags &= ~(unsigned)IR_WRAPPED;
+        }
+        if (js_is(tree, child, JS_EXPRESSION) && !is_enclosed(c, child) &&
+            needs_parentheses(c, child))
+            wrap(c, child);
+    }
+    switch (ir_kind(tree, id)) {
+    case JS_ExpressionStatement:
+        guard_start(c, ir_slots(tree, id)[0], NO_BRACE | NO_FUNCTION | NO_LET_BRACKET);
+        break;
+    case JS_ExportDefaultDeclaration: guard_start(c, ir_slots(tree, id)[0], NO_FUNCTION); break;
+    case JS_ArrowFunctionExpression:
+        guard_start(c, JS(ArrowFunctionExpression, tree, id)->body, NO_BRACE);
+        break;
+    case JS_ForStatement:
+    case JS_ForInStatement:
+    case JS_ForOfStatement: guard_loop_head(c, id); break;
+    default: break;
+    }
+}

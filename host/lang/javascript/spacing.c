@@ -1,0 +1,124 @@
+/* Where a space, a comma or a semicolon is needed for text to be read as it is meant. */
+#include "base/scan.h"
+#include "lang/javascript/nodes.h"
+#include "lang/javascript/text.h"
+
+static IrText first_word(IrText text) {
+    size_t length = 0;
+    while (length < text.length && ir_is_word(text.data[length])) length++;
+    return (IrText){text.data, length};
+}
+
+/* The end of `text`, if that is a short word. */
+static IrText last_word(IrText text) {
+    size_t start = text.length;
+    while (start && text.length - start < 32 && ir_is_word(text.data[start - 1])) start--;
+    return (IrText){text.data + start, text.length - start};
+}
+
+bool js_would_join(IrText before, IrText next) {
+    char a = before.data[before.length - 1], b = next.data[0];
+    if (ir_is_word(b) || b == '\\') {
+        if (ir_is_word(a)) return !ir_text_is(before, "\xEF\xBB\xBF");
+        /* An operator that is a word would run into a regular expression's flags, or into `1.` */
+        IrText digits =
+            a == '.' ? last_word((IrText){before.data, before.length - 1}) : (IrText){0};
+        return (a == '/' || (digits.length && ir_is_digit(digits.data[0]))) &&
+               ir_words_have("in instanceof of as satisfies", first_word(next));
+    }
+    switch (a) {
+    case '+': return b == '+';
+    case '-':
+        return b == '-' || (b == '>' && before.length > 1 && before.data[before.length - 2] == '-');
+    case '/': return b == '/' || b == '*';
+    case '<': return b == '<' || b == '!';
+    case '!': return b == '-' && before.length > 1 && before.data[before.length - 2] == '<';
+    default: return false;
+    }
+}
+
+IrLastSeparator js_last_separator(const IrTree *tree, IrId item) {
+    if (ir_kind(tree, item) == IR_SCALAR) return IR_LAST_ALWAYS;
+    unsigned owner = ir_kind(tree, ir_parent(tree, item));
+    bool is_unbracketed = owner == JS_SequenceExpression || owner == JS_VariableDeclaration;
+    return is_unbracketed || ir_kind(tree, item) == JS_RestElement ? IR_LAST_NEVER
+                                                                   : IR_LAST_AS_WRITTEN;
+}
+
+static bool ends_with_semicolon(const IrTree *tree, IrId id) {
+    for (;;) {
+        const uint32_t *slots = ir_slots(tree, id);
+        switch (ir_kind(tree, id)) {
+        case JS_VariableDeclaration: return !js_is_loop_head(tree, id);
+        case JS_IfStatement:
+            id = JS(IfStatement, tree, id)->alternate ? JS(IfStatement, tree, id)->alternate
+                                                      : JS(IfStatement, tree, id)->consequent;
+            break;
+        case JS_WithStatement:
+        case JS_WhileStatement:
+        case JS_LabeledStatement: id = slots[JS_FIELD(WhileStatement, body)]; break;
+        case JS_ForStatement: id = JS(ForStatement, tree, id)->body; break;
+        case JS_ForInStatement:
+        case JS_ForOfStatement: id = JS(ForInStatement, tree, id)->body; break;
+        case JS_SwitchCase: id = ir_last(tree, JS(SwitchCase, tree, id)->consequent); break;
+        case JS_ExportNamedDeclaration:
+        case JS_ExportDefaultDeclaration:
+            if (!js_is(tree, slots[0], JS_DECLARATION)) return true;
+            id = slots[0];
+            break;
+        case JS_ExpressionStatement:
+        case JS_DebuggerStatement:
+        case JS_ReturnStatement:
+        case JS_BreakStatement:
+        case JS_ContinueStatement:
+        case JS_ThrowStatement:
+        case JS_DoWhileStatement:
+        case JS_PropertyDefinition:
+        case JS_ImportDeclaration:
+        case JS_ExportAllDeclaration: return true;
+        default: return false;
+        }
+    }
+}
+
+bool js_is_open(const IrTree *tree, IrId id, IrText printed) {
+    /* What ends with a changed statement is answered for by that one, which keeps long chains
+     * linear. */
+    if (ir_kind(tree, id) == JS_IfStatement &&
+        ir_has(tree, JS(IfStatement, tree, id)->alternate, IR_DIRTY))
+        return false;
+    return printed.length && printed.data[printed.length - 1] != ';' &&
+           ends_with_semicolon(tree, id);
+}
+
+/* Passes space and comments, and tells whether a line ended. */
+static const char *next_token(const char *at, bool *line_ended) {
+    for (;;) {
+        const char *end = at + (ir_is_space(*at)              ? 1
+                                : js_is_separator(at)         ? 3
+                                : !strncmp(at, "\xC2\xA0", 2) ? 2
+                                                              : 0);
+        if (!strncmp(at, "//", 2) || !strncmp(at, "<!--", 4) ||
+            (*line_ended && !strncmp(at, "-->", 3)))
+            end = at + strcspn(at, "\r\n");
+        if (!strncmp(at, "/*", 2) && (end = strstr(at + 2, "*/"))) end += 2;
+        if (!end || end == at) return at;
+        for (; at < end; at++) *line_ended |= ir_is_line_end(*at) || js_is_separator(at);
+    }
+}
+
+size_t js_terminator_at(IrText output, size_t end) {
+    bool line_ended = false;
+    const char *at = next_token(output.data + end, &line_ended);
+    IrText next = first_word((IrText){at, output.length - (size_t)(at - output.data)});
+    if (at == output.data + output.length || *at == '}') return SIZE_MAX;
+    /* These words would go on to modify or declare what the next line starts with. */
+    if (!line_ended || *at == ';' ||
+        ir_words_have("get set static let accessor", last_word((IrText){output.data, end})))
+        return end;
+    bool is_update = (*at == '+' || *at == '-') && at[1] == *at;
+    bool runs_on = (ir_is_one_of(*at, "([`+-*/<") && !is_update) ||
+                   ir_words_have("in instanceof", next) ||
+                   (output.data[end - 1] == '}' && ir_text_is(next, "from"));
+    return runs_on ? (size_t)(at - output.data) : SIZE_MAX;
+}
