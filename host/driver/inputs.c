@@ -1,0 +1,119 @@
+#include "driver/inputs.h"
+
+#include "driver/files.h"
+#include "driver/git.h"
+#include "lang/languages.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+static bool is_repeat(IrInputs *inputs, const char *path) {
+    struct stat status;
+    if (!inputs->once_each || stat(path, &status) != 0) return false;
+    uint64_t key = (status.st_ino ^ (uint64_t)status.st_dev << 44) | (uint64_t)1 << 63;
+    if (ir_map_get(&inputs->seen, key)) return true;
+    ir_map_set(&inputs->seen, key, 1);
+    return false;
+}
+
+static void add(IrInputs *inputs, const char *path, IrInput input) {
+    if (is_repeat(inputs, path)) return;
+    input.path = ir_strdup(path);
+    ir_vec_push(&inputs->list, input);
+}
+
+const IrLanguage *ir_language_of_named(const char *path, const IrLanguage *wanted) {
+    const IrLanguage *own = ir_language_for(path);
+    return wanted && !(own && ir_language_is(own, wanted)) ? wanted : own;
+}
+
+static const IrLanguage *language_in_folder(const IrInputs *inputs, const char *name) {
+    const IrLanguage *language = ir_language_for(name), *wanted = inputs->language;
+    if (wanted && ir_language_takes(wanted, name)) language = wanted;
+    if (!language || (wanted ? !ir_language_is(language, wanted) : language->only_when_named))
+        return NULL;
+    return inputs->applies(inputs->data, language) ? language : NULL;
+}
+
+static int is_listed(const struct dirent *entry) {
+    return !ir_words_have(". .. .git node_modules", ir_text(entry->d_name));
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* `path` ends in a slash. */
+static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, IrIgnores *ignores) {
+    struct dirent **entries = NULL;
+    int count = scandir(ir_buffer_view(path).data, &entries, is_listed, by_name);
+    if (count < 0) add(inputs, path->data, (IrInput){.relative = relative, .failure = errno});
+    size_t length = path->length;
+    for (int i = 0; i < count; i++) {
+        path->length = length;
+        ir_buffer_string(path, entries[i]->d_name);
+        struct stat status;
+        unsigned type = entries[i]->d_type;
+        if (type == DT_UNKNOWN && lstat(ir_buffer_view(path).data, &status) == 0)
+            type = IFTODT(status.st_mode);
+        const IrLanguage *language =
+            type == DT_REG ? language_in_folder(inputs, entries[i]->d_name) : NULL;
+        free(entries[i]);
+        if (type == DT_DIR) ir_buffer_char(path, '/');
+        if ((type != DT_DIR && !language) ||
+            (ignores && ir_is_ignored(ignores, ir_buffer_view(path).data + relative)))
+            continue;
+        if (language) add(inputs, ir_buffer_view(path).data, (IrInput){NULL, relative, language});
+        else add_folder(inputs, path, relative, ignores);
+    }
+    free(entries);
+}
+
+/* A relative path that stays under the current folder is kept whole; of any other, the last name.
+ */
+static size_t relative_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash && (path[0] == '/' || strstr(path, "../")) ? (size_t)(slash + 1 - path) : 0;
+}
+
+bool ir_inputs_add(IrInputs *inputs, const char *path, IrError *error) {
+    struct stat status;
+    if (!strcmp(path, "-") || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        add(inputs, path,
+            (IrInput){NULL, relative_part(path), ir_language_of_named(path, inputs->language),
+                      true});
+        return true;
+    }
+    IrIgnores *ignores;
+    if (!ir_ignores_open(path, &ignores, error)) return false;
+    IrBuffer folder = {0};
+    ir_buffer_format(&folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
+    add_folder(inputs, &folder, folder.length, ignores);
+    ir_buffer_free(&folder);
+    ir_ignores_free(ignores);
+    return inputs->has_folder = true;
+}
+
+bool ir_inputs_add_listed(IrInputs *inputs, const char *list, IrError *error) {
+    IrSources sources;
+    IrError cause;
+    ir_sources_init(&sources);
+    const IrSource *source = ir_file_read(&sources, list, list, &cause);
+    bool done = source || ir_fail(error, (IrSpan){0}, "%.200s: %.200s", list, cause.message);
+    char *at = source ? sources.region.base + source->start : NULL,
+         *end = source ? sources.region.base + source->span.to : NULL;
+    const char *ends = source && memchr(at, 0, (size_t)(end - at)) ? "" : "\r\n";
+    for (size_t length; done && at < end; at += length + 1) {
+        at[length = strcspn(at, ends)] = '\0';
+        done = !length || ir_inputs_add(inputs, at, error);
+    }
+    ir_sources_free(&sources);
+    return done;
+}
+
+void ir_inputs_free(IrInputs *inputs) {
+    for (uint32_t i = 0; i < inputs->list.count; i++) free(inputs->list.items[i].path);
+    ir_vec_free(&inputs->list);
+    ir_map_free(&inputs->seen);
+}

@@ -1,0 +1,226 @@
+#include "driver/job.h"
+
+#include "driver/files.h"
+#include "driver/git.h"
+#include "ir/parser.h"
+#include "print/check.h"
+#include "print/dump.h"
+#include "print/printer.h"
+
+#include <unistd.h>
+
+typedef struct {
+    IrWorker *worker;
+    IrTree *tree;
+    const IrPlan *plan;
+    const IrInput *input;
+    IrOutcome *outcome;
+    IrText before;
+    IrError error;
+} Task;
+
+/* Results. */
+
+static bool write_output(Task *task, IrText text, const char *extension) {
+    const char *output = task->plan->options->output,
+               *name = task->input->path + task->input->relative;
+    IrBuffer path = {0};
+    ir_buffer_string(&path, output);
+    if (task->plan->output_is_folder) {
+        if (!strcmp(name, "-")) name = "stdin";
+        const char *dot = extension ? strrchr(name, '.') : NULL;
+        size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name);
+        ir_buffer_format(&path, "/%.*s%s", (int)stem, name, extension ? extension : "");
+    }
+    IrError cause;
+    bool written = ir_file_write(ir_buffer_view(&path).data, NULL, text, &cause) ||
+                   ir_fail(&task->error, (IrSpan){0}, "%.200s: %.200s", path.data, cause.message);
+    ir_buffer_free(&path);
+    return written;
+}
+
+/* `extension` is NULL if the text is in the input's own language. */
+static bool deliver(Task *task, IrText text, const char *extension) {
+    if (task->plan->options->output) return write_output(task, text, extension);
+    if (!task->plan->prints_result) return true;
+    /* Nothing else can be printing, and a large result is spared a copy. */
+    if (task->plan->is_single) fwrite(text.data, 1, text.length, stdout);
+    else ir_buffer_text(&task->outcome->out, text);
+    return true;
+}
+
+/* A patch's paths are relative to where it is applied. */
+static bool add_diff(Task *task, IrText after) {
+    const char *path = task->worker->job.path;
+    char *here = path[0] == '/' ? getcwd(NULL, 0) : NULL;
+    if (here && ir_text_starts(ir_text(path), here) && path[strlen(here)] == '/')
+        path += strlen(here);
+    free(here);
+    while (path[0] == '/' || ir_text_starts(ir_text(path), "./")) path++;
+    return ir_diff(&task->outcome->out, path, task->before, after, task->plan->colour_out,
+                   &task->error);
+}
+
+static bool deliver_program(Task *task, IrText after) {
+    const IrOptions *options = task->plan->options;
+    task->outcome->changed =
+        after.data != task->before.data && !ir_text_equals(after, task->before);
+    if (task->outcome->changed) {
+        if (task->plan->prints_diff && !add_diff(task, after)) return false;
+        if (options->check && !options->quiet)
+            ir_buffer_format(&task->outcome->error, "would change %s\n", task->worker->job.path);
+        if (options->write && !ir_file_write(task->input->path, &task->before, after, &task->error))
+            return false;
+    }
+    return deliver(task, after, NULL);
+}
+
+/* `parsed` is the root that the file had. */
+static bool print_program(Task *task, IrId parsed) {
+    const IrOptions *options = task->plan->options;
+    IrTree *tree = task->tree;
+    const IrLanguage *language = ir_language_of(tree, tree->root);
+    if (tree->root == parsed && !ir_has(tree, parsed, IR_DIRTY) &&
+        options->format == IR_FORMAT_KEEP)
+        return deliver_program(task, task->before);
+    bool is_translated = language != ir_language_of(tree, parsed);
+    if (is_translated && (options->write || options->check || task->plan->prints_diff))
+        return ir_fail(&task->error, (IrSpan){0},
+                       "the result is %s, so it cannot take this file's place; use -o",
+                       language->name);
+
+    IrBuffer text = {0};
+    bool done = ir_print_file(tree, tree->root, options->format, &text, &task->error) &&
+                ir_check_output(tree, tree->root, ir_buffer_view(&text), &task->error);
+    char *extension = ir_strndup(language->extensions, strcspn(language->extensions, " "));
+    done = done && (is_translated ? deliver(task, ir_buffer_view(&text), extension)
+                                  : deliver_program(task, ir_buffer_view(&text)));
+    free(extension);
+    ir_buffer_free(&text);
+    return done;
+}
+
+static bool dump(Task *task) {
+    bool is_json = !strcmp(task->plan->options->dump, "json");
+    IrBuffer text = {0};
+    (is_json ? ir_dump_json : ir_dump_tree)(task->tree, task->tree->root, &text);
+    bool done = deliver(task, ir_buffer_view(&text), is_json ? ".json" : ".txt");
+    ir_buffer_free(&text);
+    return done;
+}
+
+static bool deliver_emitted(Task *task) {
+    IrJob *job = &task->worker->job;
+    if (job->emitted.count > 1 && task->plan->options->output && !task->plan->output_is_folder)
+        return ir_fail(&task->error, (IrSpan){0},
+                       "there are several targets, so -o must name a folder: end it with /");
+    for (uint32_t i = 0; i < job->emitted.count; i++)
+        for (uint32_t j = 0; j < i && task->plan->output_is_folder; j++)
+            if (!strcmp(job->emitted.items[i].extension, job->emitted.items[j].extension))
+                return ir_fail(&task->error, (IrSpan){0}, "two targets have the extension '%s'",
+                               job->emitted.items[i].extension);
+    for (uint32_t i = 0; i < job->emitted.count; i++)
+        if (!deliver(task, ir_buffer_view(&job->emitted.items[i].text),
+                     job->emitted.items[i].extension))
+            return false;
+    return true;
+}
+
+/* Returns false if there is an error still to report. */
+static bool process(Task *task) {
+    const IrOptions *options = task->plan->options;
+    IrPipeline *pipeline = task->worker->pipeline;
+    IrJob *job = &task->worker->job;
+    if (task->input->failure)
+        return ir_fail(&task->error, (IrSpan){0}, "cannot list it: %s",
+                       strerror(task->input->failure));
+    const IrSource *source =
+        ir_file_read(&task->tree->sources, task->input->path, job->path, &task->error);
+    if (!source || !ir_source_is_text(&task->tree->sources, source, &task->error)) return false;
+    task->before = ir_span_text(task->tree, source->span);
+    if (options->format == IR_FORMAT_KEEP && !options->dump &&
+        !pipeline->wants(pipeline, task->before))
+        return deliver_program(task, task->before);
+
+    IrId parsed = task->tree->root = ir_parse(task->tree, job->language, source, &task->error);
+    if (!parsed) return false;
+    if (!pipeline->run(pipeline, !task->plan->is_single) || task->tree->diagnostics.errors)
+        return true;
+    if (options->dump) return dump(task);
+    if (pipeline->emits) return deliver_emitted(task);
+    bool is_wanted =
+        ir_plan_takes_stdout(task->plan) || options->write || options->check || options->output;
+    return !is_wanted || print_program(task, parsed);
+}
+
+/* Workers. */
+
+bool ir_worker_open(IrWorker *worker, IrOpenPipeline *open, const IrPlan *plan,
+                    const IrLanguage *language, IrOutcome *outcome) {
+    *worker = (IrWorker){.job = {.tree = ir_tree_new(), .path = "irhost", .language = language}};
+    worker->job.tree->diagnostics.keep_repeats = plan->options->all_diagnostics;
+    if (!plan->options->paths.count && !plan->options->files_from) worker->job.stream = stdout;
+    worker->pipeline = open(plan->options, &worker->job);
+    worker->mark = ir_tree_mark(worker->job.tree);
+    if (!worker->pipeline) ir_worker_gather(worker, plan, outcome);
+    return worker->pipeline;
+}
+
+bool ir_worker_prepare(IrWorker *worker, const IrLanguage *language, bool every, IrError *why) {
+    bool applies = worker->pipeline->prepare(worker->pipeline, language, every, why);
+    worker->mark = ir_tree_mark(worker->job.tree);
+    return applies;
+}
+
+void ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome) {
+    IrJob *job = &worker->job;
+    IrTree *tree = job->tree;
+    ir_buffer_text(ir_plan_takes_stdout(plan) ? &outcome->error : &outcome->out,
+                   ir_buffer_view(&job->printed));
+    for (uint32_t i = 0; i < tree->diagnostics.list.count; i++) {
+        IrDiagnostic each = tree->diagnostics.list.items[i];
+        ir_diagnostic_write(&outcome->error, &tree->sources, job->path, each.level, each.span,
+                            ir_atom_text(tree, each.message), plan->colour_error);
+    }
+    outcome->failed |= tree->diagnostics.errors > 0;
+    if (!outcome->failed) ir_buffer_text(&outcome->collected, ir_buffer_view(&job->collected));
+    ir_diagnostics_clear(&tree->diagnostics);
+    job->printed.length = job->collected.length = 0;
+    while (job->emitted.count) {
+        IrEmitted last = ir_vec_pop(&job->emitted);
+        free(last.extension);
+        ir_buffer_free(&last.text);
+    }
+}
+
+static void prepare_once(IrWorker *worker, const IrLanguage *language) {
+    IrError unused;
+    for (uint32_t i = 0; i < worker->prepared.count; i++)
+        if (worker->prepared.items[i] == language) return;
+    ir_vec_push(&worker->prepared, language);
+    ir_worker_prepare(worker, language, false, &unused);
+}
+
+void ir_worker_run(IrWorker *worker, const IrPlan *plan, const IrInput *input, IrOutcome *outcome) {
+    IrJob *job = &worker->job;
+    Task task = {worker, job->tree, plan, input, outcome};
+    job->path = strcmp(input->path, "-") ? input->path : "(stdin)";
+    job->language =
+        worker->pipeline->own_language ? worker->pipeline->own_language : input->language;
+    if (job->language) prepare_once(worker, job->language);
+    if (!plan->is_single)
+        job->printed.length = job->collected.length = 0; /* by the scripts' trial run */
+    if (!process(&task)) ir_report(job->tree, IR_ERROR, task.error.span, task.error.message);
+    ir_worker_gather(worker, plan, outcome);
+    job->path = "irhost";
+    if (!plan->is_single) ir_tree_rewind(job->tree, worker->mark);
+}
+
+void ir_worker_close(IrWorker *worker) {
+    if (worker->pipeline) worker->pipeline->close(worker->pipeline);
+    ir_tree_free(worker->job.tree);
+    ir_buffer_free(&worker->job.printed);
+    ir_buffer_free(&worker->job.collected);
+    ir_vec_free(&worker->job.emitted);
+    ir_vec_free(&worker->prepared);
+}

@@ -1,0 +1,177 @@
+/* One table describes each option, to getopt_long and to --help alike. */
+#include "driver/options.h"
+
+#include <getopt.h>
+#include <limits.h>
+
+enum { MOST_WORKERS = 1024, FIRST_LONG_ONLY = UCHAR_MAX + 1 };
+
+typedef enum { HEADING, STEP, FLAG, STRING, STRINGS, WORKERS, FORMAT } Action;
+
+typedef struct {
+    Action action;
+    char letter;
+    const char *name, *value, *help;
+    size_t offset;
+} Option;
+
+#define AT(field) offsetof(IrOptions, field)
+
+/* clang-format off */
+static const Option table[] = {
+    {HEADING, .help = "Steps, run in the order given"},
+    {STEP, 's', "script", "FILE", "a Lua script"},
+    {STEP, 0, "pass", "NAME", "a bundled pass, such as javascript.hello-world"},
+    {STEP, 'e', "eval", "CODE", "Lua code, with `ir` set"},
+    {STEP, 0, "rule", "FROM TO", "rewrite a pattern: --rule 'f($A)' 'g($A)'"},
+    {STEP, 0, "find", "PATTERN", "list matches as path:line:column: text"},
+
+    {HEADING, .help = "Input"},
+    {STRING, 0, "language", "NAME", "the language of the input (default: by extension)", AT(language)},
+    {STRINGS, 0, "arg", "KEY=VALUE", "set ir.args.KEY", AT(arguments)},
+    {STRING, 0, "files-from", "FILE", "more paths, one a line; - is standard input", AT(files_from)},
+    {WORKERS, 'j', "jobs", "N", "files to work on at once (default: all cores)"},
+
+    {HEADING, .help = "Output: one file goes to standard output; several default to --diff"},
+    {FLAG, 0, "write", NULL, "replace each file that changed", AT(write)},
+    {FLAG, 0, "diff", NULL, "print the changes, for git apply", AT(diff)},
+    {FLAG, 0, "check", NULL, "change nothing; exit with 1 if a file would change", AT(check)},
+    {STRING, 'o', "output", "PATH", "write to this file, or into this folder", AT(output)},
+    {FLAG, 'q', "quiet", NULL, "print no program and no summary", AT(quiet)},
+    {STEP, 0, "emit", "NAME|FILE.lua", "render through a map-set; may be repeated"},
+    {FORMAT, 0, "format", "keep|pretty|compact", "keep the layout (default), or print afresh"},
+    {STRING, 0, "dump", "tree|json", "print the tree instead of the program", AT(dump)},
+    {FLAG, 0, "all-diagnostics", NULL, "keep exact repeats", AT(all_diagnostics)},
+
+    {HEADING, .help = "About"},
+    {FLAG, 'h', "help", NULL, "print this", AT(help)},
+    {FLAG, 0, "version", NULL, "print the version", AT(version)},
+};
+/* clang-format on */
+
+void ir_options_help(FILE *out) {
+    fputs("Usage: irhost [STEP]... [OPTION]... [PATH]...\n"
+          "Runs compiler passes, written in Lua, on source code.\n"
+          "A PATH is a file, a folder, or - for standard input. With none, scripts simply run.\n",
+          out);
+    for (const Option *option = table; option < table + IR_COUNT(table); option++) {
+        if (option->action == HEADING) {
+            fprintf(out, "\n%s\n", option->help);
+            continue;
+        }
+        int width =
+            option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
+        width += fprintf(out, "--%s %s", option->name, option->value ? option->value : "");
+        fprintf(out, "%*s %s\n", IR_MAX(34 - width, 0), "", option->help);
+    }
+    fputs("\nExit status: 0 done; 1 an error in some file, or --check found a change;\n"
+          "2 bad usage, or a script that does not load.\n",
+          out);
+}
+
+/* The position of `value` among an option's choices, `a|b|c`; or -1. */
+static int choice(const Option *option, const char *value, IrError *error) {
+    int index = 0;
+    for (const char *at = option->value; *at; index++) {
+        size_t length = strcspn(at, "|");
+        if (ir_text_is((IrText){at, length}, value)) return index;
+        at += length + (at[length] == '|');
+    }
+    ir_fail(error, (IrSpan){0}, "--%s takes %s, not '%.100s'", option->name, option->value, value);
+    return -1;
+}
+
+static bool take(IrOptions *options, const Option *option, int argc, char **argv, IrError *error) {
+    void *field = (char *)options + option->offset;
+    char *end;
+    switch (option->action) {
+    case STEP:
+        ir_vec_push(&options->steps, (IrStepOption){option->name, optarg});
+        if (strcmp(option->name, "rule") != 0) return true;
+        if (optind == argc)
+            return ir_fail(error, (IrSpan){0}, "--rule takes a pattern and its replacement");
+        ir_vec_last(&options->steps).replacement = argv[optind++];
+        return true;
+    case FLAG: return *(bool *)field = true;
+    case STRING:
+        *(const char **)field = optarg;
+        return option->value[0] < 'a' || choice(option, optarg, error) >= 0;
+    case STRINGS:
+        ir_vec_push((IrStrings *)field, optarg);
+        return !strchr(option->value, '=') || strchr(optarg, '=') ||
+               ir_fail(error, (IrSpan){0}, "--%s takes %s, not '%.100s'", option->name,
+                       option->value, optarg);
+    case WORKERS: {
+        long count = strtol(optarg, &end, 10);
+        options->workers = (unsigned)count;
+        return (!*end && count >= 1 && count <= MOST_WORKERS) ||
+               ir_fail(error, (IrSpan){0}, "-j takes a number from 1 to %d", MOST_WORKERS);
+    }
+    default: {
+        int format = choice(option, optarg, error);
+        options->format = (IrFormat)format;
+        return format >= 0;
+    }
+    }
+}
+
+static bool refuse(const char *argument, bool lacks_value, IrError *error) {
+    if (lacks_value) return ir_fail(error, (IrSpan){0}, "%.100s needs a value", argument);
+    IrGuess guess = {.wrong = argument + strspn(argument, "-")};
+    for (const Option *option = table; option < table + IR_COUNT(table); option++)
+        if (option->name) ir_guess_offer(&guess, option->name);
+    ir_fail(error, (IrSpan){0}, "there is no option %.100s", argument);
+    return ir_guess_suggest(&guess, error);
+}
+
+static bool check_together(const IrOptions *options, IrError *error) {
+    bool emits = false;
+    for (uint32_t i = 0; i < options->steps.count; i++)
+        emits |= !strcmp(options->steps.items[i].kind, "emit");
+    const char *compares = options->write   ? "--write"
+                           : options->check ? "--check"
+                           : options->diff  ? "--diff"
+                                            : NULL;
+    const char *replaces = options->dump     ? "--dump"
+                           : emits           ? "--emit"
+                           : options->output ? "-o"
+                                             : NULL;
+    if (options->write && options->check) replaces = "--check";
+    if (options->dump && emits) compares = "--emit";
+    if (compares && replaces)
+        return ir_fail(error, (IrSpan){0}, "%s and %s do not go together", compares, replaces);
+    return options->steps.count || options->paths.count || options->files_from || options->help ||
+           options->version ||
+           ir_fail(error, (IrSpan){0}, "nothing to do: name a file or a script");
+}
+
+bool ir_options_parse(IrOptions *options, int argc, char **argv, IrError *error) {
+    struct option names[IR_COUNT(table) + 1] = {{0}}, *name = names;
+    char letters[2 * IR_COUNT(table) + 3] = "-:", *letter = letters + 2;
+    for (int i = 0; i < (int)IR_COUNT(table); i++) {
+        if (table[i].name)
+            *name++ =
+                (struct option){table[i].name, table[i].value != NULL, NULL, FIRST_LONG_ONLY + i};
+        if (table[i].letter) *letter++ = table[i].letter;
+        if (table[i].letter && table[i].value) *letter++ = ':';
+    }
+    *options = (IrOptions){0};
+    optind = 0;
+    for (int code, at = 1; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;
+         at = optind) {
+        if (code == '?' || code == ':') return refuse(argv[at], code == ':', error);
+        if (code == 1) ir_vec_push(&options->paths, optarg);
+        for (int i = 0; i < (int)IR_COUNT(table); i++)
+            if ((code == table[i].letter || code == FIRST_LONG_ONLY + i) &&
+                !take(options, &table[i], argc, argv, error))
+                return false;
+    }
+    while (optind < argc) ir_vec_push(&options->paths, argv[optind++]);
+    return check_together(options, error);
+}
+
+void ir_options_free(IrOptions *options) {
+    ir_vec_free(&options->steps);
+    ir_vec_free(&options->paths);
+    ir_vec_free(&options->arguments);
+}

@@ -1,0 +1,49 @@
+/* What the driver runs on each file. It knows nothing else about passes, or about Lua. */
+#ifndef IR_DRIVER_PIPELINE_H
+#define IR_DRIVER_PIPELINE_H
+
+#include "driver/options.h"
+
+typedef struct {
+    char *extension;
+    IrBuffer text;
+} IrEmitted;
+
+/* What a pipeline works on and leaves behind. A worker has one, and empties it after each file.
+ * The file's root, and diagnostics, are in the tree. */
+typedef struct {
+    IrTree *tree;
+    const char *path;
+    const IrLanguage *language;
+    FILE *stream; /* where scripts print; NULL: to `printed` */
+    IrBuffer printed;
+    IrBuffer collected; /* for the report; those of all files are joined in order */
+    IR_VEC(IrEmitted) emitted;
+} IrJob;
+
+typedef struct IrPipeline IrPipeline;
+
+/* Each worker opens its own pipeline. Functions that return false have reported to the tree. */
+struct IrPipeline {
+    bool is_readonly; /* no step can change a file */
+    bool emits;       /* its result is what map-sets give, and not the program */
+    /* The language that --language FILE.lua made, or NULL. */
+    const IrLanguage *own_language;
+    /* Readies the steps for a language; what it puts in the tree outlasts each file. False, with
+     * `why` set, if a step (`every`) or all steps do not apply to it. */
+    bool (*prepare)(IrPipeline *pipeline, const IrLanguage *language, bool every, IrError *why);
+    /* Whether any step could do anything with this text of the job's language. */
+    bool (*wants)(IrPipeline *pipeline, IrText text);
+    /* `afresh`: the scripts must not remember having been loaded or run. */
+    bool (*run)(IrPipeline *pipeline, bool afresh);
+    bool (*report)(IrPipeline *pipeline, IrText collected, bool afresh);
+    void (*close)(IrPipeline *pipeline);
+};
+
+/* Loads the steps. The job's language, if set, is that of the only input. NULL on error. */
+typedef IrPipeline *IrOpenPipeline(const IrOptions *options, IrJob *job);
+
+/* Does what the options say, and returns the exit status. */
+int ir_drive(const IrOptions *options, IrOpenPipeline *open);
+
+#endif
