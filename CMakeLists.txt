@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.22)
+project(irhost VERSION 0.1.0 DESCRIPTION "A host for compiler passes written in Lua" LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
+endif()
+option(IRHOST_WERROR "Treat warnings as errors" OFF)
+option(IRHOST_LTO "Optimise across files in a Release build" ON)
+set(IRHOST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+# A node's words are read both as an array and through a struct for its type.
+add_compile_options(-fno-strict-aliasing -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(IRHOST_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(IRHOST_SANITIZE)
+  add_compile_options(-fsanitize=${IRHOST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${IRHOST_SANITIZE})
+elseif(IRHOST_LTO)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libutf8proc gmp)
+pkg_check_modules(GIT2 REQUIRED libgit2)
+pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54)
+find_program(LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
+# The static library where there is one: its calls are direct, and there is less to load.
+find_library(LUA_LIBRARY NAMES liblua5.4.a ${LUA_LIBRARIES} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" git2_abi ${GIT2_VERSION})
+
+# The core: everything that does not know Lua.
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.c)
+add_library(irhost_core STATIC ${host_sources})
+target_include_directories(irhost_core PUBLIC host PRIVATE ${GIT2_INCLUDE_DIRS})
+target_link_libraries(irhost_core PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
+set_source_files_properties(host/driver/git.c PROPERTIES
+  COMPILE_DEFINITIONS IR_LIBGIT2="libgit2.so.${git2_abi}")
+
+# The modules of passes-lua, as bytecode. Those that end in .d.lua only declare types.
+file(GLOB_RECURSE lua_modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/passes-lua passes-lua/*.lua)
+list(FILTER lua_modules EXCLUDE REGEX "\\.d\\.lua$")
+list(TRANSFORM lua_modules PREPEND passes-lua/ OUTPUT_VARIABLE lua_files)
+add_custom_command(OUTPUT lua_modules.c
+  COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/bindings/embed.lua lua_modules.c
+          ${PROJECT_SOURCE_DIR}/passes-lua ${lua_modules}
+  DEPENDS bindings/embed.lua ${lua_files})
+
+file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
+add_executable(irhost ${binding_sources} lua_modules.c)
+target_include_directories(irhost PRIVATE bindings)
+target_include_directories(irhost SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+target_link_libraries(irhost PRIVATE irhost_core ${LUA_LIBRARY} m)
+set_source_files_properties(bindings/main.c PROPERTIES
+  COMPILE_DEFINITIONS IR_VERSION="${PROJECT_VERSION}")
+install(TARGETS irhost)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

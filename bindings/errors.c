@@ -1,0 +1,104 @@
+/* Errors name two places: the line of the script, and the place in the input. */
+#include "host.h"
+
+#include <stdarg.h>
+
+#define LAST_FAILURE "irhost.last_failure"
+
+static bool is_script(const lua_Debug *frame) {
+    return strcmp(frame->what, "C") != 0 && strncmp(frame->source, "@irhost/", 8) != 0;
+}
+
+/* Pushes "script.lua:3: ", for the innermost frame that is neither C nor the library. */
+static void push_position(lua_State *L) {
+    LhHost *host = lh_host(L);
+    lua_Debug frame;
+    int culprit = host->culprit;
+    host->culprit = 0;
+    if (culprit && lua_isfunction(L, culprit)) {
+        lua_pushvalue(L, culprit);
+        lua_getinfo(L, ">S", &frame);
+        lua_pushfstring(L, "%s:%d: in what this function returns: ", frame.short_src,
+                        frame.linedefined);
+        return;
+    }
+    for (int level = 0; lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Sl", &frame);
+        if (!is_script(&frame)) continue;
+        lua_pushfstring(L, "%s:%d: ", frame.short_src, frame.currentline);
+        return;
+    }
+    lua_pushliteral(L, "");
+}
+
+void lh_raise(lua_State *L) {
+    LhHost *host = lh_host(L);
+    host->failed_at = host->error.span;
+    luaL_checkstack(L, 4, NULL);
+    push_position(L);
+    lua_pushstring(L, host->error.message);
+    lua_concat(L, 2);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, LAST_FAILURE);
+    lua_error(L);
+    abort();
+}
+
+void lh_fail(lua_State *L, IrSpan span, const char *format, ...) {
+    IrError *error = &lh_host(L)->error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->span = span;
+    lh_raise(L);
+}
+
+/* Makes any error a string, and notes its place. */
+static int describe_error(lua_State *L) {
+    LhHost *host = lh_host(L);
+    lua_getfield(L, LUA_REGISTRYINDEX, LAST_FAILURE);
+    if (!lua_rawequal(L, 1, -1) || !host->failed_at.from)
+        host->failed_at = ir_location(host->tree, host->current);
+    if (lua_type(L, 1) != LUA_TSTRING) push_position(L);
+    else lua_pushliteral(L, "");
+    luaL_tolstring(L, 1, NULL);
+    lua_concat(L, 2);
+    return 1;
+}
+
+typedef struct {
+    const char *module, *function;
+} Callee;
+
+static int call_by_name(lua_State *L) {
+    const Callee *callee = lua_touserdata(L, 1);
+    lua_getfield(L, LUA_REGISTRYINDEX, "irhost.require");
+    lua_pushstring(L, callee->module);
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, callee->function);
+    lua_replace(L, 1);
+    lua_pop(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+bool lh_call(LhHost *host, const char *module, const char *function, int arguments, int results) {
+    lua_State *L = host->lua;
+    int base = lua_gettop(L) - arguments + 1;
+    lua_pushcfunction(L, describe_error);
+    lua_pushcfunction(L, call_by_name);
+    lua_pushlightuserdata(L, &(Callee){module, function});
+    lua_rotate(L, base, 3);
+    host->current = 0;
+    host->failed_at = (IrSpan){0};
+    bool done = lua_pcall(L, arguments + 1, results, base) == LUA_OK;
+    if (!done) {
+        ir_report(host->tree, IR_ERROR, host->failed_at,
+                  lua_isstring(L, -1) ? lua_tostring(L, -1) : "a script failed");
+        lua_pop(L, 1);
+    }
+    lua_remove(L, base);
+    host->is_readonly = false;
+    return done;
+}

@@ -1,0 +1,127 @@
+/* The driver's pipeline, which is irhost/pipeline.lua. */
+#include "host.h"
+
+#define MODULE "irhost.pipeline"
+
+static LhHost *host_of(IrPipeline *pipeline) { return (LhHost *)pipeline; }
+
+static void set_string(lua_State *L, const char *name, const char *value) {
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, name);
+}
+
+static void set_strings(lua_State *L, const char *name, const IrStrings *strings) {
+    lua_newtable(L);
+    for (uint32_t i = 0; i < strings->count; i++) {
+        lua_pushstring(L, strings->items[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, name);
+}
+
+static void push_options(lua_State *L, const IrOptions *options) {
+    lua_newtable(L);
+    set_string(L, "language", options->language);
+    set_strings(L, "arguments", &options->arguments);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < options->steps.count; i++) {
+        lua_newtable(L);
+        set_string(L, "kind", options->steps.items[i].kind);
+        set_string(L, "text", options->steps.items[i].text);
+        set_string(L, "replacement", options->steps.items[i].replacement);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, "steps");
+}
+
+static bool prepare(IrPipeline *pipeline, const IrLanguage *language, bool every, IrError *why) {
+    LhHost *host = host_of(pipeline);
+    lua_State *L = host->lua;
+    lh_push_language(L, language);
+    lua_pushboolean(L, every);
+    host->is_preparing = true;
+    bool called = lh_call(host, MODULE, "prepare", 2, 1);
+    host->is_preparing = false;
+    if (!called)
+        return ir_fail(
+            why, (IrSpan){0}, "%s",
+            ir_atom_text(host->tree, ir_vec_last(&host->tree->diagnostics.list).message).data);
+    bool applies = lua_isnil(L, -1) || ir_fail(why, (IrSpan){0}, "%s", lua_tostring(L, -1));
+    lua_pop(L, 1);
+    return applies;
+}
+
+static bool wants(IrPipeline *pipeline, IrText text) {
+    const LhHost *host = host_of(pipeline);
+    for (uint32_t i = 0; i < host->sieves.count; i++)
+        if (host->sieves.items[i]->language == host->job->language)
+            return ir_sieve_passes(&host->sieves.items[i]->sieve, host->job->language, text);
+    return true;
+}
+
+static bool run(IrPipeline *pipeline, bool afresh) {
+    LhHost *host = host_of(pipeline);
+    lua_State *L = host->lua;
+    lh_push_node(L, host->tree->root);
+    lua_pushstring(L, host->job->path);
+    lh_push_language(L, host->job->language);
+    lua_pushboolean(L, afresh);
+    return lh_call(host, MODULE, "run", 4, 0);
+}
+
+static bool report(IrPipeline *pipeline, IrText collected, bool afresh) {
+    LhHost *host = host_of(pipeline);
+    if (afresh)
+        host->job->printed.length = 0; /* by the scripts' trial run, if no file came since */
+    lh_push_text(host->lua, collected);
+    lua_pushboolean(host->lua, afresh);
+    return lh_call(host, MODULE, "report", 2, 0);
+}
+
+static void close_pipeline(IrPipeline *pipeline) {
+    LhHost *host = host_of(pipeline);
+    lua_close(host->lua);
+    fclose(host->output);
+    while (host->sieves.count) {
+        LhSieve *last = ir_vec_pop(&host->sieves);
+        ir_sieve_free(&last->sieve);
+        free(last);
+    }
+    ir_vec_free(&host->sieves);
+    ir_vec_free(&host->items);
+    ir_captures_free(&host->captures);
+    ir_buffer_free(&host->text);
+    free(host);
+}
+
+/* Outside a script, Lua can fail only for want of memory. */
+static int panic(lua_State *L) {
+    (void)L;
+    ir_out_of_memory();
+}
+
+IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
+    LhHost *host = ir_alloc(sizeof *host);
+    host->pipeline = (IrPipeline){
+        .prepare = prepare, .wants = wants, .run = run, .report = report, .close = close_pipeline};
+    host->job = job;
+    host->tree = job->tree;
+    host->options = options;
+    lua_State *L = host->lua = luaL_newstate();
+    if (!L) ir_out_of_memory();
+    *(LhHost **)lua_getextraspace(L) = host;
+    lua_atpanic(L, panic);
+    lua_gc(L, LUA_GCSTOP); /* there is no garbage yet */
+    lh_open(L);
+    lua_gc(L, LUA_GCRESTART);
+    push_options(L, options);
+    if (!lh_call(host, MODULE, "open", 1, 3)) {
+        close_pipeline(&host->pipeline);
+        return NULL;
+    }
+    host->pipeline.is_readonly = lua_toboolean(L, -3);
+    host->pipeline.emits = lua_toboolean(L, -2);
+    if (!lua_isnil(L, -1)) host->pipeline.own_language = lh_language(L, -1);
+    lua_pop(L, 3);
+    return &host->pipeline;
+}

@@ -1,0 +1,216 @@
+/* Visitors. C walks the tree and picks the handler; a loop in irhost/traverse.lua calls it, so that
+ * walks may nest deeper than C calls may. */
+#include "open.h"
+
+#include "ir/walk.h"
+
+#define WALK "irhost.walk"
+
+enum { BY_PLACE = UINT16_MAX }; /* the key depends on more than the node's kind */
+
+typedef struct {
+    IrSelector selector;
+    const char *name;
+    unsigned moments;
+} Key;
+
+/* Key i has its handlers at 2i + 1 (enter) and 2i + 2 (leave) of a table. */
+typedef struct {
+    IrWalk walk;
+    uint32_t generation;
+    const IrSchema *schema;
+    IR_VEC(Key) keys;
+    uint8_t *wanted;
+    uint16_t *key_of; /* by kind: an index + 1, 0 or BY_PLACE */
+} Visitor;
+
+static int release(lua_State *L) {
+    Visitor *visitor = lua_touserdata(L, 1);
+    ir_walk_end(&visitor->walk);
+    ir_vec_free(&visitor->keys);
+    free(visitor->wanted);
+    free(visitor->key_of);
+    *visitor = (Visitor){0};
+    return 0;
+}
+
+/* Whether every type of category `a` is also a `b`. */
+static bool is_within(const IrSchema *schema, IrCategories a, IrCategories b) {
+    for (unsigned kind = IR_FIRST_KIND; kind < schema->type_count; kind++)
+        if ((schema->types[kind].categories & a) && !(schema->types[kind].categories & b))
+            return false;
+    return true;
+}
+
+/* Of categories that contain each other, the narrower has the higher bit. */
+static uint64_t rank(const IrSelector *selector) {
+    return selector->open_name ? UINT64_MAX
+           : selector->type    ? UINT64_MAX - 1
+                               : (uint64_t)selector->category + 1;
+}
+
+static bool covers(const IrSelector *selector, const IrType *type) {
+    return selector->type ? selector->type == type
+                          : !selector->category || (selector->category & type->categories);
+}
+
+static void choose_key(lua_State *L, Visitor *visitor, unsigned kind) {
+    const IrType *type = &visitor->schema->types[kind];
+    const Key *best = NULL, *end = visitor->keys.items + visitor->keys.count;
+    for (const Key *key = visitor->keys.items; key < end; key++)
+        if (covers(&key->selector, type) && (!best || rank(&key->selector) > rank(&best->selector)))
+            best = key;
+    if (!best) return;
+    bool by_place =
+        best->selector.open_name || (best->selector.category && (type->options & IR_PLACED));
+    visitor->key_of[kind] = by_place ? BY_PLACE : (uint16_t)(best - visitor->keys.items + 1);
+    for (const Key *key = visitor->keys.items; key < end; key++) {
+        if (key != best && !covers(&key->selector, type)) continue;
+        if (key == best || by_place) visitor->wanted[kind] |= key->moments;
+        if (key != best && best->selector.category && key->selector.category &&
+            !is_within(visitor->schema, best->selector.category, key->selector.category))
+            lh_fail(L, (IrSpan){0}, "a %s is both a %s and a %s: give the visitor a key %s",
+                    type->name, key->name, best->name, type->name);
+    }
+}
+
+/* Takes the handlers of the value on top of the stack, for the key under it. */
+static unsigned take_handlers(lua_State *L, int handlers, lua_Integer first) {
+    static const char *const moments[] = {"enter", "leave"};
+    unsigned found = 0, count = 0;
+    if (lua_isfunction(L, -1)) {
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, handlers, first + 1);
+        return IR_LEAVE;
+    }
+    for (int i = 0; i < 2 && lua_istable(L, -1); i++) {
+        if (lua_getfield(L, -1, moments[i]) == LUA_TFUNCTION) found |= 1U << i, count++;
+        lua_rawseti(L, handlers, first + i);
+    }
+    for (lua_pushnil(L); found && lua_next(L, -2); lua_pop(L, 1)) count--;
+    if (!found || count)
+        lh_fail(L, (IrSpan){0}, "the handler of %s must be a function, or { enter = f, leave = g }",
+                lua_tostring(L, found ? -2 : -3));
+    return found;
+}
+
+/* Pushes the visitor and its table of handlers, which also keeps the names of its keys alive. */
+static Visitor *compile(lua_State *L, const IrSchema *schema, int table) {
+    luaL_checktype(L, table, LUA_TTABLE);
+    Visitor *visitor = lh_new_object(L, sizeof *visitor, 0, WALK, release);
+    visitor->generation = lh_tree(L)->generation;
+    visitor->schema = schema;
+    visitor->wanted = ir_alloc(schema->type_count);
+    visitor->key_of = ir_alloc(schema->type_count * sizeof *visitor->key_of);
+    lua_newtable(L);
+    int handlers = lua_gettop(L);
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        if (lua_type(L, -2) != LUA_TSTRING)
+            lh_fail(L, (IrSpan){0}, "a visitor's keys are names of types, not a %s",
+                    luaL_typename(L, -2));
+        Key key = {lh_selector(L, schema, lua_absindex(L, -2)), lua_tostring(L, -2)};
+        key.moments = take_handlers(L, handlers, 2 * (lua_Integer)visitor->keys.count + 1);
+        ir_vec_push(&visitor->keys, key);
+        lua_pushvalue(L, -2);
+        lua_rawseti(L, handlers, -(lua_Integer)visitor->keys.count);
+    }
+    for (unsigned kind = IR_FIRST_KIND; kind < schema->type_count; kind++)
+        if (schema->types[kind].name) choose_key(L, visitor, kind);
+    return visitor;
+}
+
+static unsigned key_by_place(const Visitor *visitor, const IrTree *tree, IrId id) {
+    unsigned best = 0;
+    for (unsigned i = 0; i < visitor->keys.count; i++) {
+        const IrSelector *selector = &visitor->keys.items[i].selector;
+        if ((!best || rank(selector) > rank(&visitor->keys.items[best - 1].selector)) &&
+            ir_selects(tree, selector, id))
+            best = i + 1;
+    }
+    return best;
+}
+
+/* The iterator: gives a handler and its node. */
+static int step(lua_State *L) {
+    LhHost *host = lh_host(L);
+    Visitor *visitor = lua_touserdata(L, 1);
+    if (IR_UNLIKELY(visitor->generation != host->tree->generation))
+        lh_check_generation(L, visitor->generation);
+    for (IrStep next; ir_walk_next(&visitor->walk, &next);) {
+        unsigned key = visitor->key_of[ir_kind(host->tree, next.node)];
+        if (key == BY_PLACE) key = key_by_place(visitor, host->tree, next.node);
+        if (!key || !(visitor->keys.items[key - 1].moments & next.moment)) continue;
+        lua_rawgeti(L, lua_upvalueindex(1), 2 * ((lua_Integer)key - 1) + next.moment);
+        lh_push_handle(L, host->tree, host->current = next.node, 0);
+        return 2;
+    }
+    ir_walk_end(&visitor->walk);
+    return 0;
+}
+
+/* native.walk(node, visitor): an iterator and its state */
+static int walk(lua_State *L) {
+    IrId id = lh_node(L, 1);
+    Visitor *visitor = compile(L, ir_type(lh_tree(L), id)->schema, 2);
+    ir_walk_begin(&visitor->walk, lh_tree(L), id, visitor->wanted);
+    lua_pushcclosure(L, step, 1);
+    lua_insert(L, -2);
+    return 2;
+}
+
+/* native.check_visitor(language, visitor) */
+static int check_visitor(lua_State *L) {
+    compile(L, lh_schema(L, 1), 2);
+    return 0;
+}
+
+/* native.skip(state) */
+static int skip(lua_State *L) {
+    Visitor *visitor = luaL_checkudata(L, 1, WALK);
+    if (visitor->walk.entered) ir_walk_skip(&visitor->walk);
+    return 0;
+}
+
+/* native.apply(node, result, handler): puts what a handler returned in its node's place */
+static int apply(lua_State *L) {
+    LhHost *host = lh_host(L);
+    host->culprit = 3;
+    IrId id = lh_node_to_edit(L, 1);
+    if (!lua_istable(L, 2) && !lua_islightuserdata(L, 2))
+        lh_fail(L, ir_location(host->tree, id), "expected a node, a list or nothing, found a %s",
+                luaL_typename(L, 2));
+    if (!ir_replace(host->tree, id, lh_items(L, 2, ir_type(host->tree, id)->schema),
+                    &host->error)) {
+        host->error.span = ir_location(host->tree, id);
+        lh_raise(L);
+    }
+    host->culprit = 0;
+    return 0;
+}
+
+/* native.children(node, category): a table of them, or nothing if there are none */
+static int children(lua_State *L) {
+    LhHost *host = lh_host(L);
+    IrTree *tree = host->tree;
+    IrId id = lh_node(L, 1);
+    IrSelector selector = lh_selector(L, ir_type(tree, id)->schema, 2);
+    ir_settle(tree, id);
+    host->items.count = 0;
+    IR_EACH_CHILD (child, tree, id)
+        if (ir_selects(tree, &selector, child)) ir_vec_push(&host->items, child);
+    uint32_t count = host->items.count;
+    if (!count) return 0;
+    lua_createtable(L, (int)count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        lh_push_handle(L, tree, host->items.items[i], 0);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+void lh_open_walks(lua_State *L) {
+    static const luaL_Reg functions[] = {{"walk", walk},         {"check_visitor", check_visitor},
+                                         {"skip", skip},         {"apply", apply},
+                                         {"children", children}, {0}};
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,135 @@
+--- Turns the steps of the command line into passes and targets.
+
+local environment = require "irhost.environment"
+local native = require "irhost.native"
+local passes = require "irhost.pass"
+
+local M = {}
+
+---@class ir.Step
+---@field kind "script"|"pass"|"eval"|"rule"|"find"|"emit"
+---@field text string
+---@field replacement? string
+
+---@class ir.Plan
+---@field passes ir.Pass[]
+---@field targets ir.MapSet[]
+
+---@param value any
+---@return boolean
+local function is_mapset(value)
+  local meta = getmetatable(value)
+  return type(meta) == "table" and meta.__name == "map-set"
+end
+
+--- Adds what a script returned: a visitor, a function, a pass, a map-set, or a list of them.
+---@param plan ir.Plan
+---@param value any
+---@param name string
+local function add(plan, value, name)
+  if type(value) == "function" then
+    add(plan, passes.new { run = value }, name)
+  elseif passes.is_pass(value) then
+    value.name = value.name or name
+    plan.passes[#plan.passes + 1] = value
+  elseif is_mapset(value) then
+    plan.targets[#plan.targets + 1] = value
+  elseif type(value) == "table" and value[1] == nil then
+    add(plan, passes.new { visit = value }, name)
+  elseif type(value) == "table" then
+    for key, item in pairs(value) do
+      if math.type(key) ~= "integer" then
+        error(("%s returns a list that also has the key '%s'"):format(name, key), 0)
+      end
+      add(plan, item, name)
+    end
+  elseif value ~= nil then
+    local expected = "a visitor, a function, a pass, a map-set or a list of them"
+    error(("%s returns a %s; expected %s"):format(name, type(value), expected), 0)
+  end
+end
+
+--- The bundled passes are the modules `LANGUAGE.NAME`, and the targets are `targets.NAME`.
+---@param what "pass"|"target"
+---@return string[] names as users write them
+function M.bundled(what)
+  local names = {}
+  for _, module in ipairs(native.bundled()) do
+    local folder, name = module:gsub("_", "-"):match "^([^.]+)%.([^.]+)$"
+    if what == "target" and folder == "targets" then
+      names[#names + 1] = name
+    elseif what == "pass" and folder and folder ~= "irhost" and folder ~= "targets" then
+      names[#names + 1] = folder .. "." .. name
+    end
+  end
+  return names
+end
+
+---@param what "pass"|"target"
+---@param name string
+---@return any
+local function require_bundled(what, name)
+  local known = M.bundled(what)
+  for _, each in ipairs(known) do
+    if each == name then
+      return (require((what == "target" and "targets." or "") .. name:gsub("-", "_")))
+    end
+  end
+  error(("there is no bundled %s '%s'%s"):format(what, name, native.suggest(name, known)), 0)
+end
+
+--- For each kind of step: what it gives, and what to call that.
+---@type table<string, fun(step: ir.Step): any, string>
+local LOADERS = {}
+
+function LOADERS.script(step)
+  return environment.run_file(step.text), step.text
+end
+
+function LOADERS.pass(step)
+  return require_bundled("pass", step.text), step.text
+end
+
+function LOADERS.eval(step)
+  local chunk, failure = load('local ir = require "irhost"; ' .. step.text, "=-e", "t")
+  return (chunk or error(failure, 0))(), "-e"
+end
+
+function LOADERS.rule(step)
+  return passes.new { rules = { { step.text, step.replacement } } }, "--rule"
+end
+
+function LOADERS.find(step)
+  local pass = passes.new { readonly = true }
+  pass.query = step.text
+  function pass.run(root, file)
+    for node in root:find(step.text) do
+      local at = node:location() or { line = 0, column = 0 }
+      print(("%s:%d:%d: %s"):format(file.path, at.line, at.column, node:text():match "[^\r\n]*"))
+    end
+  end
+  return pass, "--find"
+end
+
+function LOADERS.emit(step)
+  local is_file = step.text:lower():find "%.lua$"
+  local set = is_file and environment.run_file(step.text) or require_bundled("target", step.text)
+  if not is_mapset(set) then
+    error(("--emit %s: this does not return a map-set"):format(step.text), 0)
+  end
+  set.extension = set.extension or "." .. step.text:gsub("%.[^./]*$", ""):match "[^/]*$"
+  return set, step.text
+end
+
+--- Runs each step's script in the current environment.
+---@param steps ir.Step[]
+---@return ir.Plan
+function M.load(steps)
+  local plan = { passes = {}, targets = {} }
+  for _, step in ipairs(steps) do
+    add(plan, LOADERS[step.kind](step))
+  end
+  return plan
+end
+
+return M
