@@ -1,0 +1,23 @@
+# Every *_test.c is a cmocka program, and every *_test.lua a script that irhost runs: see harness.lua.
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+file(GLOB_RECURSE c_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+if(CMOCKA_FOUND)
+  foreach(source IN LISTS c_tests)
+    string(REGEX REPLACE "_test\\.c$" "" name ${source})
+    string(REPLACE / _ program ${name}_test)
+    add_executable(${program} ${source})
+    target_link_libraries(${program} PRIVATE irhost_core PkgConfig::CMOCKA)
+    add_test(NAME ${name} COMMAND ${program})
+  endforeach()
+else()
+  message(WARNING "cmocka is not installed, so the C tests are left out")
+endif()
+
+file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.lua)
+foreach(source IN LISTS lua_tests)
+  string(REGEX REPLACE "_test\\.lua$" "" name ${source})
+  add_test(NAME ${name}
+    COMMAND irhost -e "package.path = 'tests/?.lua'" --script tests/${source} -e "require('harness').finish()"
+            --arg irhost=$<TARGET_FILE:irhost> --arg root=${PROJECT_SOURCE_DIR}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -1,0 +1,3 @@
+local t = require "harness"
+
+t.bundled("javascript.hello-world", "js")
