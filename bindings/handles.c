@@ -41,6 +41,8 @@ void lh_push_node(lua_State *L, IrId id) {
     id = ir_real(tree, id);
     if (!id) lua_pushnil(L);
     else if (ir_kind(tree, id) == IR_SCALAR) lh_push_value(L, ir_slots(tree, id)[0]);
+    else if (IR_UNLIKELY(ir_type(tree, id)->options & IR_REFERENCE))
+        lh_push_handle(L, tree, ir_slots(tree, id)[0], 0);
     else lh_push_handle(L, tree, id, 0);
 }
 

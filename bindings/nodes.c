@@ -18,7 +18,7 @@ static int is(lua_State *L) {
 static int text(lua_State *L) {
     LhHost *host = lh_host(L);
     IrId id = lh_node(L, 1);
-    if (!ir_has(host->tree, id, IR_DIRTY | IR_LOOSE)) {
+    if (!ir_has(host->tree, id, IR_DIRTY | IR_LOOSE) && !ir_language_of(host->tree, id)->print) {
         lh_push_text(L, ir_span_text(host->tree, ir_own_text(host->tree, id)));
         return 1;
     }

@@ -1,5 +1,6 @@
 #include "ir/copy.h"
 
+#include "ir/language.h"
 #include "ir/layout.h"
 #include "ir/trivia.h"
 
@@ -41,6 +42,8 @@ static IrId copy_subtree(IrTree *tree, IrId root) {
     }
     ir_vec_free(&pending);
     ir_node(tree, result)->flags |= IR_MOVED;
+    const IrLanguage *language = ir_language_of(tree, result);
+    if (language->copied) language->copied(tree, result);
     return result;
 }
 
@@ -91,6 +94,8 @@ static bool shallow_equals(IrTree *tree, Pair pair, Pairs *pending) {
 }
 
 bool ir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]) {
+    const IrLanguage *language = ir_language_of(tree, a);
+    if (language->equals) return language->equals(tree, a, b, where);
     Pairs pending = {0};
     Pair pair = {a, b};
     bool equal;

@@ -131,8 +131,8 @@ void ir_settle(IrTree *tree, IrId id) {
 
 /* Splicing. */
 
-static bool splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next, IrItems items,
-                   IrError *error) {
+bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next, IrItems items,
+               IrError *error) {
     const IrField *spec = &ir_type(tree, parent)->fields[field];
     for (uint32_t i = 0; i < items.count; i++)
         if (!ir_check_child(tree, parent, spec, items.ids[i], error)) return false;
@@ -157,6 +157,13 @@ static bool splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId 
     for (uint32_t i = 0; i < old.count; i++)
         ir_node(tree, old.ids[i])->flags &= ~(unsigned)IR_DISPLACED;
     return true;
+}
+
+static bool splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next, IrItems items,
+                   IrError *error) {
+    const IrLanguage *language = ir_language_of(tree, parent);
+    return (language->splice ? language->splice : ir_splice)(tree, parent, field, old, next, items,
+                                                             error);
 }
 
 static bool set_child(IrTree *tree, IrId id, const IrField *field, IrItems items, IrError *error) {

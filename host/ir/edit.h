@@ -45,6 +45,11 @@ bool ir_insert_beside(IrTree *tree, IrId sibling, bool after, IrItems items, IrE
 /* The same for several neighbours in one list. */
 bool ir_replace_run(IrTree *tree, IrItems old, IrItems items, IrError *error);
 
+/* What all of these come down to, less the language's `splice` hook: takes the neighbours `old` out
+ * of a field, and puts `items` before `next`. */
+bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next, IrItems items,
+               IrError *error);
+
 /* Turns what is borrowed under `id` into copies, so that it can be traversed. */
 void ir_settle(IrTree *tree, IrId id);
 

@@ -2,7 +2,7 @@
 #ifndef IR_IR_LANGUAGE_H
 #define IR_IR_LANGUAGE_H
 
-#include "ir/tree.h"
+#include "ir/edit.h"
 
 /* What a text is parsed as. A language may add goals of its own after these. */
 enum { IR_GOAL_FILE, IR_GOAL_EXPRESSION, IR_GOAL_STATEMENTS, IR_FIRST_OWN_GOAL };
@@ -78,6 +78,16 @@ struct IrLanguage {
      * `terminator_at`: where one must then go in `output`, from `end` on, or SIZE_MAX. */
     bool (*is_open)(const IrTree *tree, IrId node, IrText printed);
     size_t (*terminator_at)(IrText output, size_t end);
+
+    /* For a language whose trees are also graphs: see IR_REFERENCE. `splice` makes every edit of
+     * children, by way of ir_splice(); `copied` mends the links of a new copy; `equals` stands in
+     * for ir_equals(); and `print` for the templates, as names depend on the whole graph. */
+    bool (*splice)(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next, IrItems items,
+                   IrError *error);
+    void (*copied)(IrTree *tree, IrId copy);
+    bool (*equals)(IrTree *tree, IrId a, IrId b, IrId where[2]);
+    bool (*print)(IrTree *tree, IrId node, IrFormat format, bool is_file, IrBuffer *out,
+                  IrError *error);
 };
 
 static inline const IrLanguage *ir_language_of(const IrTree *tree, IrId id) {

@@ -38,7 +38,7 @@ void ir_tree_backtrack(IrTree *tree, IrMark mark) {
 static void forget(IrTree *tree, IrMark mark) {
     while (tree->attachments.count > mark.attachments) {
         IrAttachment last = ir_vec_pop(&tree->attachments);
-        ir_map_set(&tree->attachment_of, last.key, 0);
+        ir_map_set(&tree->attachment_of, last.key, last.hidden);
         last.free(last.data);
     }
     while (tree->schema_count > mark.schemas) ir_schema_free(tree->schemas[--tree->schema_count]);
@@ -98,6 +98,7 @@ const IrSchema *ir_tree_schema(IrTree *tree, const IrLanguage *language) {
 }
 
 void ir_tree_attach(IrTree *tree, IrAttachment attachment) {
+    attachment.hidden = ir_map_get(&tree->attachment_of, attachment.key);
     ir_vec_push(&tree->attachments, attachment);
     ir_map_set(&tree->attachment_of, attachment.key, tree->attachments.count);
 }

@@ -87,6 +87,7 @@ typedef struct {
     uint64_t key;
     void *data;
     void (*free)(void *data);
+    uint32_t hidden; /* the tree's own: the earlier attachment with this key, as an index + 1 */
 } IrAttachment;
 
 enum { IR_LANGUAGE_LIMIT = 1 << (16 - IR_KIND_BITS) };

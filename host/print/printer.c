@@ -317,6 +317,8 @@ static void write_pinned_comments(IrPrinter *p, IrSpan whole) {
 }
 
 bool ir_print_file(IrTree *tree, IrId root, IrFormat format, IrBuffer *out, IrError *error) {
+    const IrLanguage *language = ir_language_of(tree, root);
+    if (language->print) return language->print(tree, root, format, true, out, error);
     normalise(tree, root, format);
     IrPrinter *p = new_printer(tree, root, format);
     IrWriter *w = &p->writer;
@@ -338,6 +340,8 @@ bool ir_print_file(IrTree *tree, IrId root, IrFormat format, IrBuffer *out, IrEr
 }
 
 bool ir_print_node(IrTree *tree, IrId node, IrBuffer *out, IrError *error) {
+    const IrLanguage *language = ir_language_of(tree, node);
+    if (language->print) return language->print(tree, node, IR_FORMAT_KEEP, false, out, error);
     IrMark mark = ir_tree_mark(tree);
     uint32_t changes = tree->changes.count;
     IrId copy =
