@@ -10,8 +10,9 @@
     X(libgit2_init) \
     X(libgit2_opts) \
     X(error_last) \
-    X(repository_open) X(repository_free) X(ignore_path_is_ignored) X(patch_from_buffers) \
-        X(patch_print) X(patch_free)
+    X(repository_open) \
+    X(repository_free) X(ignore_path_is_ignored) X(patch_from_buffers) X(patch_print) \
+        X(patch_free)
 
 static struct {
 #define DECLARE(name) __typeof__(git_##name) *name;

@@ -20,6 +20,21 @@ typedef struct {
     void (*write)(IrTree *tree, IrId node, IrBuffer *out);
 } IrComputed;
 
+/* What a node is to scripts. A record has fields, but no type, and so is no `Node`. Glue only holds
+ * what is under it: as a list, if its one field is a list. */
+typedef enum { IR_ROLE_NODE, IR_ROLE_RECORD, IR_ROLE_GLUE } IrRole;
+
+/* For a language whose nodes have whatever fields their text gives them. */
+typedef struct {
+    IrRole (*role)(const IrTree *tree, IrId id);
+    /* What a field holds: a node, a record, a scalar or a list of glue. 0 if there is none. */
+    IrId (*get)(const IrTree *tree, IrId node, IrText name);
+    /* A `value` of 0 removes the field. */
+    bool (*set)(IrTree *tree, IrId node, IrAtom name, IrId value, IrError *error);
+    /* The name of the field that holds `id`, or IR_ABSENT. */
+    IrAtom (*name_of)(const IrTree *tree, IrId id);
+} IrOpenFields;
+
 struct IrLanguage {
     const char *name;
     const char *extensions;    /* separated by spaces: ".js .mjs" */
@@ -38,6 +53,7 @@ struct IrLanguage {
     IrCategories (*narrow)(const IrTree *tree, IrId node);
     /* The IR_NAMED type that stands for `name`, or 0 if there can be no type of that name. */
     unsigned (*open_kind)(const char *name);
+    const IrOpenFields *open_fields;
 
     /* Reading. For IR_GOAL_FILE, `parse` returns the root. For other goals it returns the first of
      * a chain of detached nodes, and takes `$NAME` and `$$$NAME` wherever a name may stand. It
@@ -71,6 +87,10 @@ struct IrLanguage {
      * tree, and marks with ir_wrap() what needs parentheses. Called parents first, on each node
      * that will not simply be copied, and again on what a repair adds. */
     void (*normalise)(IrTree *tree, IrId node, IrFormat format);
+    /* What ir_wrap() puts around `node`, if not parentheses. */
+    IrText (*bracket)(IrTree *tree, IrId node, bool closing);
+    /* Spells the value of a new IR_SCALAR, if not as it is. */
+    void (*write_scalar)(IrTree *tree, IrAtom value, IrBuffer *out);
     /* Whether a space must come between the text so far and `next`. */
     bool (*would_join)(IrText before, IrText next);
     IrLastSeparator (*last_separator)(const IrTree *tree, IrId item);
@@ -92,6 +112,11 @@ struct IrLanguage {
 
 static inline const IrLanguage *ir_language_of(const IrTree *tree, IrId id) {
     return ir_type(tree, id)->schema->language;
+}
+
+static inline IrRole ir_role(const IrTree *tree, IrId id) {
+    const IrOpenFields *open = ir_language_of(tree, id)->open_fields;
+    return open ? open->role(tree, id) : IR_ROLE_NODE;
 }
 
 /* Whether `id` is an expression that makes up a whole statement. */

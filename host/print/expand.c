@@ -1,55 +1,70 @@
-/* Runs a template's operations for one node. It reads children but prints nothing. */
+/* What the names in a template stand for, and the pieces that a language's own gives for a node. */
 #include "base/scan.h"
 #include "ir/list.h"
 #include "ir/trivia.h"
 #include "print/state.h"
 
-typedef enum { FOUND_NOTHING, FOUND_VALUE, FOUND_CHILD, FOUND_LIST, FOUND_COMPUTED } FoundKind;
-
-typedef struct {
-    FoundKind kind;
-    IrAtom value;
-    IrId node; /* a child; a list's first item; what a computed name is about */
-    const IrField *field;
-    const IrComputed *computed;
-} Found;
-
-static Found find_field(IrPrinter *printer, IrId node, const IrField *field) {
+static IrFound find_declared(IrPrinter *printer, IrId node, const IrField *field) {
     IrTree *tree = printer->tree;
     if (!ir_field_holds_nodes(field)) {
         IrAtom value = ir_value(tree, node, field->index);
-        return (Found){FOUND_VALUE, .value = field->kind == IR_FLAG && !value ? IR_FALSE : value};
+        return (IrFound){IR_FOUND_VALUE,
+                         .value = field->kind == IR_FLAG && !value ? IR_FALSE : value};
     }
     IrId first = ir_slots(tree, node)[field->holder];
-    return (Found){field->kind == IR_LIST ? FOUND_LIST : FOUND_CHILD, .node = first,
-                   .field = field};
+    if (field->kind == IR_CHILD && printer->set && ir_kind(tree, first) == IR_SCALAR &&
+        !ir_language_of(tree, node)->write_scalar)
+        return (IrFound){IR_FOUND_VALUE, .value = ir_slots(tree, first)[0]};
+    return (IrFound){field->kind == IR_LIST ? IR_FOUND_LIST : IR_FOUND_CHILD, .node = first,
+                     .field = field};
 }
 
-static Found find_name(IrPrinter *printer, IrId node, IrText name) {
-    IrTree *tree = printer->tree;
-    const IrType *type = ir_type(tree, node);
-    if (name.length > 1 && name.data[name.length - 1] == '_') name.length--;
+static IrFound find_open(const IrTree *tree, const IrOpenFields *open, IrId node, IrText name) {
+    IrId held = open->get(tree, node, name);
+    if (!held) return (IrFound){0};
+    if (ir_kind(tree, held) == IR_SCALAR) {
+        IrAtom value = ir_slots(tree, held)[0];
+        return (IrFound){IR_FOUND_VALUE, .value = value, .is_blank = value == IR_NULL};
+    }
+    if (open->role(tree, held) != IR_ROLE_GLUE) return (IrFound){IR_FOUND_CHILD, .node = held};
+    return (IrFound){IR_FOUND_LIST, .node = ir_first_child(tree, held)};
+}
+
+IrFound ir_find_field(IrPrinter *printer, IrId node, IrText name) {
+    const IrType *type = ir_type(printer->tree, node);
+    const IrOpenFields *open = type->schema->language->open_fields;
+    IrFound found = open ? find_open(printer->tree, open, node, name) : (IrFound){0};
+    if (found.kind) return found;
     const IrField *field = ir_type_field(type, name);
-    if (field) return find_field(printer, node, field);
-    for (const IrComputed *each = type->schema->language->computed; each && each->name; each++)
-        if (each->name[0] == name.data[0] && ir_text_is(name, each->name))
-            return (Found){FOUND_COMPUTED, .node = node, .computed = each};
-    if (ir_text_is(name, "type"))
-        return (Found){FOUND_VALUE, .value = ir_string(tree, ir_text(ir_type_name(tree, node)))};
-    return (Found){0};
+    if (field) return find_declared(printer, node, field);
+    bool is_escaped = name.length > 1 && name.data[name.length - 1] == '_';
+    return is_escaped ? ir_find_field(printer, node, (IrText){name.data, name.length - 1}) : found;
 }
 
-static Found find_path(IrPrinter *printer, IrId node, IrText path) {
+static IrFound find_name(IrPrinter *printer, IrId node, IrText name) {
+    IrTree *tree = printer->tree;
+    IrFound found = ir_find_field(printer, node, name);
+    if (found.kind) return found;
+    for (const IrComputed *each = ir_language_of(tree, node)->computed; each && each->name; each++)
+        if (each->name[0] == name.data[0] && ir_text_is(name, each->name))
+            return (IrFound){IR_FOUND_COMPUTED, .node = node, .computed = each};
+    if (ir_text_is(name, "type"))
+        return (IrFound){IR_FOUND_VALUE,
+                         .value = ir_string(tree, ir_text(ir_type_name(tree, node)))};
+    return found;
+}
+
+IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path) {
     for (IrText rest = path;;) {
         size_t length = 0;
         while (length < rest.length && rest.data[length] != '.') length++;
-        Found found = find_name(printer, node, (IrText){rest.data, length});
-        if (!found.kind && rest.data == path.data && printer->context.look_up) {
-            IrAtom value = printer->context.look_up(printer->context.data, path);
-            return (Found){value ? FOUND_VALUE : FOUND_NOTHING, .value = value};
-        }
-        if (length == rest.length || (found.kind == FOUND_CHILD && !found.node)) return found;
-        if (found.kind != FOUND_CHILD) return (Found){0};
+        IrFound found = find_name(printer, node, (IrText){rest.data, length});
+        if (!found.kind && rest.data == path.data && printer->context.look_up)
+            return printer->context.look_up(printer->context.data, path);
+        if (length == rest.length || found.is_blank ||
+            (found.kind == IR_FOUND_CHILD && !found.node))
+            return found;
+        if (found.kind != IR_FOUND_CHILD) return (IrFound){0};
         node = ir_real(printer->tree, found.node);
         rest = (IrText){rest.data + length + 1, rest.length - length - 1};
     }
@@ -60,10 +75,10 @@ static bool is_of_type(const IrTree *tree, IrId node, IrText name) {
            (ir_schema_category(ir_type(tree, node)->schema, name) & ir_categories(tree, node));
 }
 
-static bool is_true(IrPrinter *printer, Found found, const IrTest *test) {
+static bool is_true(IrPrinter *printer, IrFound found, const IrTest *test) {
     IrTree *tree = printer->tree;
     if (test->is_type)
-        return found.kind == FOUND_CHILD && found.node &&
+        return found.kind == IR_FOUND_CHILD && found.node &&
                is_of_type(tree, ir_real(tree, found.node), test->operand);
     IrPiece piece = {IR_PIECE_VALUE, .computed = found.computed, .value = found.value,
                      .node = found.node};
@@ -73,13 +88,13 @@ static bool is_true(IrPrinter *printer, Found found, const IrTest *test) {
     if (found.computed)
         return found.computed->test ? found.computed->test(tree, found.node)
                                     : ir_piece_text(printer, &piece).length > 0;
-    if (found.kind != FOUND_VALUE) return found.node;
+    if (found.kind != IR_FOUND_VALUE) return found.node;
     return found.value != IR_FALSE && found.value != IR_NULL &&
            ir_atom_text(tree, found.value).length;
 }
 
-static bool holds(IrPrinter *printer, IrId node, const IrTest *test) {
-    return is_true(printer, find_path(printer, node, test->path), test) != test->negated;
+bool ir_test_holds(IrPrinter *printer, IrId node, const IrTest *test) {
+    return is_true(printer, ir_find_path(printer, node, test->path), test) != test->negated;
 }
 
 IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece) {
@@ -93,16 +108,28 @@ IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece) {
     return ir_buffer_view(&printer->value);
 }
 
-static bool refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op) {
-    const IrType *type = ir_type(printer->tree, frame->node);
+static void offer_fields(const IrTree *tree, IrId node, IrGuess *guess) {
+    const IrType *type = ir_type(tree, node);
+    const IrOpenFields *open = type->schema->language->open_fields;
+    for (unsigned i = 0; !open && i < type->field_count; i++)
+        ir_guess_offer(guess, type->fields[i].name);
+    for (IrId id = open ? ir_first_child(tree, node) : 0; id;
+         id = ir_following(tree, node, id, open->role(tree, id) == IR_ROLE_GLUE))
+        if (open->name_of(tree, id))
+            ir_guess_offer(guess, ir_atom_text(tree, open->name_of(tree, id)).data);
+}
+
+bool ir_refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op) {
+    const char *type = ir_type_name(printer->tree, frame->node);
+    const char *set = frame->mapping ? frame->mapping->owner->name : NULL;
     char *wrong = ir_strndup(op->text.data, op->text.length);
     IrGuess guess = {.wrong = wrong};
-    for (unsigned i = 0; i < type->field_count; i++) ir_guess_offer(&guess, type->fields[i].name);
-    ir_fail(
-        &printer->error, ir_location(printer->tree, frame->node),
-        "the map for %s has {%.100s}, which names no field of this %s and nothing in the context",
-        frame->mapping ? frame->mapping->key : type->name, wrong,
-        ir_type_name(printer->tree, frame->node));
+    offer_fields(printer->tree, frame->node, &guess);
+    ir_fail(&printer->error, ir_location(printer->tree, frame->node),
+            "the map for %.100s%s%.60s has {%.100s}, which names no field of this %.100s and "
+            "nothing in the context",
+            frame->mapping ? frame->mapping->key : type, set ? " in " : "", set ? set : "", wrong,
+            type);
     ir_guess_suggest(&guess, &printer->error);
     free(wrong);
     printer->failed = true;
@@ -110,11 +137,11 @@ static bool refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op
 }
 
 static bool is_wanted(IrPrinter *printer, IrId item, const IrOp *op) {
-    return !op->test.path.length || holds(printer, ir_real(printer->tree, item), &op->test);
+    return !op->test.path.length || ir_test_holds(printer, ir_real(printer->tree, item), &op->test);
 }
 
 /* `where` picks the first run of items that pass. */
-static IrPiece list_piece(IrPrinter *printer, const IrOp *op, Found found) {
+static IrPiece list_piece(IrPrinter *printer, const IrOp *op, IrFound found) {
     IrPiece piece = {IR_PIECE_LIST, op, .node = found.node, .field = found.field->holder};
     if (!op->test.path.length) return piece;
     while (piece.node && !is_wanted(printer, piece.node, op))
@@ -148,28 +175,28 @@ bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
         IrPiece piece = {IR_PIECE_TEXT, op};
         switch (op->kind) {
         case IR_OP_JUMP: at = op->target; continue;
-        case IR_OP_UNLESS: at = holds(printer, node, &op->test) ? at : op->target; continue;
+        case IR_OP_UNLESS: at = ir_test_holds(printer, node, &op->test) ? at : op->target; continue;
         case IR_OP_INLINE: is_inline = true; continue;
+        case IR_OP_SUPER: continue;
         case IR_OP_TEXT: break;
-        case IR_OP_SUPER: piece.kind = IR_PIECE_SUPER; break;
         case IR_OP_SPACE:
         case IR_OP_NEWLINE:
             if (skips_layout) continue;
             piece.kind = op->kind == IR_OP_SPACE || is_inline ? IR_PIECE_SPACE : IR_PIECE_NEWLINE;
             break;
         case IR_OP_FIELD: {
-            Found found = find_path(printer, node, op->text);
-            if (!found.kind && !op->optional) return refuse_name(printer, frame, op);
-            if (found.kind == FOUND_LIST) piece = list_piece(printer, op, found);
+            IrFound found = ir_find_path(printer, node, op->text);
+            if (!found.kind && !op->optional) return ir_refuse_name(printer, frame, op);
+            if (found.kind == IR_FOUND_LIST) piece = list_piece(printer, op, found);
             else if (!found.node && !found.value) continue;
             else
-                piece = (IrPiece){found.kind == FOUND_CHILD ? IR_PIECE_CHILD : IR_PIECE_VALUE, op,
-                                  found.computed, found.value, found.node};
+                piece = (IrPiece){found.kind == IR_FOUND_CHILD ? IR_PIECE_CHILD : IR_PIECE_VALUE,
+                                  op, found.computed, found.value, found.node};
             piece.is_inline = is_inline;
         }
         }
-        skips_layout = template->soft && piece.kind == IR_PIECE_LIST && !piece.node &&
-                       close_up(printer, first, node, op);
+        skips_layout =
+            piece.kind == IR_PIECE_LIST && !piece.node && close_up(printer, first, node, op);
         ir_vec_push(&printer->pieces, piece);
     }
     return true;

@@ -37,8 +37,13 @@ typedef int32_t Case(int32_t character);
 
 static int32_t same_case(int32_t character) { return character; }
 
+static bool starts_small(const char *at, const char *end) {
+    return at < end && utf8proc_islower(ir_utf8_next(&at, end));
+}
+
 /* Changes the case of the first letter of the text, of each later word, and of the rest. With a
- * `joiner`, words also start at a capital after a small letter, and only it stands between them. */
+ * `joiner`, words also start at a capital next to a small letter, and only it stands between them.
+ */
 static void recase(IrBuffer *out, IrText text, Case *first, Case *initial, Case *rest,
                    const char *joiner) {
     int32_t previous = 0;
@@ -50,7 +55,8 @@ static void recase(IrBuffer *out, IrText text, Case *first, Case *initial, Case 
             starts_word = true;
             continue;
         }
-        if (joiner && utf8proc_isupper(c) && !utf8proc_isupper(previous)) starts_word = true;
+        if (joiner && utf8proc_isupper(c))
+            starts_word |= !utf8proc_isupper(previous) || starts_small(at, end);
         if (joiner && starts_word && !is_first) ir_buffer_string(out, joiner);
         if (c == IR_BAD_CHARACTER) ir_buffer_char(out, *from);
         else ir_utf8_add(out, (is_first ? first : starts_word ? initial : rest)(c));
@@ -72,15 +78,36 @@ static void kebab(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, 
 static void camel(IrBuffer *out, IrText text) { recase(out, text, LOWER, UPPER, LOWER, ""); }
 static void pascal(IrBuffer *out, IrText text) { recase(out, text, UPPER, UPPER, LOWER, ""); }
 
+typedef enum { RECASES, QUOTES, QUOTES_STRINGS } Effect;
+
 static const struct {
     const char *name;
     void (*apply)(IrBuffer *out, IrText text);
+    Effect effect;
 } filters_by_number[] = {
-    {"", NULL},           {"json", quote_json},   {"javascript", quote_json}, {"c", quote_c},
-    {"lua", quote_lua},   {"shell", quote_shell}, {"upper", upper},           {"lower", lower},
-    {"capital", capital}, {"snake", snake},       {"kebab", kebab},           {"camel", camel},
+    {"", NULL},
+    {"json", quote_json, QUOTES_STRINGS},
+    {"javascript", quote_json, QUOTES_STRINGS},
+    {"c", quote_c, QUOTES},
+    {"lua", quote_lua, QUOTES},
+    {"shell", quote_shell, QUOTES},
+    {"upper", upper},
+    {"lower", lower},
+    {"capital", capital},
+    {"snake", snake},
+    {"kebab", kebab},
+    {"camel", camel},
     {"pascal", pascal},
 };
+
+bool ir_filters_quote(const uint8_t *filters) {
+    while (*filters && filters_by_number[*filters].effect == RECASES) filters++;
+    return *filters;
+}
+
+bool ir_filters_keep_literals(const uint8_t *filters) {
+    return filters_by_number[filters[0]].effect == QUOTES_STRINGS && !filters[1];
+}
 
 uint8_t ir_filter_named(IrText name, IrError *error) {
     for (size_t i = 1; i < IR_COUNT(filters_by_number); i++)

@@ -15,7 +15,19 @@ void ir_mapset_add_function(IrMapSet *set, const char *key) {
     ir_vec_push(&set->mappings, (IrMapping){ir_strdup(key), NULL, set});
 }
 
+void ir_mapset_add_operator(IrMapSet *set, IrOperator given) {
+    given.type = ir_strdup(given.type);
+    if (given.symbol) given.symbol = ir_strdup(given.symbol);
+    ir_vec_push(&set->operators, given);
+}
+
 void ir_mapset_free(IrMapSet *set) {
+    for (uint32_t i = 0; i < set->operators.count; i++) {
+        free(set->operators.items[i].type);
+        free(set->operators.items[i].symbol);
+    }
+    ir_vec_free(&set->operators);
+    ir_map_free(&set->operator_at);
     for (uint32_t i = 0; i < set->mappings.count; i++) {
         free(set->mappings.items[i].key);
         free(set->mappings.items[i].template);
@@ -38,15 +50,19 @@ static const IrMapping *most_specific(const IrMapSet *set, const IrTree *tree, I
     IrCategories categories = ir_categories(tree, node);
     for (unsigned bit = 32; !mapping && bit--;)
         if (categories >> bit & 1) mapping = with_key(set, type->schema->language->categories[bit]);
-    return mapping ? mapping : with_key(set, "Node");
+    return mapping || ir_role(tree, node) != IR_ROLE_NODE ? mapping : with_key(set, "Node");
+}
+
+static void forget_if_stale(IrMapSet *set, const IrTree *tree) {
+    if (set->generation == tree->generation) return;
+    set->generation = tree->generation;
+    set->found.count = 0;
+    ir_map_free(&set->found_at);
+    ir_map_free(&set->operator_at);
 }
 
 const IrMapping *ir_mapset_find(IrMapSet *set, IrTree *tree, IrId node) {
-    if (set->generation != tree->generation) {
-        set->generation = tree->generation;
-        set->found.count = 0;
-        ir_map_free(&set->found_at);
-    }
+    forget_if_stale(set, tree);
     const IrType *type = ir_type(tree, node);
     uint64_t key = ir_pair(type->id, type->options & IR_NAMED ? ir_slots(tree, node)[0]
                                                               : ir_categories(tree, node));
@@ -63,7 +79,8 @@ const IrMapping *ir_mapset_find(IrMapSet *set, IrTree *tree, IrId node) {
 const IrMapping *ir_mapset_fallback(const IrMapSet *set, IrTree *tree, IrId node) {
     const IrMapping *mapping = NULL;
     for (; set && !mapping; set = set->extends) mapping = with_key(set, "UnknownNode");
-    uint64_t key = ir_key(IR_KEY_UNMAPPED, 0, ir_string(tree, ir_text(ir_type_name(tree, node))));
+    uint64_t key = ir_key(IR_KEY_UNMAPPED, tree->root & 0xFFFFFF,
+                          ir_string(tree, ir_text(ir_type_name(tree, node))));
     if (mapping && !ir_tree_attachment(tree, key)) {
         IrError warning;
         ir_fail(&warning, (IrSpan){0}, "no map for %.200s: UnknownNode is used",
@@ -72,6 +89,30 @@ const IrMapping *ir_mapset_fallback(const IrMapSet *set, IrTree *tree, IrId node
         ir_tree_attach(tree, (IrAttachment){key, ir_alloc(1), free});
     }
     return mapping;
+}
+
+bool ir_mapset_has_precedence(const IrMapSet *set) {
+    while (set && !set->operators.count) set = set->extends;
+    return set;
+}
+
+const IrOperator *ir_mapset_operator(IrMapSet *set, IrTree *tree, IrId node, IrAtom symbol) {
+    while (!set->operators.count) set = set->extends;
+    forget_if_stale(set, tree);
+    const IrType *type = ir_type(tree, node);
+    uint32_t name = type->options & IR_NAMED ? ir_slots(tree, node)[0] | 1U << 31 : type->id;
+    uint32_t number = ir_map_get(&set->operator_at, ir_pair(name, symbol));
+    if (!number) { /* an index + 2, or 1 for none */
+        number = 1;
+        for (uint32_t i = 0; i < set->operators.count; i++) {
+            const IrOperator *each = &set->operators.items[i];
+            if (!strcmp(each->type, ir_type_name(tree, node)) &&
+                (each->symbol ? ir_text_is(ir_atom_text(tree, symbol), each->symbol) : number == 1))
+                number = i + 2;
+        }
+        ir_map_set(&set->operator_at, ir_pair(name, symbol), number);
+    }
+    return number > 1 ? &set->operators.items[number - 2] : NULL;
 }
 
 const IrLanguage *ir_mapset_language(const IrMapSet *set) {

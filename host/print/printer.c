@@ -91,13 +91,16 @@ static bool begin_text(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden)
     }
     if (ir_kind(tree, id) == IR_SCALAR) {
         IrAtom value = ir_slots(tree, id)[0];
-        if (value != IR_NULL) write_value(p, ir_atom_text(tree, value), NULL, !p->set);
+        if (p->writer.language->write_scalar)
+            p->writer.language->write_scalar(tree, value, &p->writer.out);
+        else if (value != IR_NULL) write_value(p, ir_atom_text(tree, value), NULL, !p->set);
         return false;
     }
     if (!choose_map(p, frame, overridden)) return true;
     frame->indent = ir_writer_indentation(&p->writer);
     p->is_calling = !frame->template;
-    if (!p->is_calling && !(has_text && ir_align(p, frame))) ir_expand(p, frame, id);
+    if (!p->is_calling && is_soft(frame) && !(has_text && ir_align(p, frame)))
+        ir_expand(p, frame, id);
     return true;
 }
 
@@ -122,6 +125,14 @@ static void note_if_open(IrPrinter *p, IrId id) {
         ir_write_open_end(w);
 }
 
+static void write_bracket(IrPrinter *p, IrId id, bool closing) {
+    const IrLanguage *language = p->writer.language;
+    bool is_own = language->bracket &&
+                  (!p->set || (ir_mapset_language(p->set) && ir_has(p->tree, id, IR_WRAPPED)));
+    ir_write_token(&p->writer,
+                   is_own ? language->bracket(p->tree, id, closing) : ir_text(closing ? ")" : "("));
+}
+
 static void close_node(IrPrinter *p, const IrFrame *frame) {
     IrTree *tree = p->tree;
     IrWriter *w = &p->writer;
@@ -138,7 +149,7 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
         ir_note_anchors(p, id, frame->start);
     w->tight |= (ir_type(tree, id)->options & IR_VERBATIM) != 0;
     w->in_copy = frame->was_in_copy;
-    if (frame->is_wrapped) ir_write_token(w, ir_text(")"));
+    if (frame->is_wrapped) write_bracket(p, id, true);
     if (is_grouped(p, frame))
         ir_write_source(w, (IrSpan){ir_extra(tree, id)->inside.to, ir_extra(tree, id)->place.to},
                         outer_shift(p));
@@ -161,9 +172,10 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
         ir_write_source(w,
                         (IrSpan){ir_extra(tree, id)->place.from, ir_extra(tree, id)->inside.from},
                         frame.shift);
-    frame.is_wrapped = !frame.is_bare && ir_has(tree, id, IR_WRAPPED) && !is_grouped(p, &frame) &&
-                       is_soft(&ir_vec_last(&p->frames));
-    if (frame.is_wrapped) ir_write_token(w, ir_text("("));
+    if (p->set) frame.is_wrapped = !overridden && ir_map_needs_parentheses(p, id);
+    else
+        frame.is_wrapped = !frame.is_bare && ir_has(tree, id, IR_WRAPPED) && !is_grouped(p, &frame);
+    if (frame.is_wrapped) write_bracket(p, id, false);
     if (w->in_line_comment) ir_write_newlines(w, 1, ir_writer_indentation(w));
 
     uint32_t from = ir_node(tree, id)->span.from;
@@ -207,7 +219,6 @@ static bool step_source(IrPrinter *p, IrFrame *frame) {
 
 static bool step_pieces(IrPrinter *p, IrFrame *frame) {
     IrWriter *w = &p->writer;
-    bool soft = is_soft(frame);
     for (;;) {
         if (frame->in_list) {
             const IrOp *op = ir_vec_last(&p->lists).op;
@@ -222,23 +233,25 @@ static bool step_pieces(IrPrinter *p, IrFrame *frame) {
         switch (piece->kind) {
         case IR_PIECE_SPACE: ir_write_space(w); break;
         case IR_PIECE_NEWLINE:
-            ir_write_newlines(w, 1,
-                              soft ? ir_writer_deeper(w, frame->indent, piece->op->indent, true)
-                                   : frame->indent);
+            ir_write_newlines(w, 1, ir_writer_deeper(w, frame->indent, piece->op->indent, true));
             break;
         case IR_PIECE_TEXT:
-        case IR_PIECE_VALUE: write_value(p, ir_piece_text(p, piece), piece->op, soft); break;
+        case IR_PIECE_VALUE: write_value(p, ir_piece_text(p, piece), piece->op, true); break;
         case IR_PIECE_SOURCE: ir_write_source(w, piece->span, frame->shift); break;
         case IR_PIECE_LIST:
             ir_list_begin(p, frame, piece);
             frame->in_list = true;
             break;
         case IR_PIECE_CHILD: open_node(p, piece->node, piece->op, NULL); return true;
-        case IR_PIECE_SUPER:
-            open_node(p, frame->node, piece->op, frame->mapping->owner);
-            return true;
         }
     }
+}
+
+static bool step_map(IrPrinter *p, IrFrame *frame) {
+    IrId next = ir_step_map(p, frame);
+    if (next)
+        open_node(p, next, NULL, frame->map.op->kind == IR_OP_SUPER ? frame->mapping->owner : NULL);
+    return next;
 }
 
 static void close_frame(IrPrinter *p) {
@@ -251,7 +264,10 @@ static void run(IrPrinter *p) {
     p->waiting = 0;
     while (p->frames.count && !p->failed && !p->is_calling) {
         IrFrame *frame = &ir_vec_last(&p->frames);
-        if (!(frame->template ? step_pieces(p, frame) : step_source(p, frame))) close_frame(p);
+        bool goes_on = !frame->template        ? step_source(p, frame)
+                       : frame->template->soft ? step_pieces(p, frame)
+                                               : step_map(p, frame);
+        if (!goes_on) close_frame(p);
     }
 }
 
@@ -360,8 +376,11 @@ void ir_render_prepare(IrTree *tree, const IrMapSet *set, IrId node) {
     else ir_settle(tree, node);
 }
 
-IrPrinter *ir_render_begin(IrTree *tree, IrMapSet *set, IrId node, const IrMapSet *overridden) {
+IrPrinter *ir_render_begin(IrTree *tree, IrMapSet *set, IrId node, const IrMapSet *overridden,
+                           IrId caller) {
     IrPrinter *p = new_printer(tree, node, IR_FORMAT_PRETTY);
+    p->caller = caller;
+    p->most_frames = tree->top;
     p->set = set;
     p->overridden = overridden;
     return p;

@@ -15,9 +15,25 @@ bool ir_print_node(IrTree *tree, IrId node, IrBuffer *out, IrError *error);
 
 typedef struct IrPrinter IrPrinter;
 
-/* Finds what a name that is no field stands for, or gives IR_ABSENT. */
+/* What a name in a template stands for. */
 typedef struct {
-    IrAtom (*look_up)(void *data, IrText path);
+    enum {
+        IR_FOUND_NOTHING,
+        IR_FOUND_VALUE,
+        IR_FOUND_CHILD,
+        IR_FOUND_LIST,
+        IR_FOUND_COMPUTED
+    } kind;
+    IrAtom value;
+    IrId node;     /* a child; a list's first item; what a computed name is about */
+    bool is_blank; /* a null that stands for no value */
+    const IrField *field;
+    const IrComputed *computed;
+} IrFound;
+
+/* Finds what a name that is no field stands for. */
+typedef struct {
+    IrFound (*look_up)(void *data, IrText path);
     void *data;
 } IrContext;
 
@@ -32,8 +48,10 @@ typedef struct {
 
 /* Repairs the tree for a set that inherits a language's templates. Once, before rendering. */
 void ir_render_prepare(IrTree *tree, const IrMapSet *set, IrId node);
-/* If `overridden` is not NULL, `node` itself is rendered by what that set inherits. */
-IrPrinter *ir_render_begin(IrTree *tree, IrMapSet *set, IrId node, const IrMapSet *overridden);
+/* If `overridden` is not NULL, `node` itself is rendered by what that set inherits. If
+ * `caller` is not 0, the text is for that node's function, and may need parentheses there. */
+IrPrinter *ir_render_begin(IrTree *tree, IrMapSet *set, IrId node, const IrMapSet *overridden,
+                           IrId caller);
 IrRenderStatus ir_render_run(IrPrinter *printer, IrContext context, IrRenderResult *result);
 void ir_render_resume(IrPrinter *printer, IrText text);
 void ir_render_free(IrPrinter *printer);

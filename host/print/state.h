@@ -1,7 +1,8 @@
 /* What the parts of the printer share.
  *
  *   printer.c  keeps a frame for each open node, and chooses how to print it
- *   expand.c   turns a template and a node into pieces
+ *   expand.c   turns a language's template and a node into pieces
+ *   render.c   runs a user's template, and precedence.c says what needs parentheses there
  *   align.c    for an edited node, replaces the pieces that did not change by their source
  *   lists.c    prints the items of a list, and what stands between them
  *   patches.c  at the end, makes sure of each comment and each terminator */
@@ -18,7 +19,6 @@ typedef enum {
     IR_PIECE_VALUE,
     IR_PIECE_CHILD,
     IR_PIECE_LIST,
-    IR_PIECE_SUPER,
     IR_PIECE_SOURCE,
 } IrPieceKind;
 
@@ -35,6 +35,18 @@ typedef struct {
     IrId old, old_stop; /* the list's items in the origin */
 } IrPiece;
 
+/* How far a user's template has come. */
+typedef struct {
+    const IrOp *op;        /* the placeholder under way, or NULL */
+    uint32_t next;         /* the operation after it */
+    IrId item, list_owner; /* if it is a list: the next item, */
+    uint32_t count;        /* how many came before, */
+    IrAtom list_indent;    /* and the indentation of its lines */
+    /* Places in the output, or 0: of the placeholder, of a child to be filtered, after a line end.
+     */
+    size_t start, filtered, line_end;
+} IrMapState;
+
 typedef struct {
     IrId node;
     const IrTemplate *template; /* NULL: the source between its children is copied */
@@ -49,6 +61,7 @@ typedef struct {
     uint32_t done;
     /* From a template: its pieces. */
     uint32_t first_piece, next_piece;
+    IrMapState map;
 } IrFrame;
 
 typedef struct {
@@ -81,6 +94,8 @@ struct IrPrinter {
     IrMapSet *set; /* NULL: the language's own templates */
     const IrMapSet *overridden;
     IrContext context;
+    IrId caller;
+    uint32_t most_frames;
     IrId root, waiting; /* the root, and the node that is to be opened first */
     bool is_file, failed, is_calling;
     IrError error;
@@ -102,6 +117,18 @@ struct IrPrinter {
 bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node);
 /* The text of a text or value piece, valid until the next call. */
 IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece);
+
+IrFound ir_find_field(IrPrinter *printer, IrId node, IrText name);
+IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path);
+bool ir_test_holds(IrPrinter *printer, IrId node, const IrTest *test);
+/* Fails the printer, for a placeholder that names nothing. Returns false. */
+bool ir_refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op);
+
+/* render.c. Prints up to the next node and returns it: the frame's own for {super}. 0 ends it. */
+IrId ir_step_map(IrPrinter *printer, IrFrame *frame);
+
+/* precedence.c. For a node that is about to be opened. */
+bool ir_map_needs_parentheses(IrPrinter *printer, IrId node);
 
 /* align.c. Pushes the pieces of an edited node. False if it must be printed afresh. */
 bool ir_align(IrPrinter *printer, const IrFrame *frame);

@@ -147,12 +147,20 @@ static bool compile_tag(Compiler *c) {
                        "expected '}' after '%.*s'; write \\{ for a plain brace",
                        (int)IR_MIN(c->at - tag, 60), tag);
     if (right && conditional) pass_over_line(c, tag);
+    else if (right && tag == c->line + c->indent.length)
+        c->result->ops[c->result->count - 1].is_alone = !*c->at || line_end_length(c->at);
     return right;
 }
 
 /* Soft text is split into tokens, which the lossless printer looks for in the source. */
 static void compile_text(Compiler *c) {
-    static const char single[] = "()[]{};,", stops[] = "()[]{};, \r\n\\";
+    static const char single[] = "()[]{};,", stops[] = "()[]{};, \r\n\\\1";
+    char *mark = c->result->soft && *c->at == IR_TOKEN_MARK ? strchr(c->at + 1, *c->at) : NULL;
+    if (mark) {
+        emit(c, IR_OP_TEXT)->text = (IrText){c->at + 1, (size_t)(mark - c->at - 1)};
+        c->at = mark + 1;
+        return;
+    }
     c->at += c->at[0] == '\\' && ir_is_one_of(c->at[1], "{}");
     const char *from = c->at++;
     if (!c->result->soft) c->at += strcspn(c->at, "{\\\r\n");

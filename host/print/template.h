@@ -9,7 +9,8 @@
  *
  * A language's own templates are soft: a space or line end is layout that a format may drop, two
  * spaces at the start of a line are one step of the file's indentation, and `{inline}` keeps the
- * rest of the node on one line. Two lists that take turns have two separators: `{keys:: |, }`. */
+ * rest of the node on one line. Two lists that take turns have two separators: `{keys:: |, }`.
+ * What stands between two IR_TOKEN_MARKs is one token, whatever it holds. */
 #ifndef IR_PRINT_TEMPLATE_H
 #define IR_PRINT_TEMPLATE_H
 
@@ -32,7 +33,7 @@ typedef struct {
     bool negated, is_type;
 } IrTest;
 
-enum { IR_FILTER_LIMIT = 4 };
+enum { IR_FILTER_LIMIT = 4, IR_TOKEN_MARK = 1 };
 
 typedef struct {
     IrOpKind kind;
@@ -42,6 +43,7 @@ typedef struct {
     IrText separator;
     IrTest test;
     bool optional;
+    bool is_alone;                        /* a placeholder with a line to itself */
     uint8_t filters[IR_FILTER_LIMIT + 1]; /* see filters.h; ended by 0 */
 } IrOp;
 

@@ -1,7 +1,9 @@
 --- Map-sets: a template or a function for each type of node, which together turn a tree into text.
 
+local keys = require "irhost.keys"
 local languages = require "irhost.language"
 local native = require "irhost.native"
+local operators = require "irhost.operators"
 
 local M = {}
 
@@ -14,37 +16,67 @@ local M = {}
 ---@field name? string
 ---@field extension? string of the file that `-o FOLDER` writes
 ---@field extends? ir.MapSet|ir.Language|string
+---@field precedence? ir.OperatorLevel[] loosest first
+---@field context? table what names stand for unless `render` is given another value
 
 ---@class ir.MapSet
 ---@field name? string
 ---@field extension? string
 ---@field extends? ir.MapSet
+---@field context? table
 ---@field maps table<string, string|ir.MapFunction>
 ---@field handle userdata
 local MapSet = { __name = "map-set" }
 MapSet.__index = MapSet
 
-local OPTIONS = { "name", "extension", "extends" }
+local OPTIONS = {
+  name = "string",
+  extension = "string",
+  extends = "table or string",
+  precedence = "table",
+  context = "table",
+}
+
+--- `context`, over the defaults of a set and of those that it extends.
+---@param set ir.MapSet?
+---@param context table
+---@return table
+local function with_defaults(set, context)
+  local merged
+  while set do
+    for _, source in ipairs(set.context and { context, set.context } or {}) do
+      merged = merged or setmetatable({}, { __index = context })
+      for key, value in next, source do
+        if merged[key] == nil then
+          merged[key] = value
+        end
+      end
+    end
+    set = set.extends
+  end
+  return merged or context
+end
 
 ---@param set ir.MapSet
 ---@param context table
+---@param calling? ir.Node the node whose function is running
 ---@return ir.Render
-local function renderer(set, context)
+local function renderer(set, context, calling)
   local render, run
-  -- The node whose function is running, and the set that has that function.
-  local calling, calling_set
+  local calling_set -- that has that function
 
   local function inherited()
-    return run(calling, calling_set)
+    return run(calling --[[@as ir.Node]], calling_set)
   end
 
   ---@param node ir.Node
   ---@param overridden? ir.MapSet
   ---@return string
   function run(node, overridden)
-    local rendering = native.rendering(set.handle, node, overridden and overridden.handle)
-    local result, key, depth = native.render(rendering, context)
     local outer, outer_set = calling, calling_set
+    local rendering = overridden and native.rendering(set.handle, node, overridden.handle)
+      or native.rendering(set.handle, node, nil, calling)
+    local result, key, depth = native.render(rendering, context)
     while key do
       local owner = set
       for _ = 1, depth do
@@ -52,7 +84,9 @@ local function renderer(set, context)
       end
       calling, calling_set = result, owner
       local text = owner.maps[key](result, render, context, inherited)
-      if type(text) ~= "string" and type(text) ~= "number" then
+      if type(text) == "number" then
+        text = native.filter(text)
+      elseif type(text) ~= "string" then
         native.fail(("the map for %s returns a %s, not text"):format(key, type(text)), result)
       end
       result, key, depth = native.render(rendering, context, text)
@@ -64,15 +98,17 @@ local function renderer(set, context)
   function render(value, separator, other_context)
     local kind = native.kind_of(value) or type(value)
     if other_context then
-      return renderer(set, other_context)(value, separator)
+      return renderer(set, with_defaults(set, other_context), calling)(value, separator)
     elseif kind == "node" then
       return run(value)
+    elseif kind == "string" then
+      return value
     elseif kind ~= "list" and kind ~= "table" then
-      return value == nil and "" or tostring(value)
+      return kind == "null" and "" or native.filter(value)
     end
     local texts = {}
     for index, item in ipairs(value) do
-      texts[index] = render(item)
+      texts[index] = render(item, separator)
     end
     return table.concat(texts, separator or "\n")
   end
@@ -85,10 +121,18 @@ end
 ---@param context? table
 ---@return string
 function MapSet:render(node, context)
-  if native.kind_of(node) == "node" then
-    native.prepare_rendering(self.handle, node)
+  if getmetatable(self) ~= MapSet then
+    native.fail "render is a method: write set:render(node)"
+  elseif native.kind_of(node) == "node" then
+    node = native.prepare_rendering(self.handle, node)
   end
-  return renderer(self, context or {})(node)
+  return renderer(self, with_defaults(self, context or {}))(node)
+end
+
+---@param value any
+---@return boolean
+function M.is_mapset(value)
+  return getmetatable(value) == MapSet
 end
 
 --- `ir.mapset(maps, options)`
@@ -97,11 +141,7 @@ end
 ---@return ir.MapSet
 function M.new(maps, options)
   options = options or {}
-  for key in pairs(options) do
-    if not (" " .. table.concat(OPTIONS, " ") .. " "):find(" " .. key .. " ", 1, true) then
-      native.fail(("a map-set has no option '%s'%s"):format(key, native.suggest(key, OPTIONS)))
-    end
-  end
+  keys.check(options, OPTIONS, "a map-set")
   local base = options.extends
   if type(base) == "string" then
     base = languages.named(base)
@@ -113,8 +153,14 @@ function M.new(maps, options)
     extension = options.extension and options.extension:gsub("^%.?", ".", 1),
     extends = getmetatable(base) == MapSet and base or nil,
     handle = native.mapset(maps, options.name, base and base.handle),
+    context = options.context,
     maps = {},
   }
+  for level, each in ipairs(operators.read(options.precedence or {})) do
+    for _, entry in ipairs(each.entries) do
+      native.add_operator(set.handle, level, each.fixity, entry.type, entry.symbol)
+    end
+  end
   for key, map in next, maps do
     set.maps[key] = map
   end
