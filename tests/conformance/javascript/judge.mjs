@@ -6,7 +6,14 @@ import os from "node:os";
 import path from "node:path";
 
 const require = createRequire(import.meta.url);
-const Parser = require("acorn").Parser.extend(require("acorn-jsx")());
+// Which names are declared is not the parser's concern in irhost, so acorn is not to check it.
+const ignoringScopes = (Base) =>
+  class extends Base {
+    declareName() {}
+    checkLocalExport() {}
+    checkExport() {}
+  };
+const Parser = require("acorn").Parser.extend(require("acorn-jsx")(), ignoringScopes);
 
 export const modules = path.join(process.env.IRHOST_CACHE, "javascript/node_modules");
 export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "irhost-"));
@@ -29,8 +36,8 @@ export function irhost(args, options = {}) {
   return run;
 }
 
-export function parse(text, sourceType, onComment) {
-  return Parser.parse(text, { ecmaVersion: "latest", sourceType, allowHashBang: true, onComment });
+export function parse(text, sourceType, options) {
+  return Parser.parse(text, { ecmaVersion: "latest", sourceType, allowHashBang: true, ...options });
 }
 
 // For each UTF-16 offset of a text, its offset in UTF-8.
@@ -45,11 +52,11 @@ export function byteOffsets(text) {
 
 // Spelling and what follows from the place, which edits and formats may change.
 const DERIVED = new Set(["raw", "shorthand", "sourceType", "directive", "tail"]);
-// acorn-jsx gives fragments fields that the JSX specification does not.
-const isExtra = (node, key) => node.type === "JSXOpeningFragment" || key === "start" || key === "end";
+// acorn-jsx gives fragments fields that JSX does not, and takes text that ends in `n` for a BigInt.
+const isExtra = (node, key) => node.type === "JSXOpeningFragment" || (node.type === "JSXText" && key === "bigint") || ["start", "end", "loc"].includes(key);
 
 function expectedValue(node, key) {
-  const isExotic = key === "value" && (node.regex || node.bigint);
+  const isExotic = key === "value" && node.type === "Literal" && (node.regex || node.bigint);
   return isExotic ? null : (node[key] ?? null);
 }
 

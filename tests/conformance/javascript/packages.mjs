@@ -19,7 +19,7 @@ const MODES = { json: ["--dump", "json"], same: [], touched: ["-e", TOUCH], pret
 
 function commentsOf(text, sourceType) {
   const comments = [];
-  const tree = parse(text, sourceType, comments);
+  const tree = parse(text, sourceType, { onComment: comments });
   return { tree, comments: comments.map((comment) => comment.value.replace(/\s+/g, "")).sort().join("\n") };
 }
 
