@@ -205,6 +205,8 @@ void js_read_regex(JsParser *p) {
     for (; ir_is_word(*at) && *at > 0; at++)
         if (!strchr("dgimsuvy", *at) || memchr(flags, *at, (size_t)(at - flags)))
             fail_at(p, at, "this flag of a regular expression is unknown or repeated");
+    js_check_regex(p, (IrText){start + 1, (size_t)(flags - start - 2)},
+                   (IrText){flags, (size_t)(at - flags)});
     p->token.to = position(p, at);
 }
 

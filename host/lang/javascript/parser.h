@@ -84,6 +84,9 @@ uint32_t js_read_template_text(JsParser *p, uint32_t at, bool is_tagged);
 /* Notes a token that spans lines. */
 void js_note_literal(JsParser *p, IrSpan span);
 
+/* regex.c. Both texts are in the source. */
+void js_check_regex(JsParser *p, IrText pattern, IrText flags);
+
 static inline IrTree *js_tree(const JsParser *p) { return p->base.tree; }
 static inline IrSpan js_token_span(const JsParser *p) {
     return (IrSpan){p->token.from, p->token.to};
