@@ -9,10 +9,11 @@ enum { IR_SOURCE_LIMIT = 1 << 30 }; /* bytes in one source */
 
 typedef struct {
     char *name;
-    IrSpan span;     /* a NUL and padding follow it */
-    uint32_t start;  /* past a byte order mark */
-    bool is_snippet; /* written in a script: its places are no use in messages */
-    /* Worked out on demand. */
+    IrSpan span;           /* a NUL and padding follow it */
+    uint32_t start;        /* past a byte order mark */
+    bool is_snippet;       /* written in a script: its places are no use in messages */
+    uint32_t printed_from; /* the root of the tree that it is the text of, or 0: see ir/parser.h */
+                           /* Worked out on demand. */
     const char *newline;
     IrText indent;
     IR_VEC(uint32_t) lines;

@@ -75,6 +75,7 @@ bool ir_values_equal(IrTree *tree, IrId a, IrId b, const IrField *field) {
 
 /* Compares two nodes, and leaves the pairs of their children in `pending`. */
 static bool shallow_equals(IrTree *tree, Pair pair, Pairs *pending) {
+    if (pair.a == pair.b) return true;
     if (ir_node(tree, pair.a)->type != ir_node(tree, pair.b)->type) return false;
     const IrType *type = ir_type(tree, pair.a);
     for (unsigned i = type->field_count; i--;) {

@@ -17,6 +17,8 @@ void ir_parser_init(IrParser *parser, IrTree *tree, const IrSchema *schema, cons
     parser->text = ir_text_base(tree);
     parser->error = error;
     parser->depth = 0;
+    parser->model = source->printed_from;
+    parser->model_is_reused = false;
 }
 
 void ir_parser_fail(IrParser *parser, IrSpan span, const char *format, ...) {
@@ -62,6 +64,29 @@ void ir_parser_group(IrParser *parser, IrId id, IrSpan outer) {
     extra->place = outer;
     extra->inside = ir_node(parser->tree, id)->span;
     ir_node(parser->tree, id)->flags |= IR_GROUPED;
+}
+
+IrId ir_parser_next_model(IrParser *parser, bool (*is_unit)(const IrTree *tree, IrId id)) {
+    for (bool descend = !parser->model_is_reused; parser->model; descend = true) {
+        parser->model =
+            ir_following(parser->tree, parser->source->printed_from, parser->model, descend);
+        if (is_unit(parser->tree, parser->model)) break;
+    }
+    parser->model_is_reused = false;
+    return parser->model;
+}
+
+IrId ir_parser_reuse(IrParser *parser, uint32_t at) {
+    IrTree *tree = parser->tree;
+    IrText text = ir_span_text(tree, ir_node(tree, parser->model)->span);
+    if (ir_has(tree, parser->model, IR_DIRTY) || text.length > parser->source->span.to - at ||
+        memcmp(parser->text + at, text.data, text.length) != 0)
+        return 0;
+    IrId id = ir_node_new(tree, &parser->schema->types[IR_BORROW],
+                          (IrSpan){at, at + (uint32_t)text.length});
+    ir_slots(tree, id)[0] = parser->model;
+    parser->model_is_reused = true;
+    return id;
 }
 
 IrId ir_parser_scalar(IrParser *parser, IrSpan span, IrAtom value) {

@@ -16,6 +16,8 @@ typedef struct {
     const char *text; /* ir_text_base(): positions index it */
     IrError *error;
     uint32_t depth;
+    IrId model;
+    bool model_is_reused; /* see ir_parser_next_model() */
     jmp_buf fail;
 } IrParser;
 
@@ -73,6 +75,14 @@ static inline IrId ir_parser_build(IrParser *parser, unsigned kind, IrSpan span,
     ir_adopt_children(parser->tree, id, type);
     return id;
 }
+
+/* When a printed file is parsed again to be checked, most of it is text that was parsed before. A
+ * parser may skip a unit, such as a function's body, whose tree depends only on its own text and on
+ * some context. At each unit it asks for the next one of the printed tree, which may be 0. If that
+ * was parsed in the same context, ir_parser_reuse() gives an IR_BORROW of it, provided that it is
+ * unedited and its very text is at `at`; or else 0. */
+IrId ir_parser_next_model(IrParser *parser, bool (*is_unit)(const IrTree *tree, IrId id));
+IrId ir_parser_reuse(IrParser *parser, uint32_t at);
 
 /* An IR_SCALAR node. */
 IrId ir_parser_scalar(IrParser *parser, IrSpan span, IrAtom value);

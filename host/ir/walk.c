@@ -6,7 +6,7 @@
 
 #include "ir/edit.h"
 
-enum { SEEN = 1, OPEN = 2 };
+enum { SEEN = 1, OPEN = 2, PREFETCHED_WORDS = 1024 };
 
 /* Nodes are more than four words apart, so id / 4 tells them apart. */
 enum {
@@ -131,6 +131,8 @@ bool ir_walk_next(IrWalk *walk, IrStep *step) {
     while (walk->pending.count) {
         *step = ir_vec_pop(&walk->pending);
         IrId id = step->node;
+        /* A parser lays nodes out in the order in which they are left. */
+        __builtin_prefetch(tree->words + id + PREFETCHED_WORDS);
         unsigned wanted = id < walk->first_new ? walk->wanted[ir_kind(tree, id)] : 0;
         if (step->moment == IR_LEAVE) {
             if (walk->path.count && ir_vec_last(&walk->path) == id) close_last(walk);

@@ -28,8 +28,9 @@ bool ir_check_output(IrTree *tree, IrId root, IrText text, IrError *error) {
     uint32_t from = ir_node(tree, root)->span.from;
     /* The name may tell the parser which dialect it is. */
     const char *name = from ? ir_sources_find(&tree->sources, from)->name : "(output)";
-    const IrSource *source = ir_sources_add(&tree->sources, name, text, error);
+    IrSource *source = ir_sources_add(&tree->sources, name, text, error);
     if (!source) return false;
+    source->printed_from = root;
     IrId again = 0, where[2];
     IrError cause;
     if (!schema->language->parse(tree, schema, source, IR_GOAL_FILE, &again, &cause))

@@ -165,7 +165,12 @@ static bool repair_child(IrTree *tree, IrId id) {
                (kind == JS_SequenceExpression && first && !ir_next(tree, first))) {
         replace(tree, id, first);
     } else if (is_link(tree, id) && !is_inner_link(tree, id) && has_optional_link(tree, id)) {
-        ir_enclose(tree, id, js_draft(tree, id, JS_ChainExpression), 0);
+        /* What is assigned to cannot be a chain, but its object can. */
+        IrId chain = js_draft(tree, id, JS_ChainExpression);
+        bool is_target = (ir_categories(tree, id) & JS_PATTERN) ||
+                         !ir_fits(tree, ir_parent(tree, id), ir_field_of(tree, id), chain);
+        ir_enclose(tree, is_target ? ir_slots(tree, id)[0] : id, chain, 0);
+        return !is_target;
     } else {
         return false;
     }

@@ -102,6 +102,14 @@ static bool is_plain_integer(IrTree *tree, IrId id) {
     return raw.length && strspn(raw.data, "0123456789_") == raw.length;
 }
 
+/* Babel and acorn read a `<` after an element as the start of another. */
+static void guard_element_end(Context c, IrId id) {
+    while (!is_enclosed(c, id) && precedence_of(c.tree, id) <= JS_UNARY &&
+           precedence_of(c.tree, id) >= JS_RELATION)
+        id = ir_slots(c.tree, id)[ir_kind(c.tree, id) == JS_BinaryExpression];
+    if (ir_kind(c.tree, id) == JS_JSXElement || ir_kind(c.tree, id) == JS_JSXFragment) wrap(c, id);
+}
+
 static bool needs_parentheses(Context c, IrId id) {
     IrTree *tree = c.tree;
     IrId parent = ir_parent(tree, id);
@@ -203,6 +211,9 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
     case JS_ExportDefaultDeclaration: guard_start(c, ir_slots(tree, id)[0], NO_FUNCTION); break;
     case JS_ArrowFunctionExpression:
         guard_start(c, JS(ArrowFunctionExpression, tree, id)->body, NO_BRACE);
+        break;
+    case JS_BinaryExpression:
+        if (operator_of(tree, id) == T_LESS) guard_element_end(c, ir_slots(tree, id)[0]);
         break;
     case JS_ForStatement:
     case JS_ForInStatement:
