@@ -46,6 +46,14 @@ void lh_push_node(lua_State *L, IrId id) {
     else lh_push_handle(L, tree, id, 0);
 }
 
+void lh_push_nodes(lua_State *L, IrItems nodes) {
+    lua_createtable(L, (int)nodes.count, 0);
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        lh_push_node(L, nodes.ids[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
 void lh_push_value(lua_State *L, IrAtom value) {
     const IrTree *tree = lh_tree(L);
     IrText text = ir_atom_text(tree, value);

@@ -99,6 +99,7 @@ IrId lh_node_to_edit(lua_State *L, int index);
 void lh_check_editable(lua_State *L, IrId id);
 /* nil for 0, and the value of a scalar. */
 void lh_push_node(lua_State *L, IrId id);
+void lh_push_nodes(lua_State *L, IrItems nodes); /* as a table */
 void lh_push_value(lua_State *L, IrAtom value);
 IrAtom lh_value(lua_State *L, int index);
 /* Adds to `items` a node, a list, a table of nodes, or plain values as scalars of `schema`. */

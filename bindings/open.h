@@ -13,6 +13,7 @@
     X(walks) \
     X(languages) \
     X(patterns) \
+    X(scopes) \
     X(mapsets) \
     X(job)
 

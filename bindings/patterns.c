@@ -21,14 +21,6 @@ static const IrPattern *matchable(lua_State *L, const IrSchema *schema, int inde
     return pattern;
 }
 
-static void push_nodes(lua_State *L, const IrId *ids, uint32_t count) {
-    lua_createtable(L, (int)count, 0);
-    for (uint32_t i = 0; i < count; i++) {
-        lh_push_node(L, ids[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-}
-
 void lh_push_captures(lua_State *L, const IrCaptures *captures) {
     lua_createtable(L, 0, (int)captures->list.count);
     for (uint32_t i = 0; i < captures->list.count; i++) {
@@ -36,7 +28,7 @@ void lh_push_captures(lua_State *L, const IrCaptures *captures) {
         lh_push_text(L, capture.hole.name);
         if (capture.value) lh_push_value(L, capture.value);
         else if (capture.hole.many)
-            push_nodes(L, captures->nodes.items + capture.start, capture.count);
+            lh_push_nodes(L, (IrItems){captures->nodes.items + capture.start, capture.count});
         else lh_push_node(L, captures->nodes.items[capture.start]);
         lua_rawset(L, -3);
     }
@@ -72,7 +64,7 @@ static int snippet(lua_State *L) {
     lh_check(L, ir_pattern_build(host->tree, pattern, &pattern->readings[0], &host->captures,
                                  &host->items, &host->error));
     if (host->items.count == 1) lh_push_node(L, host->items.items[0]);
-    else push_nodes(L, host->items.items, host->items.count);
+    else lh_push_nodes(L, IR_ITEMS_OF(&host->items));
     return 1;
 }
 

@@ -198,13 +198,8 @@ static int children(lua_State *L) {
     host->items.count = 0;
     IR_EACH_CHILD (child, tree, id)
         if (ir_selects(tree, &selector, child)) ir_vec_push(&host->items, child);
-    uint32_t count = host->items.count;
-    if (!count) return 0;
-    lua_createtable(L, (int)count, 0);
-    for (uint32_t i = 0; i < count; i++) {
-        lh_push_handle(L, tree, host->items.items[i], 0);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
+    if (!host->items.count) return 0;
+    lh_push_nodes(L, IR_ITEMS_OF(&host->items));
     return 1;
 }
 

@@ -6,13 +6,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* clang-format off */
 #define FUNCTIONS(X) \
-    X(libgit2_init) \
-    X(libgit2_opts) \
-    X(error_last) \
-    X(repository_open) \
-    X(repository_free) X(ignore_path_is_ignored) X(patch_from_buffers) X(patch_print) \
-        X(patch_free)
+    X(libgit2_init) X(libgit2_opts) X(error_last) X(repository_open) X(repository_free) \
+    X(ignore_path_is_ignored) X(patch_from_buffers) X(patch_print) X(patch_free)
+/* clang-format on */
 
 static struct {
 #define DECLARE(name) __typeof__(git_##name) *name;

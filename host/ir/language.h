@@ -76,6 +76,10 @@ struct IrLanguage {
     IrId (*enclose)(IrTree *tree, const IrField *field, IrId parent, const IrId *items,
                     uint32_t count);
 
+    /* Analysis: see analysis/scope_rules.h and analysis/flow_rules.h. */
+    const struct IrScopeRules *scopes;
+    const struct IrFlowRules *flow;
+
     /* Printing. */
     const char *const *maps;    /* a template for each kind: see print/template.h */
     const IrComputed *computed; /* ended by one with no name */

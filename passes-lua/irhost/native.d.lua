@@ -25,6 +25,27 @@
 ---@field insert fun(self: ir.List, position: integer, items: ir.Items)
 ---@field remove fun(self: ir.List, position?: integer): ir.Node?
 
+---@class ir.Scope
+---@field kind string
+---@field node ir.Node that opens it
+---@field parent ir.Scope?
+---@field bindings ir.Binding[]
+---@field unresolved ir.Node[] uses of names that nothing declares; only the outermost scope has any
+---@field dynamic boolean whether code that is made at run time can see its names
+---@field lookup fun(self: ir.Scope, name: string): ir.Binding?
+---@field fresh fun(self: ir.Scope, prefix?: string): string
+
+---@class ir.Binding
+---@field name string
+---@field kind string
+---@field scope ir.Scope
+---@field declarations ir.Node[]
+---@field references ir.Node[]
+---@field writes ir.Node[]
+---@field pinned boolean whether it may be used in ways that `references` does not show
+---@field rename fun(self: ir.Binding, name: string)
+---@field can_rename fun(self: ir.Binding, name: string): boolean, string?
+
 ---@class ir.Node
 ---@field type string
 ---@field parent ir.Node?
@@ -47,6 +68,9 @@
 ---@field foreach fun(self: ir.Node, category: string, f: fun(child: ir.Node): any)
 ---@field find fun(self: ir.Node, type_or_pattern: string): fun(): ir.Node, ir.Captures
 ---@field match fun(self: ir.Node, pattern: string): ir.Captures?
+---@field scope fun(self: ir.Node): ir.Scope
+---@field binding fun(self: ir.Node): ir.Binding?
+---@field access fun(self: ir.Node): boolean, boolean, boolean whether a name is read, written, declared
 ---@field replace fun(self: ir.Node, items: ir.Items): any
 ---@field remove fun(self: ir.Node)
 ---@field insert_before fun(self: ir.Node, items: ir.Items)

@@ -51,6 +51,7 @@ const IrLanguage ir_javascript = {
     .check_value = js_check_value,
     .value_changed = js_value_changed,
     .enclose = js_enclose,
+    .scopes = &js_scope_rules,
     .maps = js_maps,
     .computed = js_computed,
     .indent = "  ",

@@ -1,0 +1,275 @@
+/* Reading units, and knowing which must be read again. */
+#include "analysis/scope_state.h"
+
+static IrUnit *unit_at(const IrScopes *s, uint32_t index) { return &s->units.items[index]; }
+
+static void cover_all_nodes(IrScopes *s) {
+    uint32_t needed = s->tree->top / IR_HEADER_WORDS + 1, known = s->entries.count;
+    if (needed <= known) return;
+    ir_vec_reserve(&s->entries, needed);
+    memset(s->entries.items + known, 0, (needed - known) * sizeof *s->entries.items);
+    s->entries.count = needed;
+}
+
+static void mark_stale(IrScopes *s, uint32_t unit) {
+    if (!unit || unit_at(s, unit)->is_stale) return;
+    unit_at(s, unit)->is_stale = true;
+    ir_vec_push(&s->stale, unit);
+}
+
+static uint32_t unit_of_node(IrScopes *s, IrId node) {
+    uint32_t unit = ir_map_get(&s->unit_at, node);
+    if (unit) return unit;
+    ir_vec_push(&s->units, (IrUnit){node});
+    ir_map_set(&s->unit_at, node, s->units.count - 1);
+    return s->units.count - 1;
+}
+
+/* What the language calls. */
+
+IrScopeId ir_scope_open(IrCollector *c, IrId node, IrScopeId parent, unsigned kind,
+                        unsigned options) {
+    IrScopes *s = c->scopes;
+    IrScopeId id = ir_map_get(&s->scope_at, ir_pair(node, kind));
+    if (!id) {
+        ir_vec_push(&s->scopes, (IrScope){node, .kind = (uint8_t)kind});
+        ir_map_set(&s->scope_at, ir_pair(node, kind), id = s->scopes.count - 1);
+    }
+    IrScope *scope = &s->scopes.items[id];
+    const IrScope *outer = &s->scopes.items[parent];
+    scope->has_moved = scope->parent != parent || scope->options != options ||
+                       (outer->unit == s->unit ? outer->has_moved : unit_at(s, s->unit)->is_moved);
+    scope->parent = parent;
+    scope->outermost = parent ? outer->outermost : id;
+    scope->options = (uint8_t)options;
+    scope->unit = s->unit;
+    /* Where a function is its own name, its entry is for that. */
+    bool is_name = (*ir_entry(s, node) & IR_IS_USE) &&
+                   s->uses.items[*ir_entry(s, node) - IR_IS_USE].node == node;
+    if (!is_name) *ir_entry(s, node) = id;
+    if (node == unit_at(s, s->unit)->node) unit_at(s, s->unit)->scope = id;
+    return id;
+}
+
+void ir_scope_schedule_one(IrCollector *c, IrId node, IrScopeId scope, unsigned role) {
+    ir_vec_push(&c->scopes->pending, (IrPending){node, scope, role});
+}
+
+void ir_scope_schedule(IrCollector *c, IrId first, IrScopeId scope, unsigned role) {
+    IR_EACH (node, c->tree, first) ir_scope_schedule_one(c, node, scope, role);
+}
+
+void ir_scope_add_unit(IrCollector *c, IrId node, IrScopeId scope) {
+    IrScopes *s = c->scopes;
+    uint32_t index = unit_of_node(s, node);
+    IrUnit *unit = unit_at(s, index);
+    unit->is_moved |= !unit->is_live || unit->outer != scope || s->scopes.items[scope].has_moved;
+    unit->is_live = true;
+    unit->outer = scope;
+    unit->owner = s->unit;
+    unit->reading = s->reading;
+    /* What was moved out of a function while that was detached left no record. */
+    if (unit->is_moved || (ir_has(s->tree, node, IR_MOVED) && ir_has(s->tree, node, IR_DIRTY)))
+        mark_stale(s, index);
+    ir_vec_push(&unit_at(s, s->unit)->children, index);
+}
+
+/* Until it is linked, a use's `binding` is the scope that it declares in or forwards to. */
+static inline void add_use(IrCollector *c, IrOccurrence occurrence, IrAtom name, IrScopeId target) {
+    IrScopes *s = c->scopes;
+    uint32_t index = s->free_use;
+    if (index) s->free_use = s->uses.items[index].next_in_unit;
+    else ir_vec_reserve(&s->uses, (size_t)s->uses.count + 1), index = s->uses.count++;
+    IrUnit *unit = unit_at(s, s->unit);
+    s->uses.items[index] = (IrUse){occurrence.node,
+                                   name,
+                                   c->scope,
+                                   target,
+                                   0,
+                                   0,
+                                   unit->first_use,
+                                   occurrence.field,
+                                   occurrence.flags,
+                                   occurrence.kind,
+                                   occurrence.spaces ? occurrence.spaces : 1};
+    unit->first_use = index;
+    if (occurrence.flags != IR_PINS) *ir_entry(s, occurrence.node) = index | IR_IS_USE;
+}
+
+static IrAtom name_in(const IrCollector *c, IrOccurrence occurrence) {
+    return ir_value(c->tree, occurrence.node, occurrence.field);
+}
+
+void ir_scope_use(IrCollector *c, IrOccurrence occurrence) {
+    add_use(c, occurrence, name_in(c, occurrence), 0);
+}
+
+void ir_scope_declare(IrCollector *c, IrOccurrence occurrence, IrScopeId owner) {
+    occurrence.flags |= IR_DECLARES;
+    add_use(c, occurrence, name_in(c, occurrence), owner);
+}
+
+void ir_scope_forward(IrCollector *c, IrOccurrence occurrence, IrScopeId target) {
+    occurrence.flags |= IR_FORWARDS;
+    c->scopes->has_forwards = true;
+    add_use(c, occurrence, name_in(c, occurrence), target);
+}
+
+void ir_scope_expose(IrCollector *c, IrId node) {
+    add_use(c, (IrOccurrence){node, .flags = IR_PINS}, IR_EXPOSURE, 0);
+}
+
+/* Reading. */
+
+/* Last children first: a parser lays nodes out so that this goes straight back through memory. */
+static void visit_pending(IrCollector *c) {
+    IrScopes *s = c->scopes;
+    const IrTree *tree = s->tree;
+    while (s->pending.count) {
+        IrPending next = ir_vec_pop(&s->pending);
+        unsigned kind = ir_kind(tree, next.node);
+        __builtin_prefetch(tree->words + next.node - IR_MIN(next.node, 512));
+        *ir_entry(s, next.node) = c->scope = next.scope;
+        if (s->rules->visited[kind] && s->rules->visit(c, next.node, next.role)) continue;
+        const IrType *type = &s->schema->types[kind];
+        for (unsigned i = 0; i < type->chain_count; i++)
+            ir_scope_schedule(c, ir_slots(tree, next.node)[type->chains[i]], next.scope, 0);
+    }
+}
+
+static void forget_uses(IrScopes *s, uint32_t unit) {
+    ir_unlink_uses(s, unit_at(s, unit)->first_use);
+    unit_at(s, unit)->first_use = 0;
+}
+
+/* Forgets a unit that is no longer in the tree, and those inside it. */
+static void drop(IrScopes *s, uint32_t root) {
+    IR_VEC(uint32_t) dropping = {0};
+    ir_vec_push(&dropping, root);
+    while (dropping.count) {
+        uint32_t index = ir_vec_pop(&dropping);
+        IrUnit *unit = unit_at(s, index);
+        unit->is_live = false;
+        forget_uses(s, index);
+        while (unit->children.count) {
+            uint32_t child = ir_vec_pop(&unit->children);
+            if (unit_at(s, child)->owner == index && unit_at(s, child)->is_live)
+                ir_vec_push(&dropping, child);
+        }
+    }
+    ir_vec_free(&dropping);
+}
+
+static void read_unit(IrScopes *s, uint32_t index) {
+    uint32_t old_children = unit_at(s, index)->children.count;
+    s->unit = index;
+    s->reading++;
+    s->is_first_reading = !unit_at(s, index)->scope;
+    forget_uses(s, index);
+    IrCollector collector = {s->tree, s, unit_at(s, index)->outer};
+    s->rules->open(&collector, unit_at(s, index)->node);
+    visit_pending(&collector);
+
+    IrUnit *unit = unit_at(s, index);
+    for (uint32_t i = 0; i < old_children; i++) {
+        const IrUnit *child = unit_at(s, unit->children.items[i]);
+        if (child->owner == index && child->reading != s->reading && child->is_live)
+            drop(s, unit->children.items[i]);
+    }
+    unit->children.count -= old_children;
+    if (old_children)
+        memmove(unit->children.items, unit->children.items + old_children,
+                unit->children.count * sizeof(uint32_t));
+    unit->is_moved = false;
+    ir_link_uses(s, unit->first_use);
+    ir_settle_altered(s);
+}
+
+static void read_stale(IrScopes *s) {
+    while (s->stale.count) {
+        uint32_t index = ir_vec_pop(&s->stale);
+        unit_at(s, index)->is_stale = false;
+        if (unit_at(s, index)->is_live) read_unit(s, index);
+    }
+}
+
+static IrScopeId scope_in_entry(const IrScopes *s, uint32_t entry) {
+    return entry & IR_IS_USE ? s->uses.items[entry - IR_IS_USE].scope : entry;
+}
+
+void ir_scopes_catch_up(IrScopes *s) {
+    const IrTree *tree = s->tree;
+    cover_all_nodes(s);
+    for (; s->changes < tree->changes.count; s->changes++) {
+        IrChange change = tree->changes.items[s->changes];
+        IrId node = change.parent;
+        while (node && !*ir_entry(s, node)) node = ir_parent(tree, node);
+        if (!node) continue;
+        /* Parts of a function, such as its name, are read with what is around it. */
+        uint32_t own = ir_map_get(&s->unit_at, node);
+        mark_stale(s, own ? own : s->scopes.items[scope_in_entry(s, *ir_entry(s, node))].unit);
+        IrId child = change.added ? change.added : change.removed;
+        if (own && !(child && ir_is_statement(tree, child))) mark_stale(s, unit_at(s, own)->owner);
+    }
+    read_stale(s);
+}
+
+void ir_scopes_reach(IrScopes *s, IrId node) {
+    for (; !*ir_entry(s, node); node = ir_parent(s->tree, node)) {
+        if (ir_parent(s->tree, node)) continue;
+        if (ir_has(s->tree, node, IR_DRAFT)) return;
+        uint32_t unit = unit_of_node(s, node);
+        unit_at(s, unit)->is_live = true;
+        mark_stale(s, unit);
+        read_stale(s);
+        return;
+    }
+}
+
+IrScopeId ir_scope_of(IrScopes *s, IrId node) {
+    ir_scopes_reach(s, node);
+    while (node && !*ir_entry(s, node)) node = ir_parent(s->tree, node);
+    IrScopeId opened = node ? unit_at(s, ir_map_get(&s->unit_at, node))->scope : 0;
+    return opened ? opened : scope_in_entry(s, *ir_entry(s, node));
+}
+
+const IrUse *ir_use_of(IrScopes *s, IrId node) {
+    ir_scopes_reach(s, node);
+    uint32_t entry = *ir_entry(s, node);
+    const IrUse *use = entry & IR_IS_USE ? &s->uses.items[entry - IR_IS_USE] : NULL;
+    return use && use->node == node ? use : NULL;
+}
+
+static void free_scopes(void *data) {
+    IrScopes *s = data;
+    for (uint32_t i = 0; i < s->units.count; i++) ir_vec_free(&s->units.items[i].children);
+    void *arrays[] = {s->scopes.items,  s->bindings.items, s->uses.items,
+                      s->units.items,   s->entries.items,  s->is_taken.items,
+                      s->pending.items, s->stale.items,    s->altered.items};
+    IrMap *maps[] = {&s->scope_at,    &s->binding_at,     &s->unit_at,
+                     &s->next_suffix, &s->passes_through, &s->altered_in};
+    for (size_t i = 0; i < IR_COUNT(arrays); i++) free(arrays[i]);
+    for (size_t i = 0; i < IR_COUNT(maps); i++) ir_map_free(maps[i]);
+    free(s);
+}
+
+IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error) {
+    const IrSchema *schema = ir_type(tree, node)->schema;
+    if (!schema->language->scopes) {
+        ir_fail(error, ir_location(tree, node), "%s has no scopes", schema->language->name);
+        return NULL;
+    }
+    uint64_t key = ir_key(IR_KEY_ANALYSIS, 0, schema->base);
+    IrScopes *s = ir_tree_attachment(tree, key);
+    if (!s) {
+        s = ir_alloc(sizeof *s);
+        *s = (IrScopes){tree, schema, schema->language->scopes, tree->changes.count};
+        ir_vec_push(&s->scopes, (IrScope){0});
+        ir_vec_push(&s->bindings, (IrBinding){0});
+        ir_vec_push(&s->uses, (IrUse){0});
+        ir_vec_push(&s->units, (IrUnit){0});
+        ir_tree_attach(tree, (IrAttachment){key, s, free_scopes});
+    }
+    ir_scopes_catch_up(s);
+    return s;
+}

@@ -1,0 +1,187 @@
+/* Questions about bindings, renaming, and fresh names. */
+#include "analysis/scope_state.h"
+#include "ir/edit.h"
+
+const IrScope *ir_scope(const IrScopes *s, IrScopeId id) { return &s->scopes.items[id]; }
+const IrBinding *ir_binding(const IrScopes *s, IrBindingId id) { return &s->bindings.items[id]; }
+const char *ir_scope_kind(const IrScopes *s, IrScopeId id) {
+    return s->rules->scope_kinds[ir_scope(s, id)->kind];
+}
+
+/* That of the first kind in the language's list, so that it does not depend on the order of
+ * reading. */
+const char *ir_binding_kind(const IrScopes *s, IrBindingId id) {
+    unsigned kind = UINT8_MAX;
+    IR_EACH_USE (use, s, ir_binding(s, id)->first_declaration) kind = IR_MIN(kind, use->kind);
+    return kind == UINT8_MAX ? NULL : s->rules->binding_kinds[kind];
+}
+
+IrBindingId ir_binding_of(IrScopes *s, IrId node) {
+    const IrUse *use = ir_use_of(s, node);
+    return use && (ir_binding(s, use->binding)->spaces & use->spaces) ? use->binding : 0;
+}
+
+IrBindingId ir_scope_lookup(const IrScopes *s, IrScopeId scope, IrAtom name) {
+    IrBindingId id = ir_resolve(s, scope, name, UINT8_MAX);
+    return ir_binding(s, id)->spaces ? id : 0;
+}
+
+void ir_binding_nodes(const IrScopes *s, IrBindingId id, IrUseSet set, IrIds *out) {
+    const IrBinding *binding = ir_binding(s, id);
+    IR_EACH_USE (use, s,
+                 set == IR_DECLARATIONS || set == IR_ALL_WRITES ? binding->first_declaration : 0)
+        if (set == IR_DECLARATIONS || (use->flags & IR_WRITES)) ir_vec_push(out, use->node);
+    IR_EACH_USE (use, s, set == IR_DECLARATIONS ? 0 : binding->first_use) {
+        bool is_resolved = binding->spaces & use->spaces;
+        if (use->flags != IR_PINS && is_resolved != (set == IR_UNRESOLVED) &&
+            (set != IR_ALL_WRITES || (use->flags & IR_WRITES)))
+            ir_vec_push(out, use->node);
+    }
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+void ir_sort_by_location(const IrTree *tree, IrIds *nodes) {
+    if (nodes->count < 2) return;
+    uint64_t *keys = ir_alloc(nodes->count * sizeof *keys);
+    for (uint32_t i = 0; i < nodes->count; i++)
+        keys[i] = ir_pair(ir_location(tree, nodes->items[i]).from, nodes->items[i]);
+    qsort(keys, nodes->count, sizeof *keys, compare_keys);
+    for (uint32_t i = 0; i < nodes->count; i++) nodes->items[i] = (IrId)keys[i];
+    free(keys);
+}
+
+/* Renaming. */
+
+static const char *text_of(const IrScopes *s, IrAtom name) {
+    return ir_atom_text(s->tree, name).data;
+}
+
+bool ir_scope_is_exposed(IrScopes *s, IrScopeId id) {
+    return ir_passes_through(s, ir_binding_in(s, ir_scope(s, id)->outermost, IR_EXPOSURE), id);
+}
+
+static IrSpan place_of(const IrScopes *s, IrBindingId id) {
+    const IrBinding *binding = ir_binding(s, id);
+    return ir_location(
+        s->tree,
+        s->uses.items[binding->first_declaration ? binding->first_declaration : binding->first_use]
+            .node);
+}
+
+bool ir_binding_is_pinned(IrScopes *s, IrBindingId id, IrError *why) {
+    const IrBinding *binding = ir_binding(s, id);
+    if (ir_scope_is_exposed(s, binding->scope))
+        return !ir_fail(why, place_of(s, id),
+                        "code that is made at run time, as by eval, can see it");
+    for (int list = 0; list < 2; list++)
+        IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration) {
+            bool is_pinned = use->flags & IR_PINS;
+            for (IrScopeId at = use->scope; at && at != binding->scope;
+                 at = ir_scope(s, at)->parent)
+                is_pinned |= (ir_scope(s, at)->options & IR_SCOPE_DYNAMIC) != 0;
+            if (is_pinned)
+                return !ir_fail(why, ir_location(s->tree, use->node),
+                                "what it means here is not known until the program runs");
+        }
+    return false;
+}
+
+/* Whether a scope between a use and its binding's own gives `name` another meaning. */
+static bool is_hidden(const IrScopes *s, const IrUse *use, IrScopeId own, IrAtom name) {
+    for (IrScopeId at = use->scope; at && at != own; at = ir_scope(s, at)->parent) {
+        const IrBinding *other = ir_binding(s, ir_binding_in(s, at, name));
+        bool is_seen = at == use->scope || !(ir_scope(s, at)->options & IR_SCOPE_OPAQUE);
+        if (is_seen && (other->spaces || other->forward)) return true;
+    }
+    return false;
+}
+
+static bool check_meanings(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
+    IrBinding binding = *ir_binding(s, id);
+    IrBindingId twin = ir_binding_in(s, binding.scope, name);
+    if (ir_binding(s, twin)->spaces || ir_binding(s, twin)->forward)
+        return ir_fail(error, place_of(s, twin), "its scope has that name already");
+    for (IrScopeId at = binding.scope; at; at = ir_scope(s, at)->parent)
+        if (ir_passes_through(s, ir_binding_in(s, at, name), binding.scope))
+            return ir_fail(error, place_of(s, id), "it would capture a use of another '%.100s'",
+                           text_of(s, name));
+    for (int list = 0; list < 2; list++)
+        IR_EACH_USE (use, s, list ? binding.first_use : binding.first_declaration) {
+            if (is_hidden(s, use, binding.scope, name))
+                return ir_fail(error, ir_location(s->tree, use->node),
+                               "here that name means something else");
+            if (s->rules->check_name &&
+                !s->rules->check_name(s->tree, s->schema, use->node, name, error))
+                return false;
+        }
+    return !ir_binding_is_pinned(s, id, error);
+}
+
+/* Whether the language lets `node` hold the name. */
+static bool check_spelling(IrScopes *s, const IrUse *use, IrAtom name, IrError *error) {
+    const IrLanguage *language = s->schema->language;
+    return !language->check_value ||
+           language->check_value(s->tree, use->node, use->field, &name, error);
+}
+
+bool ir_binding_check_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
+    const IrBinding *binding = ir_binding(s, id);
+    IrError cause;
+    if (!binding->spaces) ir_fail(&cause, (IrSpan){0}, "nothing declares it any more");
+    else if (binding->name == name ||
+             (check_spelling(s, &s->uses.items[binding->first_declaration], name, &cause) &&
+              check_meanings(s, id, name, &cause)))
+        return true;
+    return ir_fail(error, cause.span, "cannot rename '%.100s' to '%.100s': %.250s",
+                   text_of(s, binding->name), text_of(s, name), cause.message);
+}
+
+static void prepare_declarations(IrScopes *s, IrBindingId id) {
+    IrIds declarations = {0};
+    ir_binding_nodes(s, id, IR_DECLARATIONS, &declarations);
+    for (uint32_t i = 0; i < declarations.count; i++)
+        s->rules->before_rename(s->tree, declarations.items[i]);
+    ir_vec_free(&declarations);
+    ir_scopes_catch_up(s);
+}
+
+bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
+    if (!ir_binding_check_rename(s, id, name, error)) return false;
+    if (ir_binding(s, id)->name == name) return true;
+    if (s->rules->before_rename) prepare_declarations(s, id);
+    const IrBinding *binding = ir_binding(s, id);
+    for (int list = 0; list < 2; list++)
+        IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration) {
+            if (!(use->spaces & binding->spaces)) continue;
+            if (!ir_set_value(s->tree, use->node, use->field, name, error)) return false;
+            IrBindingId forwarder =
+                use->flags & IR_FORWARDS ? ir_binding_in(s, use->scope, use->name) : 0;
+            if (forwarder && forwarder != id) ir_name_binding(s, forwarder, name);
+            use->name = name;
+        }
+    ir_name_binding(s, id, name);
+    s->changes = s->tree->changes.count; /* every name still means what it did */
+    return true;
+}
+
+IrAtom ir_scopes_fresh(IrScopes *s, IrText prefix, IrError *error) {
+    IrAtom base = ir_string(s->tree, prefix), name = IR_ABSENT;
+    IrBuffer text = {0};
+    for (uint32_t suffix = ir_map_get(&s->next_suffix, base); !name; suffix++) {
+        text.length = 0;
+        ir_buffer_text(&text, prefix);
+        if (suffix) ir_buffer_format(&text, "_%u", suffix);
+        IrAtom candidate = ir_string(s->tree, ir_buffer_view(&text));
+        ir_map_set(&s->next_suffix, base, suffix + 1);
+        if (candidate < s->is_taken.count && s->is_taken.items[candidate]) continue;
+        if (!s->rules->check_name || s->rules->check_name(s->tree, s->schema, 0, candidate, error))
+            ir_take_name(s, name = candidate);
+        else if (suffix) break;
+    }
+    ir_buffer_free(&text);
+    return name;
+}

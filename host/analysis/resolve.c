@@ -1,0 +1,185 @@
+/* Keeping each use in the list of the binding that it means. A use of a name that nothing declares
+ * is in the list of a binding of the outermost scope that has no declarations. */
+#include "analysis/scope_state.h"
+
+static inline uint64_t filter_bit(IrAtom name) { return (uint64_t)1 << name % 64; }
+
+IrBindingId ir_binding_in(const IrScopes *s, IrScopeId scope, IrAtom name) {
+    return s->scopes.items[scope].filter & filter_bit(name)
+               ? ir_map_get(&s->binding_at, ir_pair(scope, name))
+               : 0;
+}
+
+IrBindingId ir_resolve(const IrScopes *s, IrScopeId id, IrAtom name, unsigned spaces) {
+    for (bool is_own = true, is_early = false;; is_own = is_own && is_early) {
+        const IrScope *scope = &s->scopes.items[id];
+        IrBindingId found =
+            is_own || !(scope->options & IR_SCOPE_OPAQUE) ? ir_binding_in(s, id, name) : 0;
+        if (!scope->parent) return found;
+        const IrBinding *binding = &s->bindings.items[found];
+        if ((binding->spaces & spaces) && (binding->is_early || !is_early)) return found;
+        is_early = scope->options & IR_SCOPE_EARLY;
+        id = binding->forward ? binding->forward : scope->parent;
+    }
+}
+
+void ir_take_name(IrScopes *s, IrAtom name) {
+    while (s->is_taken.count <= name) ir_vec_push(&s->is_taken, false);
+    s->is_taken.items[name] = true;
+}
+
+void ir_name_binding(IrScopes *s, IrBindingId id, IrAtom name) {
+    IrBinding *binding = &s->bindings.items[id];
+    if (binding->name) ir_map_set(&s->binding_at, ir_pair(binding->scope, binding->name), 0);
+    binding->name = name;
+    s->scopes.items[binding->scope].filter |= filter_bit(name);
+    ir_map_set(&s->binding_at, ir_pair(binding->scope, name), id);
+    ir_take_name(s, name);
+}
+
+static IrBindingId binding_for(IrScopes *s, IrScopeId scope, IrAtom name) {
+    IrBindingId id = ir_binding_in(s, scope, name);
+    if (id) return id;
+    ir_vec_push(
+        &s->bindings,
+        (IrBinding){.scope = scope, .next = s->scopes.items[scope].first_binding, .version = 1});
+    id = s->scopes.items[scope].first_binding = s->bindings.count - 1;
+    ir_name_binding(s, id, name);
+    return id;
+}
+
+/* Lists. */
+
+static uint32_t *list_for(const IrScopes *s, const IrUse *use) {
+    IrBinding *binding = &s->bindings.items[use->binding];
+    binding->version++;
+    return use->flags & IR_DECLARES ? &binding->first_declaration : &binding->first_use;
+}
+
+static void join(IrScopes *s, IrUse *use, IrBindingId binding) {
+    use->binding = binding;
+    uint32_t *first = list_for(s, use), index = (uint32_t)(use - s->uses.items);
+    use->prev = 0;
+    use->next = *first;
+    s->uses.items[*first].prev = index;
+    *first = index;
+}
+
+static void leave(IrScopes *s, const IrUse *use) {
+    uint32_t *first = list_for(s, use);
+    *(use->prev ? &s->uses.items[use->prev].next : first) = use->next;
+    s->uses.items[use->next].prev = use->prev;
+}
+
+static void resolve(IrScopes *s, IrUse *use) {
+    IrBindingId id = ir_resolve(s, use->scope, use->name, use->spaces);
+    join(s, use, id ? id : binding_for(s, s->scopes.items[use->scope].outermost, use->name));
+}
+
+/* Declarations. */
+
+/* Called before a binding's declarations change. Nothing can yet mean a name of a new unit. */
+static IrBinding *alter(IrScopes *s, IrBindingId id) {
+    IrBinding *binding = &s->bindings.items[id];
+    bool is_new = s->is_first_reading && s->scopes.items[binding->scope].unit == s->unit;
+    if (!is_new && ir_map_get(&s->altered_in, id) != s->reading) {
+        ir_map_set(&s->altered_in, id, s->reading);
+        ir_vec_push(&s->altered, (IrAltered){id, *binding});
+    }
+    return binding;
+}
+
+static void add_declaration(IrBinding *binding, const IrUse *use) {
+    binding->spaces |= use->spaces;
+    binding->is_early |= (use->flags & IR_EARLY) != 0;
+}
+
+static void declare(IrScopes *s, IrUse *use) {
+    IrScopeId owner = use->binding,
+              forward = s->bindings.items[ir_binding_in(s, owner, use->name)].forward;
+    if (forward && s->scopes.items[forward].parent) {
+        use->flags &= (uint8_t)~IR_DECLARES;
+        return;
+    }
+    IrBindingId id = binding_for(s, forward ? forward : owner, use->name);
+    add_declaration(alter(s, id), use);
+    join(s, use, id);
+}
+
+/* What is left of the declarations of bindings that lost some. */
+static void recount_altered(IrScopes *s) {
+    for (uint32_t i = 0; i < s->altered.count; i++) {
+        IrBinding *binding = &s->bindings.items[s->altered.items[i].binding];
+        binding->spaces = binding->is_early = 0;
+        IR_EACH_USE (use, s, binding->first_declaration) add_declaration(binding, use);
+    }
+}
+
+void ir_unlink_uses(IrScopes *s, uint32_t first) {
+    for (uint32_t index = first, next; index; index = next) {
+        IrUse *use = &s->uses.items[index];
+        if (use->flags & IR_DECLARES) alter(s, use->binding);
+        IrBindingId forwarder =
+            use->flags & IR_FORWARDS ? ir_binding_in(s, use->scope, use->name) : 0;
+        if (forwarder) alter(s, forwarder)->forward = 0;
+        leave(s, use);
+        /* The entry keeps the scope, which tells what a later edit of the node concerns. */
+        if (*ir_entry(s, use->node) == (index | IR_IS_USE)) *ir_entry(s, use->node) = use->scope;
+        next = use->next_in_unit;
+        *use = (IrUse){.next_in_unit = s->free_use};
+        s->free_use = index;
+    }
+}
+
+void ir_link_uses(IrScopes *s, uint32_t first) {
+    IrUse *uses = s->uses.items;
+    recount_altered(s);
+    for (IrUse *use = &uses[first]; s->has_forwards && use != uses; use = &uses[use->next_in_unit])
+        if ((use->flags & IR_FORWARDS) && s->scopes.items[use->scope].parent)
+            alter(s, binding_for(s, use->scope, use->name))->forward = use->binding;
+    for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit])
+        if (use->flags & IR_DECLARES) declare(s, use);
+    for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit])
+        if (!(use->flags & IR_DECLARES)) resolve(s, use);
+}
+
+static void resolve_again(IrScopes *s, IrBindingId id) {
+    for (uint32_t index = s->bindings.items[id].first_use, next; index; index = next) {
+        IrUse *use = &s->uses.items[index];
+        next = use->next;
+        if (ir_resolve(s, use->scope, use->name, use->spaces) == id) continue;
+        leave(s, use);
+        resolve(s, use);
+    }
+}
+
+void ir_settle_altered(IrScopes *s) {
+    while (s->altered.count) {
+        IrAltered altered = ir_vec_pop(&s->altered);
+        IrBinding now = s->bindings.items[altered.binding];
+        if (now.spaces == altered.before.spaces && now.is_early == altered.before.is_early &&
+            now.forward == altered.before.forward)
+            continue;
+        resolve_again(s, altered.binding);
+        /* Uses in nested units that used to pass this scope by may now stop here. */
+        if (!s->units.items[s->scopes.items[now.scope].unit].children.count) continue;
+        for (IrScopeId outer = s->scopes.items[now.scope].parent; outer;
+             outer = s->scopes.items[outer].parent)
+            resolve_again(s, ir_binding_in(s, outer, now.name));
+    }
+}
+
+bool ir_passes_through(IrScopes *s, IrBindingId id, IrScopeId scope) {
+    const IrBinding *binding = &s->bindings.items[id];
+    if (!id) return false;
+    if (ir_map_get(&s->passes_through, ir_pair(id, 0)) != binding->version) {
+        ir_map_set(&s->passes_through, ir_pair(id, 0), binding->version);
+        for (int list = 0; list < 2; list++)
+            IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration)
+                for (IrScopeId at = use->scope;
+                     ir_map_get(&s->passes_through, ir_pair(id, at)) != binding->version;
+                     at = s->scopes.items[at].parent)
+                    ir_map_set(&s->passes_through, ir_pair(id, at), binding->version);
+    }
+    return ir_map_get(&s->passes_through, ir_pair(id, scope)) == binding->version;
+}

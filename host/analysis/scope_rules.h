@@ -1,0 +1,69 @@
+/* What a language says about its names: which nodes open scopes, declare names and use them.
+ *
+ * A tree is read in units: the root, and each function. An edit has only its own unit read again.
+ * The order of calls does not matter, since names are resolved when the whole unit has been read.
+ */
+#ifndef IR_ANALYSIS_SCOPE_RULES_H
+#define IR_ANALYSIS_SCOPE_RULES_H
+
+#include "analysis/scopes.h"
+
+/* Options of a scope. */
+enum {
+    IR_SCOPE_OPAQUE = 1 << 0,  /* only its own code sees its names, as in a Python class */
+    IR_SCOPE_DYNAMIC = 1 << 1, /* a name used in it may mean something else at run time: `with` */
+    IR_SCOPE_EARLY = 1 << 2,   /* of its parent's names it sees only those declared IR_EARLY */
+};
+
+/* One occurrence of a name. */
+typedef struct {
+    IrId node;
+    uint8_t field;  /* of `node`, that holds the name */
+    uint8_t flags;  /* see IrUse */
+    uint8_t kind;   /* of a declaration: an index into `binding_kinds` */
+    uint8_t spaces; /* a bit for each namespace that it declares or may mean; 0 is the first */
+} IrOccurrence;
+
+typedef struct {
+    IrTree *tree;
+    IrScopes *scopes;
+    IrScopeId scope; /* that the node being visited is in */
+} IrCollector;
+
+typedef struct IrScopeRules {
+    const char *const *scope_kinds, *const *binding_kinds;
+    /* Starts a unit, whose node may be any root: opens its scope, inside `collector->scope`, and
+     * schedules the parts that are in it. */
+    void (*open)(IrCollector *collector, IrId unit);
+    /* By kind: whether `visit` is called. The children of other nodes are scheduled with role 0. */
+    const bool *visited;
+    /* Returns true if it has scheduled what it wants of the node's children. */
+    bool (*visit)(IrCollector *collector, IrId node, unsigned role);
+    /* These may be NULL. Whether an occurrence (or, for 0, anything) may have this name; */
+    bool (*check_name)(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name,
+                       IrError *error);
+    /* and any edit that a declaration needs first, so that what others see keeps its name. */
+    void (*before_rename)(IrTree *tree, IrId declaration);
+} IrScopeRules;
+
+/* The scope that `node` opens inside `parent`. A node may open one of each kind. node:scope() gives
+ * the last that it opened. */
+IrScopeId ir_scope_open(IrCollector *collector, IrId node, IrScopeId parent, unsigned kind,
+                        unsigned options);
+/* Has one node, or a chain of nodes that may be empty, visited in a scope. The role is the
+ * language's own. */
+void ir_scope_schedule_one(IrCollector *collector, IrId node, IrScopeId scope, unsigned role);
+void ir_scope_schedule(IrCollector *collector, IrId first, IrScopeId scope, unsigned role);
+/* Has `node` read as a unit of its own, inside `scope`. */
+void ir_scope_add_unit(IrCollector *collector, IrId node, IrScopeId scope);
+
+/* A use in the current scope, or a declaration there of a name that belongs to `owner`. */
+void ir_scope_use(IrCollector *collector, IrOccurrence occurrence);
+void ir_scope_declare(IrCollector *collector, IrOccurrence occurrence, IrScopeId owner);
+/* Makes the name, in the current scope, mean what it does in `target`. If that is the outermost
+ * scope, declarations go there, as after Python's `global`; otherwise they are only writes. */
+void ir_scope_forward(IrCollector *collector, IrOccurrence occurrence, IrScopeId target);
+/* Notes that code made at run time can see every name from here, as `eval` can. */
+void ir_scope_expose(IrCollector *collector, IrId node);
+
+#endif

@@ -1,0 +1,93 @@
+/* What the parts of the scope analysis share: collect.c reads units, resolve.c links each use to
+ * its binding, and names.c answers questions and renames. Index 0 of each array is unused.
+ *
+ * A scope is known by its node and kind, and a binding by its scope and name, so both outlive the
+ * reading of a unit. When a unit is read again, only its own uses are made anew; those elsewhere
+ * are resolved again only if a name that they could mean came or went. */
+#ifndef IR_ANALYSIS_SCOPE_STATE_H
+#define IR_ANALYSIS_SCOPE_STATE_H
+
+#include "analysis/scope_rules.h"
+
+/* The name that ir_scope_expose() uses, which nothing declares. */
+enum { IR_EXPOSURE = IR_TRUE };
+
+typedef struct {
+    IrId node;
+    IrScopeId outer, scope; /* that it is in, and the last that its node opened */
+    uint32_t owner;         /* the unit that it is in */
+    uint32_t reading;       /* the owner's reading that last met it */
+    uint32_t first_use;
+    bool is_live, is_stale, is_moved;
+    IR_VEC(uint32_t) children;
+} IrUnit;
+
+typedef struct {
+    IrId node;
+    IrScopeId scope;
+    unsigned role;
+} IrPending;
+
+/* A binding's declarations before the unit was read. */
+typedef struct {
+    IrBindingId binding;
+    IrBinding before;
+} IrAltered;
+
+struct IrScopes {
+    IrTree *tree;
+    const IrSchema *schema;
+    const IrScopeRules *rules;
+    uint32_t changes; /* how many of the tree's it has caught up with */
+    IR_VEC(IrScope) scopes;
+    IR_VEC(IrBinding) bindings;
+    IR_VEC(IrUse) uses;
+    IR_VEC(IrUnit) units;
+    uint32_t free_use;
+    IrMap scope_at, binding_at, unit_at;
+    /* For each node that was read: its scope, or with IR_IS_USE its use. See ir_entry(). */
+    IR_VEC(uint32_t) entries;
+    IR_VEC(uint8_t) is_taken; /* by atom: whether it is, or was given as, a name */
+    IrMap next_suffix;
+    /* (binding, scope) -> the binding's version when one of its uses was found in that scope. */
+    IrMap passes_through;
+
+    /* While a unit is read. */
+    uint32_t unit, reading;
+    IR_VEC(IrPending) pending;
+    IR_VEC(uint32_t) stale;
+    IR_VEC(IrAltered) altered;
+    IrMap altered_in;
+    bool is_first_reading, has_forwards;
+};
+
+enum { IR_IS_USE = 1 << 30 };
+
+static inline uint32_t *ir_entry(const IrScopes *s, IrId node) {
+    return &s->entries.items[node / IR_HEADER_WORDS];
+}
+
+/* collect.c */
+void ir_scopes_catch_up(IrScopes *s);
+/* Reads the tree of `node`, if that has not been done. */
+void ir_scopes_reach(IrScopes *s, IrId node);
+
+/* resolve.c */
+IrBindingId ir_binding_in(const IrScopes *s, IrScopeId scope, IrAtom name);
+/* The binding that a name means from `scope`, declared or not; 0 if there is none at all. */
+IrBindingId ir_resolve(const IrScopes *s, IrScopeId scope, IrAtom name, unsigned spaces);
+/* Takes a unit's uses out of their bindings, or puts its new ones in. */
+void ir_unlink_uses(IrScopes *s, uint32_t first);
+void ir_link_uses(IrScopes *s, uint32_t first);
+/* Resolves again the uses that those two may have affected. */
+void ir_settle_altered(IrScopes *s);
+/* Whether one of the binding's uses is in `scope`, or in a scope inside it. */
+bool ir_passes_through(IrScopes *s, IrBindingId id, IrScopeId scope);
+void ir_name_binding(IrScopes *s, IrBindingId id, IrAtom name);
+void ir_take_name(IrScopes *s, IrAtom name);
+
+#define IR_EACH_USE(use, s, first) \
+    for (IrUse *use = &(s)->uses.items[first]; use != (s)->uses.items; \
+         (use) = &(s)->uses.items[(use)->next])
+
+#endif

@@ -1,0 +1,84 @@
+/* Scopes and bindings. They are worked out when first asked for, and brought up to date with the
+ * tree's edits by each ir_scopes(). Their ids stay valid until the tree is rewound; 0 is "none". */
+#ifndef IR_ANALYSIS_SCOPES_H
+#define IR_ANALYSIS_SCOPES_H
+
+#include "ir/language.h"
+
+typedef uint32_t IrScopeId, IrBindingId;
+typedef struct IrScopes IrScopes;
+
+typedef struct {
+    IrId node;
+    IrScopeId parent, outermost;
+    IrBindingId first_binding; /* of a chain that holds names with no declaration too */
+    uint32_t unit;
+    uint8_t kind, options;
+    bool has_moved;  /* since its unit was last read */
+    uint64_t filter; /* a bit for each name that it may have */
+} IrScope;
+
+typedef struct {
+    IrAtom name;
+    IrScopeId scope, forward;
+    IrBindingId next; /* in its scope */
+    uint32_t first_use, first_declaration;
+    uint32_t version; /* of its list of uses */
+    uint8_t spaces;   /* that are declared; 0: none, so the uses are of a free name */
+    bool is_early;
+} IrBinding;
+
+enum {
+    IR_DECLARES = 1 << 0,
+    IR_READS = 1 << 1,
+    IR_WRITES = 1 << 2,
+    IR_EARLY = 1 << 3,    /* see IR_SCOPE_EARLY */
+    IR_PINS = 1 << 4,     /* the binding is used in a way that no node shows */
+    IR_FORWARDS = 1 << 5, /* see ir_scope_forward() */
+};
+
+typedef struct {
+    IrId node;
+    IrAtom name;
+    IrScopeId scope; /* where it stands */
+    IrBindingId binding;
+    uint32_t next, prev, next_in_unit;
+    uint8_t field, flags, kind, spaces;
+} IrUse;
+
+/* The analysis for the language of `node`, up to date; NULL, with `error` set, if it has none. */
+IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error);
+
+/* These pointers last until the next call of another function here. */
+const IrScope *ir_scope(const IrScopes *scopes, IrScopeId id);
+const IrBinding *ir_binding(const IrScopes *scopes, IrBindingId id);
+
+/* The scope that `node` opens, or else is in; 0 for a draft. */
+IrScopeId ir_scope_of(IrScopes *scopes, IrId node);
+/* The occurrence that `node` is, or NULL. */
+const IrUse *ir_use_of(IrScopes *scopes, IrId node);
+/* What a node or a name means; 0 if nothing declares it. */
+IrBindingId ir_binding_of(IrScopes *scopes, IrId node);
+IrBindingId ir_scope_lookup(const IrScopes *scopes, IrScopeId scope, IrAtom name);
+
+const char *ir_scope_kind(const IrScopes *scopes, IrScopeId id);
+const char *ir_binding_kind(const IrScopes *scopes, IrBindingId id);
+
+typedef enum { IR_DECLARATIONS, IR_REFERENCES, IR_ALL_WRITES, IR_UNRESOLVED } IrUseSet;
+
+/* Appends the nodes, in no order; ir_sort_by_location() gives them one. */
+void ir_binding_nodes(const IrScopes *scopes, IrBindingId id, IrUseSet set, IrIds *out);
+void ir_sort_by_location(const IrTree *tree, IrIds *nodes);
+
+/* Whether code made at run time can see the scope's names. */
+bool ir_scope_is_exposed(IrScopes *scopes, IrScopeId id);
+/* Whether the binding may be used where no node shows it. If so, `why` says how. */
+bool ir_binding_is_pinned(IrScopes *scopes, IrBindingId id, IrError *why);
+
+/* Fails if the new name would change what any name means. */
+bool ir_binding_check_rename(IrScopes *scopes, IrBindingId id, IrAtom name, IrError *error);
+bool ir_binding_rename(IrScopes *scopes, IrBindingId id, IrAtom name, IrError *error);
+/* `prefix`, or `prefix_N`: a name that the tree does not use and that was not given before. */
+IrAtom ir_scopes_fresh(IrScopes *scopes, IrText prefix, IrError *error);
+
+#endif

@@ -1,0 +1,398 @@
+/* JavaScript's scopes (ECMA-262, 8.2 and 9.1), for analysis/scope_rules.h. */
+#include "analysis/scope_rules.h"
+#include "base/scan.h"
+#include "ir/edit.h"
+#include "lang/javascript/nodes.h"
+#include "lang/javascript/text.h"
+
+enum { PROGRAM, FUNCTION, PARAMETERS, FUNCTION_NAME, CLASS, BLOCK, CATCH, WITH };
+
+static const char *const scope_kinds[] = {"program", "function", "parameters", "function-name",
+                                          "class",   "block",    "catch",      "with"};
+
+/* A role is what a pattern's names are: read (0), assigned, or declared as one of `binding_kinds`.
+ */
+enum {
+    READ,
+    ASSIGNED,
+    UPDATED,
+    PARAMETER,
+    CAUGHT,
+    IMPORT,
+    CLASS_NAME,
+    CONST,
+    USING,
+    LET,
+    FUNCTION_DECLARED,
+    VAR,
+    INITIALISED = 16
+};
+
+static const char *const binding_kinds[] = {
+    [PARAMETER] = "parameter",
+    [CAUGHT] = "catch",
+    [IMPORT] = "import",
+    [CLASS_NAME] = "class",
+    [CONST] = "const",
+    [USING] = "using",
+    [LET] = "let",
+    [FUNCTION_DECLARED] = "function",
+    [VAR] = "var",
+};
+
+static void schedule(IrCollector *c, IrId first, unsigned role) {
+    ir_scope_schedule(c, first, c->scope, role);
+}
+
+static void schedule_children(IrCollector *c, IrId id, IrScopeId scope) {
+    const IrType *type = ir_type(c->tree, id);
+    for (unsigned i = 0; i < type->chain_count; i++)
+        ir_scope_schedule(c, ir_slots(c->tree, id)[type->chains[i]], scope, READ);
+}
+
+static IrScopeId open_inside(IrCollector *c, IrId id, unsigned kind) {
+    return ir_scope_open(c, id, c->scope, kind, 0);
+}
+
+static bool catches(const IrCollector *c, const IrScope *scope, IrAtom name) {
+    IrId param = scope->kind == CATCH ? JS(CatchClause, c->tree, scope->node)->param : 0;
+    return ir_kind(c->tree, param) == JS_Identifier && JS(Identifier, c->tree, param)->name == name;
+}
+
+/* `var` and a plain function belong to the nearest function, or to the program. */
+static IrScopeId hoisted_scope(IrCollector *c, IrOccurrence *name) {
+    IrScopeId id = c->scope;
+    for (const IrScope *scope; (scope = ir_scope(c->scopes, id))->kind > FUNCTION;
+         id = scope->parent) {
+        /* In `catch (e) { var e = 1; }` the one name is two variables (B.3.4). */
+        if (!catches(c, scope, JS(Identifier, c->tree, name->node)->name)) continue;
+        ir_scope_use(c, (IrOccurrence){name->node, .flags = IR_PINS});
+        name->flags |= IR_PINS;
+    }
+    return id;
+}
+
+static bool has_use_strict(const IrTree *tree, IrId body) {
+    for (IrId id = ir_slots(tree, body)[0]; ir_kind(tree, id) == JS_ExpressionStatement;
+         id = ir_next(tree, id)) {
+        IrAtom directive = JS(ExpressionStatement, tree, id)->directive;
+        if (!directive || ir_text_is(ir_atom_text(tree, directive), "use strict")) return directive;
+    }
+    return false;
+}
+
+static bool is_strict(const IrCollector *c) {
+    for (const IrScope *scope = ir_scope(c->scopes, c->scope); scope->node;
+         scope = ir_scope(c->scopes, scope->parent)) {
+        IrId id = scope->node, body = js_is(c->tree, id, JS_FUNCTION)
+                                          ? JS(FunctionExpression, c->tree, id)->body
+                                          : id;
+        bool is_program = ir_kind(c->tree, id) == JS_Program;
+        if (scope->kind == CLASS ||
+            (is_program && js_word(c->tree, id, JS(Program, c->tree, id)->sourceType) == T_MODULE))
+            return true;
+        if ((is_program || (body != id && ir_kind(c->tree, body) == JS_BlockStatement)) &&
+            has_use_strict(c->tree, body))
+            return true;
+    }
+    return false;
+}
+
+/* In sloppy code, a function in a block also sets a variable of its name around it (B.3.2). */
+static void pin_block_function(IrCollector *c, IrOccurrence *name) {
+    IrScopeId own = c->scope;
+    if (ir_scope(c->scopes, own)->kind <= FUNCTION || is_strict(c)) return;
+    c->scope = hoisted_scope(c, name);
+    ir_scope_use(c, (IrOccurrence){name->node, .flags = IR_PINS});
+    c->scope = own;
+    name->flags |= IR_PINS;
+}
+
+static void visit_name(IrCollector *c, IrId id, unsigned role) {
+    unsigned kind = role % INITIALISED;
+    if (kind <= UPDATED) {
+        ir_scope_use(c, (IrOccurrence){id, .flags = kind == READ       ? IR_READS
+                                                    : kind == ASSIGNED ? IR_WRITES
+                                                                       : IR_READS | IR_WRITES});
+        return;
+    }
+    IrOccurrence name = {
+        id, .flags = (role & INITIALISED ? IR_WRITES : 0) | (kind == PARAMETER ? IR_EARLY : 0),
+        .kind = (uint8_t)kind};
+    const IrScope *scope = ir_scope(c->scopes, c->scope);
+    IrScopeId owner = kind == VAR                 ? hoisted_scope(c, &name)
+                      : scope->kind == PARAMETERS ? scope->parent
+                                                  : c->scope;
+    if (kind == FUNCTION_DECLARED &&
+        ir_kind(c->tree, ir_parent(c->tree, id)) == JS_FunctionDeclaration)
+        pin_block_function(c, &name);
+    ir_scope_declare(c, name, owner);
+}
+
+static void visit_variables(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    JsTokenType word = js_word(tree, id, JS(VariableDeclaration, tree, id)->kind);
+    unsigned role = word == T_VAR ? VAR : word == T_LET ? LET : word == T_CONST ? CONST : USING;
+    bool is_iterated =
+        js_is_loop_head(tree, id) && ir_kind(tree, ir_parent(tree, id)) != JS_ForStatement;
+    IR_EACH (each, tree, JS(VariableDeclaration, tree, id)->declarations) {
+        const JsVariableDeclarator *declarator = JS(VariableDeclarator, tree, each);
+        schedule(c, declarator->id, role | (declarator->init || is_iterated ? INITIALISED : 0));
+        schedule(c, declarator->init, READ);
+    }
+}
+
+/* Most blocks declare nothing, and get no scope. */
+static bool declares_in(const IrTree *tree, IrId first) {
+    IR_EACH (id, tree, first) {
+        IrId inner = id;
+        while (ir_kind(tree, inner) == JS_LabeledStatement)
+            inner = JS(LabeledStatement, tree, inner)->body;
+        if (!js_is(tree, inner, JS_DECLARATION)) continue;
+        if (ir_kind(tree, inner) != JS_VariableDeclaration ||
+            js_word(tree, inner, JS(VariableDeclaration, tree, inner)->kind) != T_VAR)
+            return true;
+    }
+    return false;
+}
+
+static void visit_loop(IrCollector *c, IrId id) {
+    IrId head = ir_slots(c->tree, id)[0];
+    if (declares_in(c->tree, head)) c->scope = open_inside(c, id, BLOCK);
+    IR_EACH_CHILD (child, c->tree, id)
+        schedule(c, child,
+                 child == head && ir_kind(c->tree, id) != JS_ForStatement ? ASSIGNED : READ);
+}
+
+static void visit_class(IrCollector *c, IrId id) {
+    IrId name = JS(ClassDeclaration, c->tree, id)->id;
+    IrScopeId inner = open_inside(c, id, CLASS);
+    IR_EACH_CHILD (child, c->tree, id)
+        ir_scope_schedule(c, child,
+                          child == name && ir_kind(c->tree, id) == JS_ClassDeclaration ? c->scope
+                                                                                       : inner,
+                          child == name ? CLASS_NAME : READ);
+}
+
+/* All children but a key or property that is only a word. */
+static void visit_keyed(IrCollector *c, IrId id, unsigned value_role) {
+    IR_EACH_CHILD (child, c->tree, id) {
+        const uint32_t *computed = js_computed_flag(c->tree, child);
+        if (!computed || *computed)
+            ir_scope_schedule_one(c, child, c->scope, computed ? READ : value_role);
+    }
+}
+
+/* `<Name>` and `<name.x>` use a variable; `<name>` does not. */
+static void visit_tag(IrCollector *c, IrId name) {
+    IrId first = name;
+    while (ir_kind(c->tree, first) == JS_JSXMemberExpression)
+        first = JS(JSXMemberExpression, c->tree, first)->object;
+    IrText text = ir_kind(c->tree, first) == JS_JSXIdentifier
+                      ? ir_atom_text(c->tree, JS(JSXIdentifier, c->tree, first)->name)
+                      : ir_text("-");
+    bool is_intrinsic = first == name && text.data[0] >= 'a' && text.data[0] <= 'z';
+    if (!is_intrinsic && !strchr(text.data, '-') && !ir_text_is(text, "this"))
+        visit_name(c, first, READ);
+}
+
+static bool visit(IrCollector *c, IrId id, unsigned role) {
+    const IrTree *tree = c->tree;
+    const uint32_t *slots = ir_slots(tree, id);
+    switch (ir_kind(tree, id)) {
+    case JS_Identifier: visit_name(c, id, role); return true;
+    case JS_MemberExpression:
+        schedule(c, JS(MemberExpression, tree, id)->object, READ);
+        if (JS(MemberExpression, tree, id)->computed)
+            schedule(c, JS(MemberExpression, tree, id)->property, READ);
+        return true;
+    case JS_Property:
+    case JS_MethodDefinition:
+    case JS_PropertyDefinition: visit_keyed(c, id, role); return true;
+    case JS_ArrayPattern:
+    case JS_ObjectPattern:
+    case JS_RestElement: schedule(c, slots[0], role); return true;
+    case JS_AssignmentPattern:
+        schedule(c, slots[0], role > UPDATED ? role | INITIALISED : role);
+        schedule(c, slots[1], READ);
+        return true;
+    case JS_AssignmentExpression:
+        schedule(c, slots[0],
+                 js_word(tree, id, JS(AssignmentExpression, tree, id)->operator) == T_ASSIGN
+                     ? ASSIGNED
+                     : UPDATED);
+        schedule(c, slots[1], READ);
+        return true;
+    case JS_UpdateExpression: schedule(c, slots[0], UPDATED); return true;
+    case JS_CallExpression:
+        if (ir_kind(tree, slots[0]) == JS_Identifier &&
+            js_word(tree, id, JS(Identifier, tree, slots[0])->name) == T_EVAL)
+            ir_scope_expose(c, id);
+        return false;
+    case JS_VariableDeclaration: visit_variables(c, id); return true;
+    case JS_FunctionDeclaration:
+        schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
+    case JS_FunctionExpression:
+    case JS_ArrowFunctionExpression:
+    case JS_StaticBlock: ir_scope_add_unit(c, id, c->scope); return true;
+    case JS_ClassDeclaration:
+    case JS_ClassExpression: visit_class(c, id); return true;
+    case JS_BlockStatement:
+        schedule_children(c, id,
+                          declares_in(tree, slots[0]) ? open_inside(c, id, BLOCK) : c->scope);
+        return true;
+    case JS_ForStatement:
+    case JS_ForInStatement:
+    case JS_ForOfStatement: visit_loop(c, id); return true;
+    case JS_SwitchStatement:
+        schedule(c, slots[0], READ);
+        ir_scope_schedule(c, slots[1], open_inside(c, id, BLOCK), READ);
+        return true;
+    case JS_CatchClause: /* its body may not declare its parameter again, so they share a scope */
+        c->scope = open_inside(c, id, CATCH);
+        schedule(c, JS(CatchClause, tree, id)->param, CAUGHT);
+        schedule_children(c, JS(CatchClause, tree, id)->body, c->scope);
+        return true;
+    case JS_WithStatement:
+        schedule(c, slots[0], READ);
+        ir_scope_schedule(c, slots[1], ir_scope_open(c, id, c->scope, WITH, IR_SCOPE_DYNAMIC),
+                          READ);
+        return true;
+    case JS_LabeledStatement: schedule(c, JS(LabeledStatement, tree, id)->body, READ); return true;
+    case JS_ImportDeclaration:
+        IR_EACH (each, tree, slots[0])
+            schedule(c, ir_slots(tree, each)[ir_kind(tree, each) == JS_ImportSpecifier], IMPORT);
+        return true;
+    case JS_ExportNamedDeclaration:
+        schedule(c, JS(ExportNamedDeclaration, tree, id)->declaration, READ);
+        IR_EACH (each, tree,
+                 JS(ExportNamedDeclaration, tree, id)->source
+                     ? 0
+                     : JS(ExportNamedDeclaration, tree, id)->specifiers)
+            schedule(c, JS(ExportSpecifier, tree, each)->local, READ);
+        return true;
+    case JS_JSXOpeningElement:
+    case JS_JSXClosingElement: visit_tag(c, slots[0]); return false;
+    default: return true; /* labels, `new.target` and the like are no variables */
+    }
+}
+
+static const bool visited[JS_KIND_COUNT] = {
+    [JS_Identifier] = true,
+    [JS_MemberExpression] = true,
+    [JS_Property] = true,
+    [JS_MethodDefinition] = true,
+    [JS_PropertyDefinition] = true,
+    [JS_ArrayPattern] = true,
+    [JS_ObjectPattern] = true,
+    [JS_RestElement] = true,
+    [JS_AssignmentPattern] = true,
+    [JS_AssignmentExpression] = true,
+    [JS_UpdateExpression] = true,
+    [JS_CallExpression] = true,
+    [JS_VariableDeclaration] = true,
+    [JS_FunctionDeclaration] = true,
+    [JS_FunctionExpression] = true,
+    [JS_ArrowFunctionExpression] = true,
+    [JS_StaticBlock] = true,
+    [JS_ClassDeclaration] = true,
+    [JS_ClassExpression] = true,
+    [JS_BlockStatement] = true,
+    [JS_ForStatement] = true,
+    [JS_ForInStatement] = true,
+    [JS_ForOfStatement] = true,
+    [JS_SwitchStatement] = true,
+    [JS_CatchClause] = true,
+    [JS_WithStatement] = true,
+    [JS_LabeledStatement] = true,
+    [JS_ImportDeclaration] = true,
+    [JS_ExportNamedDeclaration] = true,
+    [JS_JSXOpeningElement] = true,
+    [JS_JSXClosingElement] = true,
+    [JS_BreakStatement] = true,
+    [JS_ContinueStatement] = true,
+    [JS_MetaProperty] = true,
+    [JS_ExportAllDeclaration] = true,
+};
+
+static void open_function(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    const JsFunctionExpression *function = JS(FunctionExpression, tree, id);
+    if (function->id && ir_kind(tree, id) == JS_FunctionExpression) {
+        c->scope = open_inside(c, id, FUNCTION_NAME);
+        schedule(c, function->id, FUNCTION_DECLARED);
+    }
+    c->scope = open_inside(c, id, FUNCTION);
+    /* A default value sees the other parameters, but not what the body declares. */
+    IR_EACH (param, tree, function->params)
+        ir_scope_schedule_one(c, param,
+                              ir_kind(tree, param) == JS_Identifier
+                                  ? c->scope
+                                  : ir_scope_open(c, param, c->scope, PARAMETERS, IR_SCOPE_EARLY),
+                              PARAMETER);
+    if (ir_kind(tree, function->body) == JS_BlockStatement)
+        schedule_children(c, function->body, c->scope);
+    else schedule(c, function->body, READ);
+}
+
+static void open_unit(IrCollector *c, IrId id) {
+    if (js_is(c->tree, id, JS_FUNCTION)) open_function(c, id);
+    else schedule_children(c, id, open_inside(c, id, c->scope ? FUNCTION : PROGRAM));
+}
+
+/* Renaming. */
+
+static bool check_name(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name,
+                       IrError *error) {
+    IrText text = ir_atom_text(tree, name);
+    JsTokenType word = ir_schema_word(schema, name);
+    if (!js_is_name(text, false) || (word && word < T_NAME))
+        return ir_fail(error, ir_location(tree, node), "'%.100s' cannot be the name of a variable",
+                       text.data);
+    if (node && js_word(tree, node, ir_slots(tree, node)[0]) == T_ARGUMENTS)
+        return ir_fail(error, ir_location(tree, node),
+                       "each function has an 'arguments' of its own");
+    bool is_tag = ir_kind(tree, node) == JS_JSXIdentifier &&
+                  ir_kind(tree, ir_parent(tree, node)) != JS_JSXMemberExpression;
+    return !is_tag || text.data[0] < 'a' || text.data[0] > 'z' ||
+           ir_fail(error, ir_location(tree, node),
+                   "a tag that starts with a small letter is no variable");
+}
+
+static bool is_declared_by(const IrTree *tree, IrId name, IrId declaration) {
+    if (ir_kind(tree, declaration) != JS_VariableDeclaration)
+        return ir_slots(tree, declaration)[0] == name;
+    return ir_kind(tree, name) == JS_Identifier && ir_categories(tree, name) == JS_PATTERN;
+}
+
+/* `export const a = 1` becomes `const a = 1; export { a }`, so that the export keeps its name. */
+static void before_rename(IrTree *tree, IrId name) {
+    IrId declaration = name;
+    while (ir_parent(tree, declaration) &&
+           !js_is(tree, declaration, JS_STATEMENT | JS_FUNCTION | JS_CLASS))
+        declaration = ir_parent(tree, declaration);
+    IrId export = ir_parent(tree, declaration);
+    if (ir_kind(tree, export) != JS_ExportNamedDeclaration ||
+        !is_declared_by(tree, name, declaration))
+        return;
+    IrError unused;
+    IrId list = js_draft(tree, name, JS_ExportNamedDeclaration);
+    for (IrId id = declaration; id;) {
+        if (is_declared_by(tree, id, declaration)) {
+            IrId specifier = js_draft(tree, name, JS_ExportSpecifier);
+            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, local), IR_ITEMS(id),
+                            &unused);
+            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, exported), IR_ITEMS(id),
+                            &unused);
+            ir_settle(tree, specifier);
+            ir_insert(tree, list, JS_FIELD(ExportNamedDeclaration, specifiers), 0,
+                      IR_ITEMS(specifier), &unused);
+        }
+        id = ir_following(tree, declaration, id,
+                          id == declaration || !js_is(tree, id, JS_EXPRESSION | JS_STATEMENT));
+    }
+    ir_replace(tree, export, IR_ITEMS(declaration, list), &unused);
+}
+
+const IrScopeRules js_scope_rules = {scope_kinds, binding_kinds, open_unit,    visited,
+                                     visit,       check_name,    before_rename};
