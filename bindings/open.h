@@ -14,6 +14,7 @@
     X(languages) \
     X(patterns) \
     X(scopes) \
+    X(flow) \
     X(mapsets) \
     X(job)
 

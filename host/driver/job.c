@@ -1,5 +1,6 @@
 #include "driver/job.h"
 
+#include "analysis/flow.h"
 #include "driver/files.h"
 #include "driver/git.h"
 #include "ir/parser.h"
@@ -101,10 +102,15 @@ static bool print_program(Task *task, IrId parsed) {
 }
 
 static bool dump(Task *task) {
-    bool is_json = !strcmp(task->plan->options->dump, "json");
+    bool is_json = !strcmp(task->plan->options->dump, "json"),
+         is_graph = !strcmp(task->plan->options->dump, "cfg");
     IrBuffer text = {0};
-    (is_json ? ir_dump_json : ir_dump_tree)(task->tree, task->tree->root, &text);
-    bool done = deliver(task, ir_buffer_view(&text), is_json ? ".json" : ".txt");
+    if (!is_graph) (is_json ? ir_dump_json : ir_dump_tree)(task->tree, task->tree->root, &text);
+    bool done = (!is_graph || ir_flow_dump(task->tree, task->tree->root, &text, &task->error)) &&
+                deliver(task, ir_buffer_view(&text),
+                        is_json    ? ".json"
+                        : is_graph ? ".dot"
+                                   : ".txt");
     ir_buffer_free(&text);
     return done;
 }

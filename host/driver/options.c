@@ -40,7 +40,7 @@ static const Option table[] = {
     {FLAG, 'q', "quiet", NULL, "print no program and no summary", AT(quiet)},
     {STEP, 0, "emit", "NAME|FILE.lua", "render through a map-set; may be repeated"},
     {FORMAT, 0, "format", "keep|pretty|compact", "keep the layout (default), or print afresh"},
-    {STRING, 0, "dump", "tree|json", "print the tree instead of the program", AT(dump)},
+    {STRING, 0, "dump", "tree|json|cfg", "print the tree, or control flow for Graphviz", AT(dump)},
     {FLAG, 0, "all-diagnostics", NULL, "keep exact repeats", AT(all_diagnostics)},
 
     {HEADING, .help = "About"},

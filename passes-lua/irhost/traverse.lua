@@ -70,4 +70,11 @@ function methods.foreach(node, category, f)
   end
 end
 
+--- The control-flow graph of the function that a node is or is in, or else of the top level.
+---@param node ir.Node
+---@return ir.Cfg
+function methods.cfg(node)
+  return require("irhost.cfg").of(node)
+end
+
 return M

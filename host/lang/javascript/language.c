@@ -52,6 +52,7 @@ const IrLanguage ir_javascript = {
     .value_changed = js_value_changed,
     .enclose = js_enclose,
     .scopes = &js_scope_rules,
+    .flow = &js_flow_rules,
     .maps = js_maps,
     .computed = js_computed,
     .indent = "  ",

@@ -123,8 +123,9 @@ IrId js_draft(IrTree *tree, IrId like, JsKind kind);
 void js_normalise_jsx(IrTree *tree, IrId id);
 void js_add_parentheses(IrTree *tree, IrId id, IrFormat format);
 
-/* scopes.c */
+/* scopes.c and flow.c */
 extern const struct IrScopeRules js_scope_rules;
+extern const struct IrFlowRules js_flow_rules;
 
 /* spacing.c */
 bool js_would_join(IrText before, IrText next);
