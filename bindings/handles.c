@@ -26,7 +26,8 @@ IrId lh_node(lua_State *L, int index) {
 
 void lh_check_editable(lua_State *L, IrId id) {
     const LhHost *host = lh_host(L);
-    if (host->is_readonly && ir_is_within(host->tree, id, host->tree->root))
+    if (!host->is_readonly || ir_has(host->tree, id, IR_DRAFT)) return;
+    if (host->pipeline.wants_all || ir_is_within(host->tree, id, host->tree->root))
         lh_fail(L, ir_location(host->tree, id), "this pass is readonly, and cannot edit the file");
 }
 

@@ -2,6 +2,9 @@
 #include "open.h"
 
 #include "ir/verify.h"
+#include "lang/languages.h"
+
+#include <time.h>
 
 static ssize_t write_output(void *data, const char *bytes, size_t length) {
     IrJob *job = ((LhHost *)data)->job;
@@ -83,6 +86,39 @@ static int set_root(lua_State *L) {
     return 1;
 }
 
+/* native.enter(root): makes it the file that is being worked on */
+static int enter(lua_State *L) {
+    lh_tree(L)->root = lh_node(L, 1);
+    return 0;
+}
+
+/* native.verify(root) */
+static int verify(lua_State *L) {
+    lh_check(L, ir_verify(lh_tree(L), lh_node(L, 1), &lh_host(L)->error));
+    return 0;
+}
+
+/* native.language_for(path): by its extension, or nil */
+static int language_for(lua_State *L) {
+    const IrLanguage *language = ir_language_for(luaL_checkstring(L, 1));
+    if (language) lh_push_language(L, language);
+    return language != NULL;
+}
+
+/* native.clock(): this worker's CPU time, in seconds */
+static int worker_clock(lua_State *L) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
+    return 1;
+}
+
+/* native.log(text): for standard error, in the file's turn */
+static int log_text(lua_State *L) {
+    ir_buffer_text(&lh_host(L)->job->logged, lh_text(L, 1));
+    return 0;
+}
+
 /* native.collect(bytes) */
 static int collect(lua_State *L) {
     ir_buffer_text(&lh_host(L)->job->collected, lh_text(L, 1));
@@ -124,6 +160,11 @@ void lh_open_job(lua_State *L) {
                                          {"suggest", suggest},
                                          {"begin_pass", begin_pass},
                                          {"set_root", set_root},
+                                         {"enter", enter},
+                                         {"verify", verify},
+                                         {"language_for", language_for},
+                                         {"clock", worker_clock},
+                                         {"log", log_text},
                                          {"collect", collect},
                                          {"emit", emit},
                                          {"sift", sift},

@@ -10,19 +10,21 @@ static void set_string(lua_State *L, const char *name, const char *value) {
     lua_setfield(L, -2, name);
 }
 
-static void set_strings(lua_State *L, const char *name, const IrStrings *strings) {
+static void set_settings(lua_State *L, const IrOptions *options) {
     lua_newtable(L);
-    for (uint32_t i = 0; i < strings->count; i++) {
-        lua_pushstring(L, strings->items[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    for (uint32_t i = 0; i < options->settings.count; i++) {
+        luaL_getsubtable(L, -1, options->settings.items[i].name);
+        lua_pushstring(L, options->settings.items[i].value);
+        lua_rawseti(L, -2, luaL_len(L, -2) + 1);
+        lua_pop(L, 1);
     }
-    lua_setfield(L, -2, name);
+    lua_setfield(L, -2, "settings");
 }
 
 static void push_options(lua_State *L, const IrOptions *options) {
     lua_newtable(L);
     set_string(L, "language", options->language);
-    set_strings(L, "arguments", &options->arguments);
+    set_settings(L, options);
     lua_newtable(L);
     for (uint32_t i = 0; i < options->steps.count; i++) {
         lua_newtable(L);
@@ -59,14 +61,26 @@ static bool wants(IrPipeline *pipeline, IrText text) {
     return true;
 }
 
-static bool run(IrPipeline *pipeline, bool afresh) {
+static bool run(IrPipeline *pipeline, const IrParsed *files, uint32_t count, bool afresh) {
     LhHost *host = host_of(pipeline);
     lua_State *L = host->lua;
-    lh_push_node(L, host->tree->root);
-    lua_pushstring(L, host->job->path);
-    lh_push_language(L, host->job->language);
+    lua_createtable(L, (int)count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        lua_createtable(L, 0, 3);
+        set_string(L, "path", files[i].path);
+        lh_push_language(L, ir_language_of(host->tree, files[i].root));
+        lua_setfield(L, -2, "language");
+        lh_push_node(L, files[i].root);
+        lua_setfield(L, -2, "root");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
     lua_pushboolean(L, afresh);
-    return lh_call(host, MODULE, "run", 4, 0);
+    return lh_call(host, MODULE, "run", 2, 0);
+}
+
+static bool finish(IrPipeline *pipeline, uint32_t index) {
+    lua_pushinteger(host_of(pipeline)->lua, (lua_Integer)index + 1);
+    return lh_call(host_of(pipeline), MODULE, "finish", 1, 0);
 }
 
 static bool report(IrPipeline *pipeline, IrText collected, bool afresh) {
@@ -102,8 +116,12 @@ static int panic(lua_State *L) {
 
 IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
     LhHost *host = ir_alloc(sizeof *host);
-    host->pipeline = (IrPipeline){
-        .prepare = prepare, .wants = wants, .run = run, .report = report, .close = close_pipeline};
+    host->pipeline = (IrPipeline){.prepare = prepare,
+                                  .wants = wants,
+                                  .run = run,
+                                  .finish = finish,
+                                  .report = report,
+                                  .close = close_pipeline};
     host->job = job;
     host->tree = job->tree;
     host->options = options;
@@ -115,13 +133,14 @@ IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
     lh_open(L);
     lua_gc(L, LUA_GCRESTART);
     push_options(L, options);
-    if (!lh_call(host, MODULE, "open", 1, 3)) {
+    if (!lh_call(host, MODULE, "open", 1, 4)) {
         close_pipeline(&host->pipeline);
         return NULL;
     }
-    host->pipeline.is_readonly = lua_toboolean(L, -3);
-    host->pipeline.emits = lua_toboolean(L, -2);
+    host->pipeline.is_readonly = lua_toboolean(L, -4);
+    host->pipeline.emits = lua_toboolean(L, -3);
+    host->pipeline.wants_all = lua_toboolean(L, -2);
     if (!lua_isnil(L, -1)) host->pipeline.own_language = lh_language(L, -1);
-    lua_pop(L, 3);
+    lua_pop(L, 4);
     return &host->pipeline;
 }

@@ -80,7 +80,7 @@ static void print_outcome(Run *run, IrOutcome *outcome) {
 
 static void gather_and_print(Run *run) {
     IrOutcome outcome = {0};
-    ir_worker_gather(&run->first, &run->plan, &outcome);
+    outcome.failed = ir_worker_gather(&run->first, &run->plan, &outcome);
     print_outcome(run, &outcome);
 }
 
@@ -90,7 +90,7 @@ static void hand_in(Run *run, uint32_t index, IrOutcome outcome) {
     run->slots[index % WINDOW] = (Slot){outcome, true};
     for (Slot *slot; (slot = &run->slots[run->printed % WINDOW])->is_ready; run->printed++) {
         run->failed += slot->outcome.failed;
-        run->changed += slot->outcome.changed && !slot->outcome.failed;
+        run->changed += slot->outcome.changed;
         print_outcome(run, &slot->outcome);
         slot->is_ready = false;
     }
@@ -108,7 +108,7 @@ static void work(Run *run, IrWorker *worker) {
         uint32_t index = run->taken++;
         pthread_mutex_unlock(&run->lock);
         IrOutcome outcome = {0};
-        ir_worker_run(worker, &run->plan, &run->inputs.list.items[index], &outcome);
+        ir_worker_run(worker, &run->plan, &run->inputs.list.items[index], 1, &outcome);
         pthread_mutex_lock(&run->lock);
         hand_in(run, index, outcome);
     }
@@ -135,6 +135,13 @@ static bool start_thread(pthread_t *thread, void *(*function)(void *), void *dat
     int failure = pthread_create(thread, &attributes, function, data);
     pthread_attr_destroy(&attributes);
     return !failure;
+}
+
+static void run_whole_program(Run *run) {
+    IrOutcome outcome = {0};
+    ir_worker_run(&run->first, &run->plan, run->inputs.list.items, run->inputs.list.count,
+                  &outcome);
+    hand_in(run, 0, outcome);
 }
 
 static void run_files(Run *run) {
@@ -281,7 +288,7 @@ static void finish(Run *run) {
     fflush(stdout);
     if (has_many && !options->quiet && (!pipeline->is_readonly || run->failed))
         fprintf(stderr, "%u changed, %u unchanged, %u failed\n", run->changed,
-                run->printed - run->changed - run->failed, run->failed);
+                run->inputs.list.count - run->changed - run->failed, run->failed);
 }
 
 static void *drive(void *data) {
@@ -293,7 +300,8 @@ static void *drive(void *data) {
             gather_and_print(run);
             run->first.job.stream = ir_plan_takes_stdout(&run->plan) ? stderr : stdout;
         }
-        run_files(run);
+        if (run->first.pipeline->wants_all && run->inputs.list.count) run_whole_program(run);
+        else run_files(run);
         finish(run);
     }
     if (run->first.job.tree) ir_worker_close(&run->first);

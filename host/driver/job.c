@@ -17,6 +17,8 @@ typedef struct {
     const IrInput *input;
     IrOutcome *outcome;
     IrText before;
+    IrId parsed;
+    bool is_changed;
     IrError error;
 } Task;
 
@@ -64,9 +66,8 @@ static bool add_diff(Task *task, IrText after) {
 
 static bool deliver_program(Task *task, IrText after) {
     const IrOptions *options = task->plan->options;
-    task->outcome->changed =
-        after.data != task->before.data && !ir_text_equals(after, task->before);
-    if (task->outcome->changed) {
+    task->is_changed = after.data != task->before.data && !ir_text_equals(after, task->before);
+    if (task->is_changed) {
         if (task->plan->prints_diff && !add_diff(task, after)) return false;
         if (options->check && !options->quiet)
             ir_buffer_format(&task->outcome->error, "would change %s\n", task->worker->job.path);
@@ -132,8 +133,10 @@ static bool deliver_emitted(Task *task) {
     return true;
 }
 
-/* Returns false if there is an error still to report. */
-static bool process(Task *task) {
+/* These return false if there is an error still to report. */
+
+/* Leaves `parsed` 0 if no step could do anything with the file. */
+static bool load(Task *task) {
     const IrOptions *options = task->plan->options;
     IrPipeline *pipeline = task->worker->pipeline;
     IrJob *job = &task->worker->job;
@@ -144,19 +147,22 @@ static bool process(Task *task) {
         ir_file_read(&task->tree->sources, task->input->path, job->path, &task->error);
     if (!source || !ir_source_is_text(&task->tree->sources, source, &task->error)) return false;
     task->before = ir_span_text(task->tree, source->span);
-    if (options->format == IR_FORMAT_KEEP && !options->dump &&
-        !pipeline->wants(pipeline, task->before))
-        return deliver_program(task, task->before);
+    bool may_skip = options->format == IR_FORMAT_KEEP && !options->dump && !pipeline->wants_all;
+    if (may_skip && !pipeline->wants(pipeline, task->before)) return true;
+    task->parsed = ir_parse(task->tree, job->language, source, &task->error);
+    return task->parsed;
+}
 
-    IrId parsed = task->tree->root = ir_parse(task->tree, job->language, source, &task->error);
-    if (!parsed) return false;
-    if (!pipeline->run(pipeline, !task->plan->is_single) || task->tree->diagnostics.errors)
-        return true;
+static bool conclude(Task *task, uint32_t index) {
+    const IrOptions *options = task->plan->options;
+    IrPipeline *pipeline = task->worker->pipeline;
+    if (!task->parsed) return deliver_program(task, task->before);
+    if (!pipeline->finish(pipeline, index) || task->tree->diagnostics.errors) return true;
     if (options->dump) return dump(task);
     if (pipeline->emits) return deliver_emitted(task);
     bool is_wanted =
         ir_plan_takes_stdout(task->plan) || options->write || options->check || options->output;
-    return !is_wanted || print_program(task, parsed);
+    return !is_wanted || print_program(task, task->parsed);
 }
 
 /* Workers. */
@@ -178,25 +184,27 @@ bool ir_worker_prepare(IrWorker *worker, const IrLanguage *language, bool every,
     return applies;
 }
 
-void ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome) {
+bool ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome) {
     IrJob *job = &worker->job;
     IrTree *tree = job->tree;
     ir_buffer_text(ir_plan_takes_stdout(plan) ? &outcome->error : &outcome->out,
                    ir_buffer_view(&job->printed));
+    ir_buffer_text(&outcome->error, ir_buffer_view(&job->logged));
     for (uint32_t i = 0; i < tree->diagnostics.list.count; i++) {
         IrDiagnostic each = tree->diagnostics.list.items[i];
         ir_diagnostic_write(&outcome->error, &tree->sources, job->path, each.level, each.span,
                             ir_atom_text(tree, each.message), plan->colour_error);
     }
-    outcome->failed |= tree->diagnostics.errors > 0;
-    if (!outcome->failed) ir_buffer_text(&outcome->collected, ir_buffer_view(&job->collected));
+    bool has_errors = tree->diagnostics.errors;
+    if (!has_errors) ir_buffer_text(&outcome->collected, ir_buffer_view(&job->collected));
     ir_diagnostics_clear(&tree->diagnostics);
-    job->printed.length = job->collected.length = 0;
+    job->printed.length = job->logged.length = job->collected.length = 0;
     while (job->emitted.count) {
         IrEmitted last = ir_vec_pop(&job->emitted);
         free(last.extension);
         ir_buffer_free(&last.text);
     }
+    return has_errors;
 }
 
 static void prepare_once(IrWorker *worker, const IrLanguage *language) {
@@ -207,17 +215,50 @@ static void prepare_once(IrWorker *worker, const IrLanguage *language) {
     ir_worker_prepare(worker, language, false, &unused);
 }
 
-void ir_worker_run(IrWorker *worker, const IrPlan *plan, const IrInput *input, IrOutcome *outcome) {
-    IrJob *job = &worker->job;
-    Task task = {worker, job->tree, plan, input, outcome};
-    job->path = strcmp(input->path, "-") ? input->path : "(stdin)";
-    job->language =
+static void turn_to(IrWorker *worker, const IrInput *input) {
+    worker->job.path = strcmp(input->path, "-") ? input->path : "(stdin)";
+    worker->job.language =
         worker->pipeline->own_language ? worker->pipeline->own_language : input->language;
-    if (job->language) prepare_once(worker, job->language);
+}
+
+/* Returns whether the file is without errors. */
+static bool settle(Task *task, bool done) {
+    if (!done) ir_report(task->tree, IR_ERROR, task->error.span, task->error.message);
+    return !ir_worker_gather(task->worker, task->plan, task->outcome);
+}
+
+void ir_worker_run(IrWorker *worker, const IrPlan *plan, const IrInput *inputs, uint32_t count,
+                   IrOutcome *outcome) {
+    IrJob *job = &worker->job;
+    Task *tasks = ir_alloc(count * sizeof *tasks);
+    IrParsed *files = ir_alloc(count * sizeof *files);
+    for (uint32_t i = 0; i < count; i++) {
+        turn_to(worker, &inputs[i]);
+        if (job->language) prepare_once(worker, job->language);
+    }
     if (!plan->is_single)
         job->printed.length = job->collected.length = 0; /* by the scripts' trial run */
-    if (!process(&task)) ir_report(job->tree, IR_ERROR, task.error.span, task.error.message);
-    ir_worker_gather(worker, plan, outcome);
+
+    bool right = true;
+    for (uint32_t i = 0; i < count; i++) {
+        turn_to(worker, &inputs[i]);
+        tasks[i] = (Task){worker, job->tree, plan, &inputs[i], outcome};
+        right &= load(&tasks[i]) || settle(&tasks[i], false);
+        files[i] = (IrParsed){job->path, tasks[i].parsed};
+    }
+    if (count > 1) job->path = "irhost";
+    if (right && tasks->parsed)
+        worker->pipeline->run(worker->pipeline, files, count, !plan->is_single);
+    right = right && (!job->tree->diagnostics.errors || settle(tasks, true));
+    outcome->failed = right ? 0 : count;
+    for (uint32_t i = 0; i < count && right; i++) {
+        turn_to(worker, &inputs[i]);
+        bool is_done = settle(&tasks[i], conclude(&tasks[i], i));
+        outcome->failed += !is_done;
+        outcome->changed += is_done && tasks[i].is_changed;
+    }
+    free(tasks);
+    free(files);
     job->path = "irhost";
     if (!plan->is_single) ir_tree_rewind(job->tree, worker->mark);
 }
@@ -226,6 +267,7 @@ void ir_worker_close(IrWorker *worker) {
     if (worker->pipeline) worker->pipeline->close(worker->pipeline);
     ir_tree_free(worker->job.tree);
     ir_buffer_free(&worker->job.printed);
+    ir_buffer_free(&worker->job.logged);
     ir_buffer_free(&worker->job.collected);
     ir_vec_free(&worker->job.emitted);
     ir_vec_free(&worker->prepared);

@@ -15,10 +15,10 @@ typedef struct {
     bool colour_out, colour_error;
 } IrPlan;
 
-/* What a file leaves to be printed in its turn. */
+/* What a file, or a whole program, leaves to be printed in its turn. */
 typedef struct {
     IrBuffer out, error, collected;
-    bool changed, failed;
+    uint32_t changed, failed; /* files */
 } IrOutcome;
 
 typedef struct {
@@ -33,9 +33,11 @@ bool ir_worker_open(IrWorker *worker, IrOpenPipeline *open, const IrPlan *plan,
                     const IrLanguage *language, IrOutcome *outcome);
 /* See IrPipeline.prepare. Not while a file is being worked on. */
 bool ir_worker_prepare(IrWorker *worker, const IrLanguage *language, bool every, IrError *why);
-void ir_worker_run(IrWorker *worker, const IrPlan *plan, const IrInput *input, IrOutcome *outcome);
-/* Moves what scripts printed and reported into `outcome`. */
-void ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome);
+/* Works on one file, or on a whole program. An error in any of them leaves all without output. */
+void ir_worker_run(IrWorker *worker, const IrPlan *plan, const IrInput *inputs, uint32_t count,
+                   IrOutcome *outcome);
+/* Moves what scripts printed and reported into `outcome`. Returns whether that held an error. */
+bool ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome);
 void ir_worker_close(IrWorker *worker);
 
 static inline bool ir_plan_takes_stdout(const IrPlan *plan) {

@@ -6,7 +6,7 @@
 
 enum { MOST_WORKERS = 1024, FIRST_LONG_ONLY = UCHAR_MAX + 1 };
 
-typedef enum { HEADING, STEP, FLAG, STRING, STRINGS, WORKERS, FORMAT } Action;
+typedef enum { HEADING, STEP, FLAG, STRING, SETTING, WORKERS, FORMAT } Action;
 
 typedef struct {
     Action action;
@@ -19,16 +19,17 @@ typedef struct {
 
 /* clang-format off */
 static const Option table[] = {
-    {HEADING, .help = "Steps, run in the order given"},
+    {HEADING, .help = "Steps, run in the order given, except as `after` and `before` require"},
     {STEP, 's', "script", "FILE", "a Lua script"},
-    {STEP, 0, "pass", "NAME", "a bundled pass, such as javascript.hello-world"},
+    {STEP, 0, "pass", "NAME", "a bundled pass: see --list-passes"},
     {STEP, 'e', "eval", "CODE", "Lua code, with `ir` set"},
     {STEP, 0, "rule", "FROM TO", "rewrite a pattern: --rule 'f($A)' 'g($A)'"},
     {STEP, 0, "find", "PATTERN", "list matches as path:line:column: text"},
 
     {HEADING, .help = "Input"},
     {STRING, 0, "language", "NAME", "the language of the input (default: by extension)", AT(language)},
-    {STRINGS, 0, "arg", "KEY=VALUE", "set ir.args.KEY", AT(arguments)},
+    {SETTING, 0, "arg", "KEY=VALUE", "set ir.args.KEY"},
+    {SETTING, 0, "externs", "FILE", "declarations that are read and never printed"},
     {STRING, 0, "files-from", "FILE", "more paths, one a line; - is standard input", AT(files_from)},
     {WORKERS, 'j', "jobs", "N", "files to work on at once (default: all cores)"},
 
@@ -43,7 +44,13 @@ static const Option table[] = {
     {STRING, 0, "dump", "tree|json|cfg", "print the tree, or control flow for Graphviz", AT(dump)},
     {FLAG, 0, "all-diagnostics", NULL, "keep exact repeats", AT(all_diagnostics)},
 
+    {HEADING, .help = "Working on a pass"},
+    {SETTING, 0, "print-after", "NAME", "show the program after this pass, or after `all`"},
+    {SETTING, 0, "time-passes", NULL, "show the CPU time of each pass"},
+    {SETTING, 0, "verify-each", NULL, "check the tree and its text after each pass"},
+
     {HEADING, .help = "About"},
+    {STEP, 0, "list-passes", NULL, "list the bundled passes"},
     {FLAG, 'h', "help", NULL, "print this", AT(help)},
     {FLAG, 0, "version", NULL, "print the version", AT(version)},
 };
@@ -96,9 +103,9 @@ static bool take(IrOptions *options, const Option *option, int argc, char **argv
     case STRING:
         *(const char **)field = optarg;
         return option->value[0] < 'a' || choice(option, optarg, error) >= 0;
-    case STRINGS:
-        ir_vec_push((IrStrings *)field, optarg);
-        return !strchr(option->value, '=') || strchr(optarg, '=') ||
+    case SETTING:
+        ir_vec_push(&options->settings, (IrSetting){option->name, optarg ? optarg : ""});
+        return !optarg || !strchr(option->value, '=') || strchr(optarg, '=') ||
                ir_fail(error, (IrSpan){0}, "--%s takes %s, not '%.100s'", option->name,
                        option->value, optarg);
     case WORKERS: {
@@ -173,5 +180,5 @@ bool ir_options_parse(IrOptions *options, int argc, char **argv, IrError *error)
 void ir_options_free(IrOptions *options) {
     ir_vec_free(&options->steps);
     ir_vec_free(&options->paths);
-    ir_vec_free(&options->arguments);
+    ir_vec_free(&options->settings);
 }

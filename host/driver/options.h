@@ -12,11 +12,15 @@ typedef struct {
     const char *replacement; /* of a rule */
 } IrStepOption;
 
-typedef IR_VEC(const char *) IrStrings;
+/* An option that only the pipeline reads. A flag's value is empty. */
+typedef struct {
+    const char *name, *value;
+} IrSetting;
 
 typedef struct {
     IR_VEC(IrStepOption) steps;
-    IrStrings paths, arguments;
+    IR_VEC(IrSetting) settings;
+    IR_VEC(const char *) paths;
     const char *language, *files_from, *output, *dump;
     IrFormat format;
     unsigned workers;

@@ -15,11 +15,16 @@ typedef struct {
     IrTree *tree;
     const char *path;
     const IrLanguage *language;
-    FILE *stream; /* where scripts print; NULL: to `printed` */
-    IrBuffer printed;
-    IrBuffer collected; /* for the report; those of all files are joined in order */
+    FILE *stream;             /* where scripts print; NULL: to `printed` */
+    IrBuffer printed, logged; /* the latter is for standard error */
+    IrBuffer collected;       /* for the report; those of all files are joined in order */
     IR_VEC(IrEmitted) emitted;
 } IrJob;
+
+typedef struct {
+    const char *path;
+    IrId root;
+} IrParsed;
 
 typedef struct IrPipeline IrPipeline;
 
@@ -27,7 +32,8 @@ typedef struct IrPipeline IrPipeline;
 struct IrPipeline {
     bool is_readonly; /* no step can change a file */
     bool emits;       /* its result is what map-sets give, and not the program */
-    /* The language that --language FILE.lua made, or NULL. */
+    bool wants_all;   /* it is to run once, on all files together */
+                      /* The language that --language FILE.lua made, or NULL. */
     const IrLanguage *own_language;
     /* Readies the steps for a language; what it puts in the tree outlasts each file. False, with
      * `why` set, if a step (`every`) or all steps do not apply to it. */
@@ -35,7 +41,9 @@ struct IrPipeline {
     /* Whether any step could do anything with this text of the job's language. */
     bool (*wants)(IrPipeline *pipeline, IrText text);
     /* `afresh`: the scripts must not remember having been loaded or run. */
-    bool (*run)(IrPipeline *pipeline, bool afresh);
+    bool (*run)(IrPipeline *pipeline, const IrParsed *files, uint32_t count, bool afresh);
+    /* Makes one of those files' results the tree's root, and renders it if the pipeline emits. */
+    bool (*finish)(IrPipeline *pipeline, uint32_t index);
     bool (*report)(IrPipeline *pipeline, IrText collected, bool afresh);
     void (*close)(IrPipeline *pipeline);
 };

@@ -6,6 +6,7 @@ local traverse = require "irhost.traverse"
 ---@class ir
 ---@field args table<string, string> what `--arg KEY=VALUE` gave
 ---@field filter fun(name: string, value: any): string
+---@field fixpoint fun(spec: table): ir.Pass
 ---@field mapset fun(maps: table<string, string|ir.MapFunction>, options?: ir.MapSetOptions): ir.MapSet
 local M = {
   args = {},
@@ -19,6 +20,7 @@ local M = {
 --- Functions whose module, `irhost.NAME`, is loaded when they are first used. Each is its `new`.
 local LAZY = {
   "filter",
+  "fixpoint",
   "mapset",
 }
 

@@ -1,9 +1,14 @@
 --- Passes: checking one, finding the languages that it applies to, and running it on a file.
 
+local keys = require "irhost.keys"
 local languages = require "irhost.language"
 local native = require "irhost.native"
 
-local M = {}
+local M = {
+  --- Called around each pass that runs on a file, if it is set.
+  ---@type (fun(pass: ir.Pass, file: ir.File, run: fun(pass: ir.Pass, file: ir.File)))?
+  observer = nil,
+}
 
 ---@alias ir.Captures table<string, any>
 
@@ -17,35 +22,47 @@ local M = {}
 ---@field description? string
 ---@field language? string|ir.Language
 ---@field readonly? boolean
+---@field phase? "check"|"optimise"
+---@field after? string[]
+---@field before? string[]
+---@field requires? string[]
+---@field refuses? string[] types and categories that it cannot handle
 ---@field rules? ir.Rule[]
 ---@field visit? ir.Visitor
 ---@field run? fun(root: ir.Node, file: ir.File): ir.Node?
+---@field whole_program? fun(files: ir.File[])
 ---@field report? fun(values: any[])
 ---@field tests? table[]
 ---@field query? string for `--find`: all that `run` looks for
----@field compiled? table<ir.Language, userdata> its rules
+---@field members? ir.Pass[] of a fixpoint, which its `run` runs
+---@field compiled? table<ir.Language, userdata> its rules, compiled to outlast each file
 
 local Pass = { __name = "pass" }
 
---- The keys of `ir.pass`, and the types that each takes.
 local KEYS = {
   name = "string",
   description = "string",
   language = "string or table",
   readonly = "boolean",
+  phase = "string",
+  after = "table",
+  before = "table",
+  requires = "table",
+  refuses = "table",
   rules = "table",
   visit = "table",
   run = "function",
+  whole_program = "function",
   report = "function",
   tests = "table",
 }
 
 ---@param rule any
----@param index integer
+---@param index any
 local function check_rule(rule, index)
-  local is_rule = type(rule) == "table" and type(rule[1]) == "string"
+  local is_rule = math.type(index) and type(rule) == "table" and type(rule[1]) == "string"
   if not is_rule or (type(rule[2]) ~= "string" and type(rule[2]) ~= "function") then
-    native.fail(("rule %d must be { pattern, replacement }"):format(index))
+    native.fail(("rule %s must be { pattern, replacement }"):format(index))
   end
   for key, value in next, rule do
     if key ~= 1 and key ~= 2 and (key ~= "where" or type(value) ~= "function") then
@@ -58,24 +75,16 @@ end
 ---@param spec ir.Pass
 ---@return ir.Pass
 function M.new(spec)
-  if type(spec) ~= "table" then
-    native.fail("ir.pass takes a table, not a " .. type(spec))
-  end
+  keys.check(spec, KEYS, "a pass")
   local pass = { compiled = {} }
   for key, value in next, spec do
-    if not KEYS[key] then
-      local known = {}
-      for name in pairs(KEYS) do
-        known[#known + 1] = name
-      end
-      native.fail(("a pass has no key '%s'%s"):format(key, native.suggest(tostring(key), known)))
-    elseif not KEYS[key]:find(type(value), 1, true) then
-      native.fail(("a pass's '%s' must be a %s, not a %s"):format(key, KEYS[key], type(value)))
-    end
     pass[key] = value
   end
   for index, rule in next, spec.rules or {} do
-    check_rule(rule, math.tointeger(index) or 0)
+    check_rule(rule, index)
+  end
+  if spec.phase and spec.phase ~= "check" and spec.phase ~= "optimise" then
+    native.fail(("a pass's 'phase' is 'check' or 'optimise', not '%s'"):format(spec.phase))
   end
   if type(spec.language) == "string" then
     pass.language = languages.named(spec.language --[[@as string]])
@@ -98,15 +107,16 @@ function M.is_pure(pass)
       return false
     end
   end
-  return not pass.visit and not pass.report and (not pass.run or pass.query ~= nil)
+  return not (pass.visit or pass.report or pass.whole_program or (pass.run and not pass.query))
 end
 
 --- Fails unless the pass applies to the language. Returns the patterns without a match of which it
 --- does nothing, or nil if it may do something in any file.
 ---@param pass ir.Pass
 ---@param language ir.Language
+---@param lasting? boolean whether what is compiled now outlasts each file
 ---@return string[]?
-function M.prepare(pass, language)
+function M.prepare(pass, language, lasting)
   local own = pass.language --[[@as ir.Language?]]
   if own and own.name ~= language.name and own.name ~= language.base then
     error(("this is a pass for %s, not for %s"):format(own.name, language.name), 0)
@@ -114,9 +124,13 @@ function M.prepare(pass, language)
   if pass.query then
     return native.check_query(language.handle, pass.query) and { pass.query } or nil
   end
+  for _, member in ipairs(pass.members or {}) do
+    M.prepare(member, language, lasting)
+  end
   local patterns = {}
   if pass.rules then
-    pass.compiled[language] = pass.compiled[language] or native.rules(language.handle, pass.rules)
+    local compiled = native.rules(language.handle, pass.rules)
+    pass.compiled[language] = lasting and compiled or pass.compiled[language]
     for index, rule in ipairs(pass.rules) do
       patterns[index] = rule[1]
     end
@@ -124,7 +138,10 @@ function M.prepare(pass, language)
   if pass.visit then
     native.check_visitor(language.handle, pass.visit)
   end
-  return pass.rules and not pass.visit and not pass.run and patterns or nil
+  return pass.rules
+      and not (pass.visit or pass.run or pass.whole_program or pass.refuses)
+      and patterns
+    or nil
 end
 
 ---@param pass ir.Pass
@@ -145,11 +162,29 @@ local function run_rules(pass, file)
   end
 end
 
---- Runs its rules, its visitor and its `run`, in that order.
+--- Reports the first node of each type that the pass cannot handle. Returns whether there was none.
 ---@param pass ir.Pass
 ---@param file ir.File
-function M.run(pass, file)
+---@return boolean
+function M.admits(pass, file)
+  local admitted = true
+  for _, name in ipairs(pass.refuses or {}) do
+    local node = file.root:find(name)()
+    if node then
+      node:error(("%s cannot handle a %s"):format(pass.name, name))
+      admitted = false
+    end
+  end
+  return admitted
+end
+
+---@param pass ir.Pass
+---@param file ir.File
+local function run(pass, file)
   native.begin_pass(pass.readonly)
+  if not M.admits(pass, file) then
+    return
+  end
   if pass.rules then
     run_rules(pass, file)
   end
@@ -161,6 +196,21 @@ function M.run(pass, file)
     file.language = languages.of(native.set_root(root)).name
     file.root = root
   end
+end
+
+--- Runs its rules, its visitor and its `run`, in that order.
+---@param pass ir.Pass
+---@param file ir.File
+---@return boolean right whether the file is still without errors
+---@return integer edits how many it has had in all
+function M.run(pass, file)
+  if M.observer then
+    M.observer(pass, file, run)
+  else
+    run(pass, file)
+  end
+  local errors, edits = native.begin_pass(false)
+  return errors == 0, edits
 end
 
 return M

@@ -4,6 +4,7 @@
 --- run; with several, they are loaded afresh for each file, unless they hold no Lua to run.
 
 local environment = require "irhost.environment"
+local files = require "irhost.file"
 local ir = require "irhost"
 local languages = require "irhost.language"
 local native = require "irhost.native"
@@ -13,7 +14,12 @@ local traverse = require "irhost.traverse"
 
 local M = {}
 
----@type { steps: ir.Step[], arguments: string[], language: string? }
+local TIMES = 0 -- the collector of --time-passes
+
+---@class ir.Options
+---@field steps ir.Step[]
+---@field language string?
+---@field settings table<string, string[]> for each option that only Lua reads, the values it was given
 local options
 ---@type ir.Plan
 local trial
@@ -21,63 +27,77 @@ local is_pure = true
 --- By language: for each pass, why it does not apply, or false.
 ---@type table<ir.Language, (string|false)[]>
 local refusals = {}
-local current_pass = 0
 
----@class ir.File
----@field path string
----@field language string
----@field root ir.Node
-local File = {}
-File.__index = File
-
---- Keeps a copy of plain data for the `report` of the running pass.
----@param value any
-function File.collect(_, value)
-  native.collect(string.pack("I4s4", current_pass, require("irhost.plain").encode(value)))
-end
+--- A file that is being worked on, and the steps as they were loaded for it.
+---@alias ir.Work { file: ir.File, language: ir.Language, plan: ir.Plan }
+---@type ir.Work[]
+local works = {}
 
 ---@return ir.Plan
 local function load_steps()
   environment.renew()
   ir.args = {}
-  for _, argument in ipairs(options.arguments) do
+  for _, argument in ipairs(options.settings.arg or {}) do
     local key, value = argument:match "^(.-)=(.*)$"
     ir.args[key] = value
   end
   return steps.load(options.steps)
 end
 
----@param given table
+---@return ir.Language?
+local function load_own_language()
+  if not (options.language and options.language:find "%.lua$") then
+    return nil
+  end
+  environment.renew()
+  local language = environment.run_file(options.language)
+  if not languages.is_language(language) then
+    error(("--language %s: this does not return a language"):format(options.language), 0)
+  end
+  return language
+end
+
+local function observe_passes()
+  local settings = options.settings
+  if settings["print-after"] or settings["time-passes"] or settings["verify-each"] then
+    require("irhost.observe").check(settings, trial)
+    passes.observer = require("irhost.observe").new(settings, function(time)
+      files.collect(TIMES, time)
+    end)
+  end
+end
+
+---@param given ir.Options
 ---@return boolean is_readonly
 ---@return boolean emits
+---@return boolean wants_all
 ---@return userdata? own_language
 function M.open(given)
   options = given
-  local own_language
-  if options.language and options.language:find "%.lua$" then
-    environment.renew()
-    own_language = environment.run_file(options.language)
-    if not languages.is_language(own_language) then
-      error(("--language %s: this does not return a language"):format(options.language), 0)
-    end
+  local own_language = load_own_language()
+  for _, path in ipairs(options.settings.externs or {}) do
+    files.add_externs(path)
   end
   trial = load_steps()
-  local is_readonly = #trial.passes > 0
+  observe_passes()
+  local is_readonly, wants_all = #trial.passes > 0, false
   is_pure = #trial.targets == 0
   for _, pass in ipairs(trial.passes) do
     is_readonly = is_readonly and pass.readonly == true
     is_pure = is_pure and passes.is_pure(pass)
+    wants_all = wants_all or pass.whole_program ~= nil
   end
-  return is_readonly, #trial.targets > 0, own_language and own_language.handle
+  return is_readonly, #trial.targets > 0, wants_all, own_language and own_language.handle
 end
 
 --- Finds which passes apply to a language, and has files sifted if they only look for patterns.
 ---@param language ir.Language
 ---@return (string|false)[]
 local function try_language(language)
-  local reasons, needed = {}, #trial.passes > 0 and #trial.targets == 0 and {}
+  local reasons, needed =
+    {}, #trial.passes > 0 and #trial.targets == 0 and not passes.observer and {}
   for index, pass in ipairs(trial.passes) do
-    local applies, result = pcall(passes.prepare, pass, language)
+    local applies, result = pcall(passes.prepare, pass, language, true)
     reasons[index] = not applies and ("%s: %s"):format(pass.name, result)
     if applies and needed then
       needed = result and table.move(result, 1, #result, #needed + 1, needed)
@@ -101,64 +121,90 @@ function M.prepare(handle, every)
   for index, pass in ipairs(trial.passes) do
     if (reasons[index] ~= false) == every then
       return reasons[index] or nil
-    elseif every and pass.run and not pass.readonly then
+    elseif every and pass.run and not pass.readonly and not pass.members then
       return nil
     end
   end
   return not every and reasons[1] or nil
 end
 
----@param root ir.Node
----@param path string
----@param handle userdata
+---@param work ir.Work
+local function enter(work)
+  traverse.file = work.file
+  native.enter(work.file.root)
+end
+
+--- Whether a pass is to run on a file. In a folder, one that does not apply is passed over.
+---@param work ir.Work
+---@param index integer
 ---@param afresh boolean
-function M.run(root, path, handle, afresh)
-  local language = languages.of(handle)
-  local plan = afresh and not is_pure and load_steps() or trial
-  local file = setmetatable({ path = path, language = language.name, root = root }, File)
-  traverse.file = file
-  for index, pass in ipairs(plan.passes) do
-    if file.language ~= language.name then
-      passes.prepare(pass, languages.named(file.language))
-      pass.compiled = {} -- it was made for this file only
-    elseif refusals[language][index] and not afresh then
-      error(refusals[language][index], 0)
+---@return boolean
+local function applies(work, index, afresh)
+  local refusal = refusals[work.language][index]
+  if work.file.language ~= work.language.name then
+    passes.prepare(work.plan.passes[index], languages.named(work.file.language))
+    return true
+  elseif refusal and not afresh then
+    error(refusal, 0)
+  end
+  return not refusal
+end
+
+--- Runs each pass on each of some files: one, unless a pass wants the whole program.
+---@param given { path: string, language: userdata, root: ir.Node }[]
+---@param afresh boolean
+function M.run(given, afresh)
+  works = {}
+  for index, each in ipairs(given) do
+    local language = languages.of(each.language)
+    native.enter(each.root)
+    local plan = afresh and not is_pure and load_steps() or trial
+    works[index] =
+      { file = files.new(each.path, language, each.root), language = language, plan = plan }
+  end
+  for index, pass in ipairs(works[1] and works[1].plan.passes or {}) do
+    local taken, right = {}, true
+    files.collector = index
+    for _, work in ipairs(works) do
+      enter(work)
+      if applies(work, index, afresh) then
+        taken[#taken + 1] = work.file
+        right = passes.run(work.plan.passes[index], work.file)
+      end
     end
-    if file.language ~= language.name or not refusals[language][index] then
-      current_pass = index
-      passes.run(pass, file)
+    if pass.whole_program and right then
+      native.begin_pass(pass.readonly)
+      pass.whole_program(taken)
     end
     if native.begin_pass(false) > 0 then
       return
     end
   end
-  for _, target in ipairs(plan.targets) do
-    native.emit(target.extension or ".txt", target:render(file.root))
+end
+
+--- Makes one of those files the current one, and renders it through each target.
+---@param index integer
+function M.finish(index)
+  local work = works[index]
+  enter(work)
+  for _, target in ipairs(work.plan.targets) do
+    native.emit(target.extension or ".txt", target:render(work.file.root))
   end
 end
 
 ---@param collected string
 ---@param afresh boolean
 function M.report(collected, afresh)
-  local values = {}
+  local values = files.unpack(collected)
+  local plan
   for index, pass in ipairs(trial.passes) do
-    values[index] = pass.report and {}
-  end
-  if not next(values) then
-    return
-  end
-  local at = 1
-  while at <= #collected do
-    local index, code
-    index, code, at = string.unpack("I4s4", collected, at)
-    if values[index] then
-      table.insert(values[index], require("irhost.plain").decode(code))
-    end
-  end
-  for index, pass in ipairs((afresh and load_steps() or trial).passes) do
     if pass.report then
-      pass.report(values[index] or {})
+      plan = plan or afresh and load_steps() or trial
+      plan.passes[index].report(values[index] or {})
     end
+  end
+  if options.settings["time-passes"] then
+    require("irhost.observe").report(values[TIMES] or {})
   end
 end
 

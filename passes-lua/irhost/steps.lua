@@ -1,13 +1,12 @@
 --- Turns the steps of the command line into passes and targets.
 
 local environment = require "irhost.environment"
-local native = require "irhost.native"
 local passes = require "irhost.pass"
 
 local M = {}
 
 ---@class ir.Step
----@field kind "script"|"pass"|"eval"|"rule"|"find"|"emit"
+---@field kind "script"|"pass"|"eval"|"rule"|"find"|"emit"|"list-passes"
 ---@field text string
 ---@field replacement? string
 
@@ -49,35 +48,6 @@ local function add(plan, value, name)
   end
 end
 
---- The bundled passes are the modules `LANGUAGE.NAME`, and the targets are `targets.NAME`.
----@param what "pass"|"target"
----@return string[] names as users write them
-function M.bundled(what)
-  local names = {}
-  for _, module in ipairs(native.bundled()) do
-    local folder, name = module:gsub("_", "-"):match "^([^.]+)%.([^.]+)$"
-    if what == "target" and folder == "targets" then
-      names[#names + 1] = name
-    elseif what == "pass" and folder and folder ~= "irhost" and folder ~= "targets" then
-      names[#names + 1] = folder .. "." .. name
-    end
-  end
-  return names
-end
-
----@param what "pass"|"target"
----@param name string
----@return any
-local function require_bundled(what, name)
-  local known = M.bundled(what)
-  for _, each in ipairs(known) do
-    if each == name then
-      return (require((what == "target" and "targets." or "") .. name:gsub("-", "_")))
-    end
-  end
-  error(("there is no bundled %s '%s'%s"):format(what, name, native.suggest(name, known)), 0)
-end
-
 --- For each kind of step: what it gives, and what to call that.
 ---@type table<string, fun(step: ir.Step): any, string>
 local LOADERS = {}
@@ -87,7 +57,7 @@ function LOADERS.script(step)
 end
 
 function LOADERS.pass(step)
-  return require_bundled("pass", step.text), step.text
+  return require("irhost.bundled").load("pass", step.text), step.text
 end
 
 function LOADERS.eval(step)
@@ -113,12 +83,21 @@ end
 
 function LOADERS.emit(step)
   local is_file = step.text:lower():find "%.lua$"
-  local set = is_file and environment.run_file(step.text) or require_bundled("target", step.text)
+  local set = is_file and environment.run_file(step.text)
+    or require("irhost.bundled").load("target", step.text)
   if not is_mapset(set) then
     error(("--emit %s: this does not return a map-set"):format(step.text), 0)
   end
   set.extension = set.extension or "." .. step.text:gsub("%.[^./]*$", ""):match "[^/]*$"
   return set, step.text
+end
+
+LOADERS["list-passes"] = function()
+  local bundled = require "irhost.bundled"
+  for _, name in ipairs(bundled.names "pass") do
+    print(("%-36s %s"):format(name, bundled.load("pass", name).description))
+  end
+  return nil, "--list-passes"
 end
 
 --- Runs each step's script in the current environment.
@@ -128,6 +107,12 @@ function M.load(steps)
   local plan = { passes = {}, targets = {} }
   for _, step in ipairs(steps) do
     add(plan, LOADERS[step.kind](step))
+  end
+  for _, pass in ipairs(plan.passes) do
+    if pass.after or pass.before or pass.requires or (pass.phase and plan.passes[2]) then
+      plan.passes = require("irhost.schedule").order(plan.passes)
+      break
+    end
   end
   return plan
 end
