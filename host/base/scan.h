@@ -70,6 +70,9 @@ static inline const char *ir_scan_blanks(const char *at) {
     IR_SCAN_UNTIL(at, (bytes != ' ') & (bytes != '\t'))
 }
 
+/* To the next byte that is a NUL or past ASCII. */
+static inline const char *ir_scan_ascii(const char *at) { IR_SCAN_UNTIL(at, (IrHits)bytes <= 0) }
+
 /* To the next `a`, `b`, line end or NUL. */
 static inline const char *ir_scan_to(const char *at, uint8_t a, uint8_t b) {
     IR_SCAN_UNTIL(at,

@@ -22,15 +22,18 @@ static void begin_change(IrTree *tree, IrId id, unsigned field) {
     ir_touch(tree, id);
 }
 
+static IrAtom initial_value(IrTree *tree, const IrField *field) {
+    if (!field->spec->initial) return field->options & IR_CONTEXTUAL ? IR_LAZY : IR_ABSENT;
+    if (field->kind == IR_FLAG) return IR_TRUE;
+    return ir_atoms_add(&tree->atoms, field->kind == IR_NUMBER ? IR_ATOM_NUMBER : IR_ATOM_STRING,
+                        ir_text(field->spec->initial));
+}
+
 IrId ir_draft(IrTree *tree, const IrType *type) {
     IrId id = ir_node_new(tree, type, (IrSpan){0});
     ir_node(tree, id)->flags = IR_NEW | IR_DIRTY | IR_MOVED | IR_DRAFT | IR_LOOSE;
-    for (unsigned i = 0; i < type->field_count; i++) {
-        const char *initial = type->fields[i].spec->initial;
-        if (initial)
-            ir_slots(tree, id)[i] =
-                type->fields[i].kind == IR_FLAG ? IR_TRUE : ir_string(tree, ir_text(initial));
-    }
+    for (unsigned i = 0; i < type->field_count; i++)
+        ir_slots(tree, id)[i] = initial_value(tree, &type->fields[i]);
     return id;
 }
 
@@ -51,6 +54,7 @@ bool ir_set_value(IrTree *tree, IrId id, unsigned field, IrAtom value, IrError *
     const IrLanguage *language = ir_language_of(tree, id);
     if (ir_value(tree, id, field) == value) return true;
     if (!ir_check_value(tree, id, &ir_type(tree, id)->fields[field], value, error)) return false;
+    if (ir_type(tree, id)->fields[field].options & IR_CONTEXTUAL) return true;
     if (language->check_value && !language->check_value(tree, id, field, &value, error))
         return false;
     if (ir_value(tree, id, field) == value) return true;
@@ -182,7 +186,8 @@ static bool set_child(IrTree *tree, IrId id, const IrField *field, IrItems items
         if (!items.count && old) ir_layout_delete(tree, old);
         items = (IrItems){&enclosed, 1};
     }
-    return splice(tree, id, field->index, (IrItems){&old, old != 0}, 0, items, error);
+    return splice(tree, id, field->index, (IrItems){&old, old != 0}, ir_next(tree, old), items,
+                  error);
 }
 
 bool ir_set_children(IrTree *tree, IrId id, unsigned field, IrItems items, IrError *error) {
@@ -217,7 +222,7 @@ bool ir_replace_run(IrTree *tree, IrItems old, IrItems items, IrError *error) {
             return ir_fail(error, ir_location(tree, first),
                            "these nodes are no longer next to each other");
     if (old.count == 1 && items.count == 1 && items.ids[0] == first) return true;
-    if (!ir_in_list(tree, first))
+    if (ir_field_of(tree, first)->kind == IR_CHILD)
         return set_child(tree, parent, ir_field_of(tree, first), items, error);
     return splice(tree, parent, ir_node(tree, first)->field, old,
                   ir_next(tree, old.ids[old.count - 1]), items, error);
@@ -229,7 +234,7 @@ bool ir_replace(IrTree *tree, IrId old, IrItems items, IrError *error) {
 
 bool ir_insert_beside(IrTree *tree, IrId sibling, bool after, IrItems items, IrError *error) {
     if (!check_attached(tree, sibling, error)) return false;
-    if (ir_in_list(tree, sibling))
+    if (ir_field_of(tree, sibling)->kind == IR_LIST)
         return ir_insert(tree, ir_parent(tree, sibling), ir_node(tree, sibling)->field,
                          after ? ir_next(tree, sibling) : sibling, items, error);
     IrIds all = {0};

@@ -51,6 +51,8 @@ struct IrLanguage {
     unsigned expression_statement; /* the kind of a statement that is only an expression, or 0 */
     /* The categories that a node of an IR_PLACED type has where it stands. */
     IrCategories (*narrow)(const IrTree *tree, IrId node);
+    /* The position that users know a parsed node by, where that is not just its text. */
+    IrSpan (*location)(const IrTree *tree, IrId node);
     /* The IR_NAMED type that stands for `name`, or 0 if there can be no type of that name. */
     unsigned (*open_kind)(const char *name);
     const IrOpenFields *open_fields;
@@ -60,6 +62,8 @@ struct IrLanguage {
      * returns false, with `error` set, if the text is wrong. */
     bool (*parse)(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
                   IrId *result, IrError *error);
+    /* Adds to `name` what iconv calls the encoding that a file declares, unless that is UTF-8. */
+    bool (*declared_encoding)(IrText text, IrBuffer *name, IrError *error);
     /* The Lua function that builds a snippet for each goal, ended by NULL: "parse", "expr",
      * "stmt"... */
     const char *const *goals;

@@ -39,8 +39,10 @@ bool ir_is_within(const IrTree *tree, IrId id, IrId ancestor) {
 
 IrAtom ir_value(IrTree *tree, IrId id, unsigned field) {
     IrAtom *slot = &ir_slots(tree, id)[field];
-    if (IR_UNLIKELY(*slot == IR_LAZY)) *slot = ir_language_of(tree, id)->decode(tree, id, field);
-    return *slot;
+    if (!IR_UNLIKELY(*slot == IR_LAZY)) return *slot;
+    IrAtom value = ir_language_of(tree, id)->decode(tree, id, field);
+    if (!(ir_type(tree, id)->fields[field].options & IR_CONTEXTUAL)) *slot = value;
+    return value;
 }
 
 const char *ir_type_name(const IrTree *tree, IrId id) {
@@ -65,7 +67,10 @@ bool ir_selects(const IrTree *tree, const IrSelector *selector, IrId id) {
 IrSpan ir_location(const IrTree *tree, IrId id) {
     for (; id; id = ir_parent(tree, id)) {
         IrSpan span = ir_node(tree, id)->span;
-        if (span.from && !ir_sources_find(&tree->sources, span.from)->is_snippet) return span;
+        if (span.from && !ir_sources_find(&tree->sources, span.from)->is_snippet) {
+            const IrLanguage *language = ir_language_of(tree, id);
+            return language->location ? language->location(tree, id) : span;
+        }
         if (ir_extra(tree, id)->location.from) return ir_extra(tree, id)->location;
     }
     return (IrSpan){0};
@@ -77,9 +82,9 @@ void ir_link(IrTree *tree, IrId parent, unsigned field, IrId child, IrId next) {
     IrNode *node = ir_node(tree, child);
     node->parent = parent;
     node->field = field;
-    if (spec->kind == IR_CHILD) {
-        *first = child;
-    } else if (!next) {
+    if (spec->kind == IR_CHILD) ir_slots(tree, parent)[field] = child;
+    if (spec->kind == IR_CHILD && !spec->shared) return;
+    if (!next) {
         ir_chain_append(tree, first, child);
     } else {
         node->next = next;
@@ -91,7 +96,9 @@ void ir_link(IrTree *tree, IrId parent, unsigned field, IrId child, IrId next) {
 
 void ir_unlink(IrTree *tree, IrId child) {
     IrNode *node = ir_node(tree, child);
-    IrId *first = &ir_slots(tree, node->parent)[ir_field_of(tree, child)->holder];
+    const IrField *field = ir_field_of(tree, child);
+    IrId *first = &ir_slots(tree, node->parent)[field->holder];
+    if (field->kind == IR_CHILD && field->shared) ir_slots(tree, node->parent)[field->index] = 0;
     *(child == *first ? first : &ir_node(tree, node->prev)->next) = node->next;
     if (*first) ir_node(tree, node->next ? node->next : *first)->prev = node->prev;
     node->parent = node->next = node->prev = 0;

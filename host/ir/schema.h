@@ -41,10 +41,13 @@ enum {
     IR_HOLES = 1 << 3,   /* a list that may hold null */
     IR_SCALARS = 1 << 4, /* a child or list that may hold any value */
     /* A list interleaved with the list before it. Both are one chain, held by the first, and each
-     * item's `field` tells which it belongs to. */
+     * item's `field` tells which it belongs to. An optional child may join a chain in the same way,
+     * and then has its own slot as well. */
     IR_MERGED = 1 << 5,
     IR_ZIPPED = 1 << 6, /* with IR_MERGED: the items of the two lists take turns */
     IR_TIGHT = 1 << 7, /* a list whose items touch: a space or comment between them would be text */
+    IR_CONTEXTUAL =
+        1 << 12, /* with IR_DERIVED: decoded from the node's place whenever it is read */
 };
 
 typedef struct {
@@ -54,7 +57,7 @@ typedef struct {
      * few. Separated by spaces. */
     const char *accepts;
     unsigned options;
-    const char *initial; /* a string's value when a constructor omits it; for a flag, "true" */
+    const char *initial; /* a scalar's value when a constructor omits it; for a flag, "true" */
     const char *group;   /* scripts and dumps see the field inside a record of this name */
     const char *before;  /* the child that this one precedes in source, if it is declared later */
 } IrFieldSpec;

@@ -54,11 +54,15 @@ static IrId around(const Builder *b, IrId model, IrId item) {
     return ir_replace(tree, inner, IR_ITEMS(item), b->error) ? copy : 0;
 }
 
-/* The field, of those that share the chain of `hole`, that takes `item`; or NULL. */
+/* The field, of those that share the chain of `hole`, that takes `item`; or NULL. An item
+ * from another node of this type stays in the field that it has there. */
 static const IrField *field_for(const IrTree *tree, IrId hole, IrId item) {
     IrId parent = ir_parent(tree, hole);
     const IrField *own = ir_field_of(tree, hole);
     const IrType *type = ir_type(tree, parent);
+    IrId home = ir_parent(tree, item);
+    if (home && ir_type(tree, home) == type && ir_field_of(tree, item)->holder == own->holder)
+        return ir_field_of(tree, item);
     if (ir_fits(tree, parent, own, item)) return own;
     for (unsigned i = 0; own->shared && i < type->field_count; i++)
         if (type->fields[i].holder == own->holder && ir_fits(tree, parent, &type->fields[i], item))

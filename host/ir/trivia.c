@@ -57,6 +57,22 @@ uint32_t ir_lead_start(const IrTree *tree, uint32_t at) {
     return IR_MIN(trail_end, at);
 }
 
+uint32_t ir_block_end(const IrTree *tree, IrSpan items) {
+    const char *text = ir_text_base(tree);
+    for (uint32_t end = items.to;;) {
+        uint32_t next = end;
+        while (ir_is_space(text[next])) next++;
+        const IrTrivia *trivia = ir_is_word(text[next]) ? NULL : skippable_at(tree, next);
+        if (!trivia || !(ir_is_comment(trivia) || trivia->span.to == next + 1)) return end;
+        if (ir_count_line_ends(tree, (IrSpan){end, next}) &&
+            !(ir_starts_line(tree, items.from) &&
+              ir_sources_indentation(&tree->sources, next).length >=
+                  ir_sources_indentation(&tree->sources, items.from).length))
+            return end;
+        end = trivia->span.to;
+    }
+}
+
 bool ir_starts_line(const IrTree *tree, uint32_t at) {
     const char *text = ir_text_base(tree);
     while (ir_is_blank(text[at - 1]) || (text[at - 1] == ';' && skippable_at(tree, at - 1))) at--;

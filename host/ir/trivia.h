@@ -28,6 +28,10 @@ uint32_t ir_trail_end(const IrTree *tree, uint32_t at);
 /* Where the text that leads up to the token at `at` starts: past what trails the token before. */
 uint32_t ir_lead_start(const IrTree *tree, uint32_t at);
 
+/* Where an indented block ends, given the span of its items: after the fillers and the comment on
+ * its last line, and after the comments below that are indented at least as its first item is. */
+uint32_t ir_block_end(const IrTree *tree, IrSpan items);
+
 /* Whether only blanks stand before `at` on its line. */
 bool ir_starts_line(const IrTree *tree, uint32_t at);
 /* How many lines end in `span`. */

@@ -65,6 +65,7 @@ bool ir_check_complete(IrTree *tree, IrId id, IrError *error) {
 }
 
 static bool verify_chain(IrTree *tree, IrId id, const IrField *field, IrError *error) {
+    if (field->holder != field->index) return true;
     IrId first = ir_slots(tree, id)[field->index], previous = ir_last(tree, first);
     IR_EACH (child, tree, first) {
         const IrNode *node = ir_node(tree, child);

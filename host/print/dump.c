@@ -1,7 +1,7 @@
 #include "print/dump.h"
 
 #include "base/unicode.h"
-#include "ir/edit.h"
+#include "ir/language.h"
 #include "ir/list.h"
 
 enum { DEEPEST_INDENT = 200 }; /* keeps the dump of a long chain linear */
@@ -37,6 +37,7 @@ void ir_dump_tree(IrTree *tree, IrId root, IrBuffer *out) {
     IrIds path = {0};
     ir_settle(tree, root);
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
+        if (id != root && (ir_field_of(tree, id)->options & IR_HIDDEN)) continue;
         while (path.count && ir_vec_last(&path) != ir_parent(tree, id)) path.count--;
         ir_buffer_repeat(out, ir_text("  "), IR_MIN(path.count, DEEPEST_INDENT));
         if (id != root) ir_buffer_format(out, "%s: ", ir_field_of(tree, id)->name);
@@ -103,6 +104,7 @@ static void close_node(IrTree *tree, IrId id, IrBuffer *out) {
     const IrSource *source = span.from ? ir_sources_find(&tree->sources, span.from) : NULL;
     ir_buffer_char(out, '}');
     if (source && !source->is_snippet) {
+        if (ir_language_of(tree, id)->location) span = ir_location(tree, id);
         ir_buffer_string(out, ", \"span\": [");
         ir_buffer_unsigned(out, span.from - source->span.from);
         ir_buffer_string(out, ", ");

@@ -11,7 +11,7 @@ static IrFound find_declared(IrPrinter *printer, IrId node, const IrField *field
         return (IrFound){IR_FOUND_VALUE,
                          .value = field->kind == IR_FLAG && !value ? IR_FALSE : value};
     }
-    IrId first = ir_slots(tree, node)[field->holder];
+    IrId first = ir_slots(tree, node)[field->kind == IR_LIST ? field->holder : field->index];
     if (field->kind == IR_CHILD && printer->set && ir_kind(tree, first) == IR_SCALAR &&
         !ir_language_of(tree, node)->write_scalar)
         return (IrFound){IR_FOUND_VALUE, .value = ir_slots(tree, first)[0]};
