@@ -1,6 +1,7 @@
 #include "driver/job.h"
 
 #include "analysis/flow.h"
+#include "driver/encodings.h"
 #include "driver/files.h"
 #include "driver/git.h"
 #include "ir/parser.h"
@@ -93,7 +94,8 @@ static bool print_program(Task *task, IrId parsed) {
 
     IrBuffer text = {0};
     bool done = ir_print_file(tree, tree->root, options->format, &text, &task->error) &&
-                ir_check_output(tree, tree->root, ir_buffer_view(&text), &task->error);
+                ir_check_output(tree, tree->root, ir_buffer_view(&text), &task->error) &&
+                ir_encode_file(language, &text, task->before, &task->error);
     char *extension = ir_strndup(language->extensions, strcspn(language->extensions, " "));
     done = done && (is_translated ? deliver(task, ir_buffer_view(&text), extension)
                                   : deliver_program(task, ir_buffer_view(&text)));
@@ -147,8 +149,10 @@ static bool load(Task *task) {
         ir_file_read(&task->tree->sources, task->input->path, job->path, &task->error);
     if (!source || !ir_source_is_text(&task->tree->sources, source, &task->error)) return false;
     task->before = ir_span_text(task->tree, source->span);
+    source = ir_decode_file(&task->tree->sources, job->language, source, &task->error);
+    if (!source) return false;
     bool may_skip = options->format == IR_FORMAT_KEEP && !options->dump && !pipeline->wants_all;
-    if (may_skip && !pipeline->wants(pipeline, task->before)) return true;
+    if (may_skip && !pipeline->wants(pipeline, ir_span_text(task->tree, source->span))) return true;
     task->parsed = ir_parse(task->tree, job->language, source, &task->error);
     return task->parsed;
 }
