@@ -3,9 +3,11 @@
 #include <ctype.h>
 
 extern const IrLanguage ir_javascript;
+extern const IrLanguage ir_python;
 
 const IrLanguage *const ir_languages[] = {
     &ir_javascript,
+    &ir_python,
     NULL,
 };
 

@@ -1,0 +1,50 @@
+#include "lang/python/nodes.h"
+#include "lang/python/text.h"
+
+static const char *const categories[] = {"Statement", "Expression", "Pattern", "TypeParameter",
+                                         "Loop",      "Function",   NULL};
+
+static const IrTypeSpec types[] = {
+#define FIELD IR_FIELD_AS_SPEC
+#define NODE IR_NODE_AS_SPEC
+#include "lang/python/nodes.def"
+};
+
+static const char *const words[] = {
+#define TOKEN(name, text, op) text,
+#define OPERATOR(name, spelling, precedence) #name,
+#include "lang/python/tokens.def"
+#undef OPERATOR
+#undef TOKEN
+};
+
+const PyWordInfo py_words[T_COUNT] = {
+#define TOKEN(name, text, binary) {.op = T_##binary},
+#define OPERATOR(name, text, level) {.precedence = (level), .spelling = (text)},
+#include "lang/python/tokens.def"
+};
+
+static const char *const goals[] = {"parse", "expr", "stmt", "handler", "case", "pattern", NULL};
+
+const IrLanguage ir_python = {
+    .name = "python",
+    .extensions = ".py .pyi .pyw",
+    .categories = categories,
+    .types = types,
+    .type_count = IR_COUNT(types),
+    .words = words,
+    .word_count = IR_COUNT(words),
+    .expression_statement = PY_Expr,
+    .narrow = py_narrow,
+    .location = py_location,
+    .parse = py_parse,
+    .declared_encoding = py_declared_encoding,
+    .goals = goals,
+    .decode = py_decode,
+    .may_hide_names = py_may_hide_names,
+    .check_value = py_check_value,
+    .value_changed = py_value_changed,
+    .indent = "    ",
+    .line_comment = "#",
+    .line_based = true,
+};
