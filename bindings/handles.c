@@ -44,7 +44,7 @@ void lh_push_node(lua_State *L, IrId id) {
     else if (ir_kind(tree, id) == IR_SCALAR) lh_push_value(L, ir_slots(tree, id)[0]);
     else if (IR_UNLIKELY(ir_type(tree, id)->options & IR_REFERENCE))
         lh_push_handle(L, tree, ir_slots(tree, id)[0], 0);
-    else lh_push_handle(L, tree, id, 0);
+    else lh_push_handle(L, tree, id, (ir_type(tree, id)->options & IR_LIST_VIEW) != 0);
 }
 
 void lh_push_nodes(lua_State *L, IrItems nodes) {
@@ -105,6 +105,10 @@ static void add_item(lua_State *L, int index, const IrSchema *schema, IrIds *ite
         return;
     }
     LhHandle handle = lh_handle(L, tree, index);
+    /* The list that a field holds gives its items; a nested or new one is an item itself. */
+    if ((ir_type(tree, handle.id)->options & IR_LIST_VIEW) &&
+        (ir_in_list(tree, handle.id) || !ir_parent(tree, handle.id)))
+        handle.list = 0;
     if (!handle.list) ir_vec_push(items, handle.id);
     for (IrId item = handle.list ? ir_list_at(tree, handle.id, handle.list - 1, 0) : 0; item;
          item = ir_list_next(tree, item))

@@ -129,6 +129,9 @@ void lh_set_field(lua_State *L, IrId id, const IrField *field, int index);
 void lh_set_named(lua_State *L, IrId id, int key, int value);
 IrSelector lh_selector(lua_State *L, const IrSchema *schema, int index);
 
+/* open_fields.c. What the field named at `key` holds, or 0. */
+IrId lh_open_field(lua_State *L, IrId id, int key);
+
 /* nodes.c. Pushes what node:location() gives, or nil for a span that is nowhere. */
 void lh_push_location(lua_State *L, IrSpan span);
 

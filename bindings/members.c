@@ -11,6 +11,7 @@ typedef enum {
     METHOD,   /* `detail` is a reference to it */
     PROPERTY, /* a reference to a table with `get` and perhaps `set` */
     RECORD,   /* a group of fields */
+    OPEN,     /* a field that the schema does not declare */
     FOREIGN,  /* a field of some other type, which reads as nil */
 } Meaning;
 
@@ -106,6 +107,7 @@ __attribute__((noinline)) static LhName resolve(lua_State *L, IrId id, int key) 
     else if (added != LUA_TNIL) name.meaning = added == LUA_TTABLE ? PROPERTY : METHOD;
     else if (field) name.meaning = FIELD, name.detail = field->index;
     else if (has_record(type, text.data)) name.meaning = RECORD;
+    else if (type->schema->language->open_fields) name.meaning = OPEN;
     else if (is_field_elsewhere(type->schema, text)) name.meaning = FOREIGN;
     else refuse_name(L, id, text.data);
     if (added == LUA_TNIL) lua_pop(L, 1);
@@ -161,6 +163,12 @@ static int call_accessor(lua_State *L, const char *accessor, int arguments) {
     return 1;
 }
 
+static IrId visible_parent(const IrTree *tree, IrId id) {
+    do id = ir_parent(tree, id);
+    while (id && ir_role(tree, id) == IR_ROLE_GLUE);
+    return id;
+}
+
 static int index_handle(lua_State *L) {
     LhHost *host = lh_host(L);
     LhHandle handle = lh_handle(L, host->tree, 1);
@@ -171,7 +179,8 @@ static int index_handle(lua_State *L) {
         lh_push_field(L, handle.id, &ir_type(host->tree, handle.id)->fields[name.detail]);
         return 1;
     case TYPE: lua_pushstring(L, ir_type_name(host->tree, handle.id)); return 1;
-    case PARENT: lh_push_node(L, ir_parent(host->tree, handle.id)); return 1;
+    case PARENT: lh_push_node(L, visible_parent(host->tree, handle.id)); return 1;
+    case OPEN: lh_push_node(L, lh_open_field(L, handle.id, 2)); return 1;
     case METHOD: lua_rawgeti(L, LUA_REGISTRYINDEX, name.detail); return 1;
     case PROPERTY:
         lua_rawgeti(L, LUA_REGISTRYINDEX, name.detail);
@@ -193,8 +202,9 @@ static const IrField *named_field(lua_State *L, IrId id, int key) {
 static int get(lua_State *L) {
     IrId id = lh_node(L, 1);
     const IrField *field = visible_field(ir_type(lh_tree(L), id), lh_text(L, 2));
-    if (!field) return index_handle(L);
-    lh_push_field(L, id, field);
+    if (field) lh_push_field(L, id, field);
+    else if (ir_language_of(lh_tree(L), id)->open_fields) lh_push_node(L, lh_open_field(L, id, 2));
+    else return index_handle(L);
     return 1;
 }
 
@@ -239,6 +249,16 @@ void lh_set_named(lua_State *L, IrId id, int key, int value) {
     else lh_set_field(L, id, named_field(L, id, key), value);
 }
 
+/* The language's library turns Lua's values into its own. */
+static int assign_open(lua_State *L, IrId id) {
+    lua_getfield(L, LUA_REGISTRYINDEX, "irhost.native");
+    lua_getfield(L, -1, "assign_open");
+    lua_pushstring(L, ir_language_of(lh_tree(L), id)->name);
+    for (int i = 1; i <= 3; i++) lua_pushvalue(L, i);
+    lua_call(L, 4, 0);
+    return 0;
+}
+
 static int assign(lua_State *L) {
     LhHost *host = lh_host(L);
     LhHandle handle = lh_handle(L, host->tree, 1);
@@ -247,6 +267,8 @@ static int assign(lua_State *L) {
     LhName name = member(L, host, handle.id, 2);
     if (name.meaning == FIELD) {
         lh_set_field(L, handle.id, &ir_type(host->tree, handle.id)->fields[name.detail], 3);
+    } else if (name.meaning == OPEN) {
+        assign_open(L, handle.id);
     } else if (name.meaning == PROPERTY) {
         lua_rawgeti(L, LUA_REGISTRYINDEX, name.detail);
         call_accessor(L, "set", 3);
@@ -264,7 +286,7 @@ static int set(lua_State *L) {
     IrId id = lh_node_to_edit(L, 1);
     lua_settop(L, 3);
     const IrField *field = visible_field(ir_type(lh_tree(L), id), lh_text(L, 2));
-    if (!field) return assign(L);
+    if (!field) return ir_language_of(lh_tree(L), id)->open_fields ? assign_open(L, id) : assign(L);
     lh_set_field(L, id, field, 3);
     return 0;
 }

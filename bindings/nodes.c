@@ -34,7 +34,9 @@ static int in_list(lua_State *L) {
 
 static int field(lua_State *L) {
     IrId id = lh_node(L, 1);
-    lua_pushstring(L, ir_parent(lh_tree(L), id) ? ir_field_of(lh_tree(L), id)->name : NULL);
+    const IrOpenFields *open = ir_language_of(lh_tree(L), id)->open_fields;
+    if (open) lh_push_value(L, open->name_of(lh_tree(L), id));
+    else lua_pushstring(L, ir_parent(lh_tree(L), id) ? ir_field_of(lh_tree(L), id)->name : NULL);
     return 1;
 }
 

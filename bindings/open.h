@@ -7,6 +7,7 @@
 
 #define LH_PARTS(X) \
     X(members) \
+    X(open_fields) \
     X(nodes) \
     X(lists) \
     X(comments) \

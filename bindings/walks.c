@@ -61,8 +61,9 @@ static void choose_key(lua_State *L, Visitor *visitor, unsigned kind) {
         if (covers(&key->selector, type) && (!best || rank(&key->selector) > rank(&best->selector)))
             best = key;
     if (!best) return;
-    bool by_place =
-        best->selector.open_name || (best->selector.category && (type->options & IR_PLACED));
+    bool by_place = best->selector.open_name ||
+                    (!best->selector.type && type->schema->language->open_fields) ||
+                    (best->selector.category && (type->options & IR_PLACED));
     visitor->key_of[kind] = by_place ? BY_PLACE : (uint16_t)(best - visitor->keys.items + 1);
     for (const Key *key = visitor->keys.items; key < end; key++) {
         if (key != best && !covers(&key->selector, type)) continue;
@@ -196,8 +197,11 @@ static int children(lua_State *L) {
     IrSelector selector = lh_selector(L, ir_type(tree, id)->schema, 2);
     ir_settle(tree, id);
     host->items.count = 0;
-    IR_EACH_CHILD (child, tree, id)
-        if (ir_selects(tree, &selector, child)) ir_vec_push(&host->items, child);
+    for (IrId child = ir_first_child(tree, id); child;) {
+        bool is_selected = ir_selects(tree, &selector, child);
+        if (is_selected) ir_vec_push(&host->items, child);
+        child = ir_following(tree, id, child, !is_selected && ir_role(tree, child) != IR_ROLE_NODE);
+    }
     if (!host->items.count) return 0;
     lh_push_nodes(L, IR_ITEMS_OF(&host->items));
     return 1;

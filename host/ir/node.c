@@ -59,7 +59,8 @@ IrCategories ir_categories(const IrTree *tree, IrId id) {
 
 bool ir_selects(const IrTree *tree, const IrSelector *selector, IrId id) {
     if (selector->category) return ir_categories(tree, id) & selector->category;
-    if (!selector->type) return ir_kind(tree, id) >= IR_FIRST_KIND;
+    if (!selector->type)
+        return ir_kind(tree, id) >= IR_FIRST_KIND && ir_role(tree, id) == IR_ROLE_NODE;
     return ir_node(tree, id)->type == selector->type->id &&
            (!selector->open_name || !strcmp(selector->open_name, ir_type_name(tree, id)));
 }

@@ -67,6 +67,7 @@ enum {
     IR_VERBATIM = 1 << 1, /* its text is not code, and nothing may be put next to it */
     IR_NAMED = 1 << 2,    /* its first field holds the name of its type, as for an MLIR operation */
     IR_SPECIFIC = 1 << 3, /* a `$NAME` that is read as this type matches this type only */
+    IR_LIST_VIEW = 1 << 9, /* scripts see its one field, a list, in its place */
     IR_REFERENCE = 1 << 8, /* its first field is the id of a node, which scripts see in its place */
 };
 

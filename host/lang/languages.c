@@ -4,10 +4,12 @@
 
 extern const IrLanguage ir_javascript;
 extern const IrLanguage ir_python;
+extern const IrLanguage ir_json;
 
 const IrLanguage *const ir_languages[] = {
     &ir_javascript,
     &ir_python,
+    &ir_json,
     NULL,
 };
 

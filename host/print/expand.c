@@ -93,8 +93,12 @@ static bool is_true(IrPrinter *printer, IrFound found, const IrTest *test) {
            ir_atom_text(tree, found.value).length;
 }
 
-bool ir_test_holds(IrPrinter *printer, IrId node, const IrTest *test) {
-    return is_true(printer, ir_find_path(printer, node, test->path), test) != test->negated;
+bool ir_found_passes(IrPrinter *printer, IrFound found, const IrTest *test) {
+    return is_true(printer, found, test) != test->negated;
+}
+
+static bool holds(IrPrinter *printer, IrId node, const IrTest *test) {
+    return ir_found_passes(printer, ir_find_path(printer, node, test->path), test);
 }
 
 IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece) {
@@ -137,7 +141,7 @@ bool ir_refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op) {
 }
 
 static bool is_wanted(IrPrinter *printer, IrId item, const IrOp *op) {
-    return !op->test.path.length || ir_test_holds(printer, ir_real(printer->tree, item), &op->test);
+    return !op->test.path.length || holds(printer, ir_real(printer->tree, item), &op->test);
 }
 
 /* `where` picks the first run of items that pass. */
@@ -175,7 +179,7 @@ bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
         IrPiece piece = {IR_PIECE_TEXT, op};
         switch (op->kind) {
         case IR_OP_JUMP: at = op->target; continue;
-        case IR_OP_UNLESS: at = ir_test_holds(printer, node, &op->test) ? at : op->target; continue;
+        case IR_OP_UNLESS: at = holds(printer, node, &op->test) ? at : op->target; continue;
         case IR_OP_INLINE: is_inline = true; continue;
         case IR_OP_SUPER: continue;
         case IR_OP_TEXT: break;

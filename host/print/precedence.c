@@ -25,7 +25,7 @@ static char next_character(IrPrinter *p, const IrFrame *frame) {
         text = op->kind == IR_OP_TEXT ? op->text : (IrText){0};
         if (op->kind == IR_OP_FIELD || op->kind == IR_OP_SUPER) return ' ';
         if (op->kind == IR_OP_JUMP ||
-            (op->kind == IR_OP_UNLESS && !ir_test_holds(p, frame->node, &op->test)))
+            (op->kind == IR_OP_UNLESS && !ir_map_test_holds(p, frame->node, &op->test)))
             at = op->target;
     }
 }

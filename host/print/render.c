@@ -65,7 +65,8 @@ static IrId wanted_from(IrPrinter *p, const IrMapState *state, IrId item, bool p
         while (ir_role(tree, item) == IR_ROLE_GLUE && ir_first_child(tree, item))
             item = ir_first_child(tree, item);
         if (ir_role(tree, item) == IR_ROLE_GLUE) continue;
-        if (!state->op->test.path.length || ir_test_holds(p, ir_real(tree, item), &state->op->test))
+        if (!state->op->test.path.length ||
+            ir_map_test_holds(p, ir_real(tree, item), &state->op->test))
             break;
     }
     return item;
@@ -97,6 +98,19 @@ static IrId next_item(IrPrinter *p, IrFrame *frame) {
     return 0;
 }
 
+/* An interleaved list shares its chain with another. */
+static IrId first_item(const IrTree *tree, IrFound list) {
+    while (list.node && list.field && ir_node(tree, list.node)->field != list.field->index)
+        list.node = ir_next(tree, list.node);
+    return list.node;
+}
+
+bool ir_map_test_holds(IrPrinter *p, IrId node, const IrTest *test) {
+    IrFound found = ir_find_path(p, node, test->path);
+    if (found.kind == IR_FOUND_LIST) found.node = first_item(p->tree, found);
+    return ir_found_passes(p, found, test);
+}
+
 /* Writes a value, returns a child, or readies a list. */
 static IrId begin_placeholder(IrPrinter *p, IrFrame *frame, const IrOp *op) {
     IrMapState *state = &frame->map;
@@ -106,9 +120,7 @@ static IrId begin_placeholder(IrPrinter *p, IrFrame *frame, const IrOp *op) {
     if (op->kind == IR_OP_SUPER) return begin_child(p, state, frame->node);
     IrFound found = ir_find_path(p, frame->node, op->text);
     if (found.kind == IR_FOUND_LIST) {
-        IrId first = found.node;
-        while (first && found.field && ir_node(p->tree, first)->field != found.field->index)
-            first = ir_next(p->tree, first);
+        IrId first = first_item(p->tree, found);
         state->list_owner = ir_parent(p->tree, first);
         state->item = wanted_from(p, state, first, false);
         if (ir_next(p->tree, state->item) || ir_parent(p->tree, state->item) != state->list_owner)
@@ -157,7 +169,7 @@ IrId ir_step_map(IrPrinter *p, IrFrame *frame) {
             break;
         case IR_OP_JUMP: state->next = op->target; break;
         case IR_OP_UNLESS:
-            if (!ir_test_holds(p, frame->node, &op->test)) state->next = op->target;
+            if (!ir_map_test_holds(p, frame->node, &op->test)) state->next = op->target;
             break;
         default: child = begin_placeholder(p, frame, op);
         }

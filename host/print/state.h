@@ -120,12 +120,13 @@ IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece);
 
 IrFound ir_find_field(IrPrinter *printer, IrId node, IrText name);
 IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path);
-bool ir_test_holds(IrPrinter *printer, IrId node, const IrTest *test);
+bool ir_found_passes(IrPrinter *printer, IrFound found, const IrTest *test);
 /* Fails the printer, for a placeholder that names nothing. Returns false. */
 bool ir_refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op);
 
 /* render.c. Prints up to the next node and returns it: the frame's own for {super}. 0 ends it. */
 IrId ir_step_map(IrPrinter *printer, IrFrame *frame);
+bool ir_map_test_holds(IrPrinter *printer, IrId node, const IrTest *test);
 
 /* precedence.c. For a node that is about to be opened. */
 bool ir_map_needs_parentheses(IrPrinter *printer, IrId node);

@@ -3,6 +3,7 @@
 --- A language may have a module `NAME.lib.api`, which is loaded when a name is not found otherwise.
 --- It returns `{ functions = {...}, members = {...} }`: functions of the language itself, and for its
 --- nodes, methods or properties `{ get = function(node, name), set = function(node, name, value) }`.
+--- Its function `constructor(type)` may give a constructor in the place of the usual one.
 
 local native = require "irhost.native"
 
@@ -40,7 +41,9 @@ local Language = { __name = "language" }
 
 function Language.__index(language, name)
   local is_type = type(name) == "string" and name:find "^%u"
-  language[name] = not is_type and added(language.name, "functions", name)
+  local constructor = is_type and added(language.name, "functions", "constructor")
+  language[name] = constructor and constructor(name)
+    or not is_type and added(language.name, "functions", name)
     or native.constructor(language.handle, name)
   return language[name]
 end
@@ -94,6 +97,13 @@ function native.find_member(language, name, is_field)
     return nil
   end
   return native.node_methods[name] or not is_field and added(language, "members", name) or nil
+end
+
+--- For members.c: sets a field that the language's schema does not declare.
+---@param language string
+---@param ... any the node, the name and the value
+function native.assign_open(language, ...)
+  added(language, "functions", "assign")(...)
 end
 
 --- For members.c: a live view of a group of fields, such as a literal's `regex`.

@@ -37,6 +37,15 @@ function methods.walk(root, visitor)
   return root
 end
 
+--- Whether only records, which are no `Node`s, stand between a child and a node.
+---@param child ir.Node
+---@param node ir.Node
+---@return boolean
+local function is_under(child, node)
+  return child:ancestor "Node" == (node:is "Node" and node or node:ancestor "Node")
+    and child:field() ~= nil
+end
+
 --- Replaces each direct child of a category by what `f` returns for it.
 ---@param node ir.Node
 ---@param category string
@@ -47,7 +56,7 @@ function methods.map(node, category, f)
   for index = 1, list and #list or 0 do
     local child = list[index]
     -- An earlier call may have removed it.
-    local result = (index == 1 or child.parent == node) and f(child)
+    local result = (index == 1 or child.parent == node or is_under(child, node)) and f(child)
     if result == STOP then
       break
     elseif result and result ~= child and result ~= SKIP then

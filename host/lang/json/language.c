@@ -1,0 +1,52 @@
+#include "base/unicode.h"
+#include "lang/json/json.h"
+
+static const IrTypeSpec types[] = {
+#define FIELD IR_FIELD_AS_SPEC
+#define NODE IR_NODE_AS_SPEC
+#include "lang/json/nodes.def"
+};
+
+static const char *const maps[JSON_KIND_COUNT] = {
+    [KIND_JSONObject] = "{\n  {json_members:,\n}\n}",
+    [KIND_JSONMember] = "{json_key}: {value}",
+    [KIND_JSONArray] = "[\n  {items:,\n}\n]",
+    [KIND_JSONDocument] = "{value}",
+};
+
+static void write_scalar(IrTree *tree, IrAtom value, IrBuffer *out) {
+    if (ir_is_string(tree, value)) ir_quote(out, ir_atom_text(tree, value), '"');
+    else ir_buffer_text(out, ir_atom_text(tree, value));
+}
+
+static void write_key(IrTree *tree, IrId node, IrBuffer *out) {
+    if (ir_kind(tree, node) == KIND_JSONMember)
+        write_scalar(tree, JSON(Member, tree, node)->key, out);
+}
+
+static const IrComputed computed[] = {{"json_key", .write = write_key}, {0}};
+
+static unsigned open_kind(const char *name) { return *name ? KIND_JSONObject : 0; }
+
+/* A node that is removed from a member leaves null. */
+static IrId enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *items,
+                    uint32_t count) {
+    (void)field, (void)items;
+    return count ? 0 : ir_draft_scalar(tree, ir_type(tree, parent)->schema, IR_NULL);
+}
+
+const IrLanguage ir_json = {
+    .name = "json",
+    .extensions = ".json",
+    .only_when_named = true,
+    .types = types,
+    .type_count = IR_COUNT(types),
+    .open_kind = open_kind,
+    .open_fields = &json_open_fields,
+    .parse = json_parse,
+    .enclose = enclose,
+    .maps = maps,
+    .computed = computed,
+    .indent = "  ",
+    .write_scalar = write_scalar,
+};

@@ -1,0 +1,142 @@
+local ir = require "irhost"
+local t = require "harness"
+local json = ir.language "json"
+
+local WRAPPED = [[
+{"type": "Block", "fields": {
+  "type": "u8",
+  "body": [
+    {"type": "Let", "fields": {"name": "a", "value": 1.50}},
+    {"type": "Let", "fields": {"name": "b", "value": 18446744073709551615}}
+  ]
+}}
+]]
+
+local FLAT = [=[
+{"type": "Call", "loc": {"line": 1}, "callee": {"type": "Name", "text": "f"}, "none": null,
+ "arguments": [{"type": "Name", "text": "\u00e9\ud83d\ude00\n"}, null, [1, 2]]}
+]=]
+
+local function types(root)
+  local found = {}
+  root:walk {
+    Node = function(node)
+      found[#found + 1] = node.type
+    end,
+  }
+  return table.concat(found, " ")
+end
+
+t.case("a wrapped tree", function()
+  local root = json.parse(WRAPPED)
+  t.equal(types(root), "Let Let Block")
+  t.equal(root.type_, "u8")
+  t.equal(table.concat(root:field_names(), " "), "type body")
+  local second = root.body[2]
+  t.equal(second.parent, root)
+  t.equal(second:field(), "body")
+  t.equal(second:prev().value, 1.5)
+  t.equal(second:spelling_of "value", "18446744073709551615")
+  t.equal(second:location().line, 5)
+  t.equal(second.other, nil)
+end)
+
+t.case("a flat tree", function()
+  local root = json.parse(FLAT)
+  t.equal(types(root), "Name Name Call")
+  t.equal(root.loc.line, 1)
+  t.equal(root.none, ir.null)
+  t.equal(root.arguments[1].text_, "é😀\n")
+  t.equal(root.arguments[3][2], 2)
+  t.equal(table.concat(root:field_names(), " "), "loc callee none arguments")
+  local count = 0
+  root:map("Name", function()
+    count = count + 1
+  end)
+  t.equal(count, 2)
+end)
+
+t.case("a flat node may have a field called fields", function()
+  local root = json.parse [[{"type": "S", "name": "s", "fields": {"type": "List"}}]]
+  t.equal(root.fields.type, "List")
+end)
+
+t.case("the last of two members counts", function()
+  t.equal(json.parse([[{"a": 1, "a": 2}]]).a, 2)
+end)
+
+t.case("templates", function()
+  local set = ir.mapset {
+    Call = "{callee}({arguments:, }) {loc.line}{none}{none.x}{if none}!{endif} {none|json}",
+    Name = "{text|json}",
+    Let = "{name} = {value}",
+  }
+  t.equal(set:render(json.parse(FLAT)), '"f"("é😀\\n", , 1, 2) 1 null')
+  t.equal(set:render(json.parse(WRAPPED).body), "a = 1.50\nb = 18446744073709551615")
+  t.equal(set:render(json.parse [[ [{"type": "Name", "text": 1}, "x"] ]]), "1\nx")
+  t.fails(function()
+    ir.mapset({ Block = "{bdoy}" }):render(json.parse(WRAPPED))
+  end, "did you mean 'body'")
+end)
+
+t.case("precedence", function()
+  local set = ir.mapset({ B = "{l} {op} {r}" }, {
+    precedence = { { left = "B", "+" }, { left = "B", "*" } },
+  })
+  local sum = json.value { type = "B", op = "+", l = 1, r = 2 }
+  t.equal(set:render(json.B { op = "*", l = sum, r = 3 }), "(1 + 2) * 3")
+end)
+
+-- stylua: ignore
+t.edits("json", {
+  { "a value", '{ "a" :  1.0, "b":"x" }', 'root.b = "q\\"\\n"; root.a = root.a', '{ "a" :  1.0, "b":"q\\"\\n" }' },
+  { "null and booleans", '{"a": 1, "b": 2}', "root.a, root.b = ir.null, false", '{"a": null, "b": false}' },
+  { "a new member on one line", '{"a": 1, "b": 2}', "root.c = 3", '{"a": 1, "b": 2, "c": 3}' },
+  { "a new member on its line", '\u{FEFF}{\r\n\t"a": 1\r\n}', "root.b = { 1, { c = 2 } }", '\u{FEFF}{\r\n\t"a": 1,\r\n\t"b": [\r\n\t\t1,\r\n\t\t{\r\n\t\t\t"c": 2\r\n\t\t}\r\n\t]\r\n}' },
+  { "removing members", '{\n  "a": 1,\n  "b": 2,\n  "c": 3\n}\n', "root.a, root.c = nil, nil", '{\n  "b": 2\n}\n' },
+  { "an array keeps its layout", '{"a": [1, 2]}', "root.a = { 3, 4, 5 }", '{"a": [3, 4, 5]}' },
+  { "into an empty array", '{"a": []}', "root.a:append(1)", '{"a": [\n  1\n]}' },
+  { "sorting arrays", "[[2], [1]]", "table.sort(root.value, function(a, b) return a[1] < b[1] end)", "[[1], [2]]" },
+  { "a removed child leaves null", '{"type": "A", "x": {"type": "B"}}', "root.x:remove()", '{"type": "A", "x": null}' },
+  { "unwrapping", '{"x": {"type": "P", "e": {"type" : "B"}}}', "root:walk { P = function(n) return n.e end }", '{"x": {"type" : "B"}}' },
+  { "splicing a list", '[{"type": "P", "body": [1, 2]}, 3]', "root:walk { P = function(n) return n.body end }", "[1, 2, 3]" },
+  { "a flat file gets flat nodes", '{"type": "A", "x": 0}', "root.x = json.B { y = 1 }", '{"type": "A", "x": {\n  "type": "B",\n  "y": 1\n}}' },
+  { "a wrapped file gets wrapped nodes", '{"type": "A", "fields": {"x": 0}}', "root.x = json.B { type = 1 }", '{"type": "A", "fields": {"x": {\n  "type": "B",\n  "fields": {\n    "type": 1\n  }\n}}}' },
+  { "renaming a key", '{"\\u0061" : 1}', "root.json_members[1].key = 'b'", '{"b": 1}' },
+}, 'local json = ir.language "json"')
+
+t.case("formats", function()
+  local input = '{"a":[1.0, {}],"b":[]}'
+  local pretty = '{\n  "a": [\n    1.0,\n    {}\n  ],\n  "b": []\n}\n'
+  t.equal(t.transform("JSON", input, "--format", "pretty"), pretty)
+  t.equal(t.transform("json", pretty, "--format", "compact"), '{"a":[1.0,{}],"b":[]}\n')
+end)
+
+t.case("a dump of any depth reads back", function()
+  local commands = [[
+    irhost --dump json in.js > ast.json
+    irhost -q -e 'local n = 0; return function(r) for _ in r:find "Identifier" do n = n + 1 end print(n) end' ast.json]]
+  t.equal(t.output(commands, { ["in.js"] = "a" .. ("+a"):rep(19999) }), "20000\n")
+end)
+
+for _, row in ipairs {
+  { "", ":1:1: expected a value, found the end of the file" },
+  { '{"a": 1\n', ":2:1: expected ',' or '}' to close '{' on line 1" },
+  { "[1, 2,]", ":1:6: JSON allows no comma after the last item" },
+  { "{a: 1}", ":1:2: expected a name in double quotes, found 'a'" },
+  { "['a']", ":1:2: JSON's strings are in double quotes" },
+  { "// c\n1", ":1:1: JSON has no comments" },
+  { "[01]", ":1:2: a number cannot start with 0" },
+  { "[1.]", ":1:4: expected a digit" },
+  { '["a\\x"]', ":1:4: JSON has no such escape" },
+  { '["a\n"]', ":1:2: this string is not closed" },
+  { '["\t"]', ":1:3: a control character" },
+  { "[NaN]", ":1:2: expected a value, found 'NaN'" },
+  { "1 2", ":1:3: expected the end of the file" },
+} do
+  t.case("refused: " .. row[2], function()
+    t.fails(function()
+      json.parse(row[1])
+    end, row[2])
+  end)
+end
