@@ -30,16 +30,18 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libutf8proc gmp)
 pkg_check_modules(GIT2 REQUIRED libgit2)
 pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54)
 find_program(LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
-# The static library where there is one: its calls are direct, and there is less to load.
+# Static libraries where there are any: their calls are direct, and there is less to load.
 find_library(LUA_LIBRARY NAMES liblua5.4.a ${LUA_LIBRARIES} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
 find_library(UNISTRING_LIBRARY NAMES libunistring.a unistring REQUIRED) # the names of characters
+pkg_check_modules(PCRE2 REQUIRED libpcre2-8)
+find_library(PCRE2_LIBRARY NAMES libpcre2-8.a ${PCRE2_LIBRARIES} HINTS ${PCRE2_LIBRARY_DIRS} REQUIRED)
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" git2_abi ${GIT2_VERSION})
 
 # The core: everything that does not know Lua.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.c)
 add_library(irhost_core STATIC ${host_sources})
-target_include_directories(irhost_core PUBLIC host PRIVATE ${GIT2_INCLUDE_DIRS})
-target_link_libraries(irhost_core PUBLIC PkgConfig::LIBRARIES ${UNISTRING_LIBRARY} Threads::Threads
+target_include_directories(irhost_core PUBLIC host PRIVATE ${GIT2_INCLUDE_DIRS} ${PCRE2_INCLUDE_DIRS})
+target_link_libraries(irhost_core PUBLIC PkgConfig::LIBRARIES ${PCRE2_LIBRARY} ${UNISTRING_LIBRARY} Threads::Threads
   ${CMAKE_DL_LIBS} m)
 set_source_files_properties(host/driver/git.c PROPERTIES
   COMPILE_DEFINITIONS IR_LIBGIT2="libgit2.so.${git2_abi}")

@@ -35,7 +35,8 @@ static int language_named(lua_State *L) {
     return 1;
 }
 
-/* native.describe_language(language): its name, that of the language it extends, and its goals */
+/* native.describe_language(language): its name, that of the language it extends, its goals,
+ * and a number that tells it from another of that name */
 static int describe_language(lua_State *L) {
     const IrLanguage *language = lh_language(L, 1);
     lua_pushstring(L, language->name);
@@ -45,7 +46,8 @@ static int describe_language(lua_State *L) {
         lua_pushinteger(L, goal);
         lua_setfield(L, -2, language->goals[goal]);
     }
-    return 3;
+    lua_pushinteger(L, (lua_Integer)language);
+    return 4;
 }
 
 static const IrType *type_named(lua_State *L, const IrSchema *schema, int index,

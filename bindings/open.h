@@ -17,6 +17,8 @@
     X(scopes) \
     X(flow) \
     X(mapsets) \
+    X(grammars) \
+    X(compilers) \
     X(job)
 
 #define LH_DECLARE_PART(name) void lh_open_##name(lua_State *L);

@@ -8,8 +8,8 @@
 static IrComment describe(const IrLanguage *language, IrText text) {
     const char *const *block = language->block_comment;
     IrComment comment = {.text = text, .block = block[0] && ir_text_starts(text, block[0])};
-    size_t opener = strlen(comment.block ? block[0] : language->line_comment);
-    opener = IR_MIN(opener, text.length);
+    const char *start = comment.block ? block[0] : language->line_comment;
+    size_t opener = start && ir_text_starts(text, start) ? strlen(start) : 0;
     comment.text.data += opener;
     comment.text.length -= opener + (comment.block ? strlen(block[1]) : 0);
     return comment;

@@ -29,6 +29,8 @@ typedef struct Rest {
 
 IrAtom ir_name_of(IrTree *tree, IrId node) {
     const IrType *type = ir_type(tree, node);
+    if (ir_kind(tree, node) == IR_SCALAR && ir_is_string(tree, ir_slots(tree, node)[0]))
+        return ir_slots(tree, node)[0];
     bool is_name = type->field_count && type->fields[0].kind == IR_STRING &&
                    !ir_first_child(tree, node) && !(type->options & IR_VERBATIM);
     return is_name ? ir_value(tree, node, 0) : IR_ABSENT;
@@ -110,8 +112,8 @@ static bool match_items(Matcher *m, IrId wanted, IrId found, const Rest *rest) {
         return false;
     IrId real = ir_real(tree, found);
     if (hole)
-        return ir_kind(tree, real) != IR_SCALAR && fills(tree, wanted, found) &&
-               bind(m, hole, (Binding){.first = found, .count = 1}) &&
+        return (ir_kind(tree, real) != IR_SCALAR || ir_kind(tree, wanted) == IR_SCALAR) &&
+               fills(tree, wanted, found) && bind(m, hole, (Binding){.first = found, .count = 1}) &&
                match_items(m, ir_next(tree, wanted), ir_next(tree, found), rest);
     return ir_node(tree, wanted)->type == ir_node(tree, real)->type &&
            match_values(m, wanted, real) && match_rest(m, &(Rest){wanted, found, 0, rest});

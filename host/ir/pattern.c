@@ -43,9 +43,7 @@ static bool add_hole(IrPattern *pattern, uint64_t key, IrHole hole, IrError *err
 
 static bool is_hole(IrTree *tree, IrId id, IrHole *hole) {
     const IrType *type = ir_type(tree, id);
-    if (ir_kind(tree, id) == IR_SCALAR ||
-        !read_hole(ir_span_text(tree, ir_node(tree, id)->span), hole))
-        return false;
+    if (!read_hole(ir_span_text(tree, ir_node(tree, id)->span), hole)) return false;
     /* Text between the expressions of a template is not code. */
     if ((type->options & IR_VERBATIM) && ir_parent(tree, id) && ir_field_of(tree, id)->shared)
         return false;

@@ -5,6 +5,8 @@ local traverse = require "irhost.traverse"
 
 ---@class ir
 ---@field args table<string, string> what `--arg KEY=VALUE` gave
+---@field compiler fun(spec: ir.CompilerSpec): ir.Compiler
+---@field grammar fun(spec: ir.GrammarSpec): ir.Language
 ---@field filter fun(name: string, value: any): string
 ---@field fixpoint fun(spec: table): ir.Pass
 ---@field mapset fun(maps: table<string, string|ir.MapFunction>, options?: ir.MapSetOptions): ir.MapSet
@@ -19,8 +21,10 @@ local M = {
 
 --- Functions whose module, `irhost.NAME`, is loaded when they are first used. Each is its `new`.
 local LAZY = {
+  "compiler",
   "filter",
   "fixpoint",
+  "grammar",
   "mapset",
 }
 

@@ -18,6 +18,9 @@ local M = {}
 
 ---@type table<string, ir.Language>
 local loaded = {}
+--- Two grammars may have one name.
+---@type table<integer, ir.Language>
+local by_identity = {}
 local apis = {}
 
 --- What a language, or else the one that it extends, adds under `name`.
@@ -52,7 +55,7 @@ end
 ---@param handle userdata
 ---@return ir.Language
 function M.new(handle)
-  local name, base, goals = native.describe_language(handle)
+  local name, base, goals, identity = native.describe_language(handle)
   local language = { name = name, base = base or false, handle = handle }
   for function_name, goal in next, goals do
     language[function_name] = function(text, values)
@@ -62,7 +65,15 @@ function M.new(handle)
   function language.parse(text, path)
     return (native.parse(handle, text, path))
   end
-  loaded[name] = setmetatable(language, Language)
+  by_identity[identity] = setmetatable(language, Language)
+  return M.prefer(language)
+end
+
+--- Makes a language the one that its name stands for.
+---@param language ir.Language
+---@return ir.Language
+function M.prefer(language)
+  loaded[language.name] = language
   return language
 end
 
@@ -77,7 +88,7 @@ end
 ---@param handle userdata
 ---@return ir.Language
 function M.of(handle)
-  return loaded[native.describe_language(handle)] or M.new(handle)
+  return M.prefer(by_identity[select(4, native.describe_language(handle))] or M.new(handle))
 end
 
 ---@param value any

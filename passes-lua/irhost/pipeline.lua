@@ -79,6 +79,14 @@ function M.open(given)
     files.add_externs(path)
   end
   trial = load_steps()
+  -- A built-in language is known by its extensions.
+  if
+    not options.language
+    and trial.language
+    and not pcall(native.language, trial.language.name)
+  then
+    own_language = trial.language
+  end
   observe_passes()
   local is_readonly, wants_all = #trial.passes > 0, false
   is_pure = #trial.targets == 0

@@ -13,15 +13,17 @@ local M = {}
 ---@class ir.Plan
 ---@field passes ir.Pass[]
 ---@field targets ir.MapSet[]
+---@field language? ir.Language that a compiler among the steps reads
 
 ---@param value any
+---@param name "map-set"|"compiler"
 ---@return boolean
-local function is_mapset(value)
+local function is_a(value, name)
   local meta = getmetatable(value)
-  return type(meta) == "table" and meta.__name == "map-set"
+  return type(meta) == "table" and meta.__name == name
 end
 
---- Adds what a script returned: a visitor, a function, a pass, a map-set, or a list of them.
+--- Adds what a script returned: a visitor, a function, a pass, a map-set, a compiler, or a list.
 ---@param plan ir.Plan
 ---@param value any
 ---@param name string
@@ -31,7 +33,14 @@ local function add(plan, value, name)
   elseif passes.is_pass(value) then
     value.name = value.name or name
     plan.passes[#plan.passes + 1] = value
-  elseif is_mapset(value) then
+  elseif is_a(value, "compiler") then
+    plan.language = value.language
+    table.move(value.passes, 1, #value.passes, #plan.passes + 1, plan.passes)
+    for key, target in pairs(value.targets) do
+      target.extension = target.extension or "." .. key
+      add(plan, target, name)
+    end
+  elseif is_a(value, "map-set") then
     plan.targets[#plan.targets + 1] = value
   elseif type(value) == "table" and value[1] == nil then
     add(plan, passes.new { visit = value }, name)
@@ -43,7 +52,7 @@ local function add(plan, value, name)
       add(plan, item, name)
     end
   elseif value ~= nil then
-    local expected = "a visitor, a function, a pass, a map-set or a list of them"
+    local expected = "a visitor, a function, a pass, a map-set, a compiler or a list of them"
     error(("%s returns a %s; expected %s"):format(name, type(value), expected), 0)
   end
 end
@@ -85,7 +94,7 @@ function LOADERS.emit(step)
   local is_file = step.text:lower():find "%.lua$"
   local set = is_file and environment.run_file(step.text)
     or require("irhost.bundled").load("target", step.text)
-  if not is_mapset(set) then
+  if not is_a(set, "map-set") then
     error(("--emit %s: this does not return a map-set"):format(step.text), 0)
   end
   set.extension = set.extension or "." .. step.text:gsub("%.[^./]*$", ""):match "[^/]*$"
@@ -100,6 +109,28 @@ LOADERS["list-passes"] = function()
   return nil, "--list-passes"
 end
 
+---@param plan ir.Plan
+---@return ir.Plan
+local function ordered(plan)
+  for _, pass in ipairs(plan.passes) do
+    if pass.after or pass.before or pass.requires or (pass.phase and plan.passes[2]) then
+      plan.passes = require("irhost.schedule").order(plan.passes)
+      break
+    end
+  end
+  return plan
+end
+
+--- The plan for a value that a script could return.
+---@param value any
+---@param name string
+---@return ir.Plan
+function M.plan(value, name)
+  local plan = { passes = {}, targets = {} }
+  add(plan, value, name)
+  return ordered(plan)
+end
+
 --- Runs each step's script in the current environment.
 ---@param steps ir.Step[]
 ---@return ir.Plan
@@ -108,13 +139,7 @@ function M.load(steps)
   for _, step in ipairs(steps) do
     add(plan, LOADERS[step.kind](step))
   end
-  for _, pass in ipairs(plan.passes) do
-    if pass.after or pass.before or pass.requires or (pass.phase and plan.passes[2]) then
-      plan.passes = require("irhost.schedule").order(plan.passes)
-      break
-    end
-  end
-  return plan
+  return ordered(plan)
 end
 
 return M
