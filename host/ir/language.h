@@ -85,7 +85,7 @@ struct IrLanguage {
     const struct IrFlowRules *flow;
 
     /* Printing. */
-    const char *const *maps;    /* a template for each kind: see print/template.h */
+    const char *const *maps;    /* for each kind, IR_SCALAR if need be: see print/template.h */
     const IrComputed *computed; /* ended by one with no name */
     const char *indent;         /* one step, where the file shows none */
     const char *line_comment;
@@ -102,6 +102,11 @@ struct IrLanguage {
     /* Whether a space must come between the text so far and `next`. */
     bool (*would_join)(IrText before, IrText next);
     IrLastSeparator (*last_separator)(const IrTree *tree, IrId item);
+    /* For lists that share a chain: the text that ties `item` to the one before it, as a value to
+     * its key. NULL where the list's own separator stands between them. */
+    const char *(*joint)(const IrTree *tree, IrId previous, IrId item);
+    /* If `line_based`: whether an item may stand before or after a `;`, or on its header's line. */
+    bool (*shares_line)(const IrTree *tree, IrId item);
     /* For optional terminators. `is_open`: the text of `node`, just printed, lacks one.
      * `terminator_at`: where one must then go in `output`, from `end` on, or SIZE_MAX. */
     bool (*is_open)(const IrTree *tree, IrId node, IrText printed);

@@ -62,6 +62,14 @@ static bool is_bracket(const IrPiece *piece, const char *brackets) {
     return piece->kind == IR_PIECE_TEXT && ir_is_one_of(piece->op->text.data[0], brackets);
 }
 
+/* With no bracket to end it, a block has the comments that are indented as it is. */
+static void take_last_comments(const Aligner *a, IrPiece *list) {
+    const IrTree *tree = a->printer->tree;
+    uint32_t end = list->op->indent.length ? ir_block_end(tree, span_of_items(tree, list))
+                                           : ir_trail_end(tree, list->span.to);
+    list->span.to = IR_MIN(end, a->own.to);
+}
+
 /* A list looks after all the source between its brackets, and before it if it has its own lines. */
 static void widen_list(const Aligner *a, uint32_t index) {
     IrPiece *list = piece_at(a, index);
@@ -72,6 +80,8 @@ static void widen_list(const Aligner *a, uint32_t index) {
         list->span.from = before ? before->span.to : a->own.from;
     if (after ? opened && is_bracket(after, ")]}>") : list->node || opened)
         list->span.to = after ? after->span.from : a->own.to;
+    else if (on_lines && list->node && a->printer->writer.language->line_based)
+        take_last_comments(a, list);
 }
 
 static void locate(const Aligner *a) {

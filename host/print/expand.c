@@ -155,6 +155,12 @@ static IrPiece list_piece(IrPrinter *printer, const IrOp *op, IrFound found) {
     return piece;
 }
 
+static bool follows_bracket(const IrPrinter *printer, uint32_t first) {
+    if (printer->pieces.count == first) return false;
+    const IrPiece *last = &ir_vec_last(&printer->pieces);
+    return last->kind == IR_PIECE_TEXT && ir_is_one_of(last->op->text.data[0], "([{");
+}
+
 /* An empty list takes with it the layout before it; and that after it, if it is in brackets or
  * first. Returns whether it does the latter. */
 static bool close_up(IrPrinter *printer, uint32_t first, IrId node, const IrOp *op) {
@@ -165,9 +171,13 @@ static bool close_up(IrPrinter *printer, uint32_t first, IrId node, const IrOp *
     if (prints_comments && ir_has_comment(tree, ir_node(tree, node)->span)) return false;
     while (printer->pieces.count > first && ir_vec_last(&printer->pieces).kind <= IR_PIECE_NEWLINE)
         printer->pieces.count--;
-    if (printer->pieces.count == first) return true;
-    const IrPiece *last = &ir_vec_last(&printer->pieces);
-    return last->kind == IR_PIECE_TEXT && ir_is_one_of(last->op->text.data[0], "([{");
+    return printer->pieces.count == first || follows_bracket(printer, first);
+}
+
+/* Where lines have meaning, a list breaks only within brackets of its own. */
+static bool is_on_one_line(const IrPrinter *printer, uint32_t first, const IrOp *op) {
+    return printer->writer.language->line_based && !follows_bracket(printer, first) &&
+           !memchr(op->separator.data, '\n', op->separator.length);
 }
 
 bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
@@ -196,7 +206,8 @@ bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
             else
                 piece = (IrPiece){found.kind == IR_FOUND_CHILD ? IR_PIECE_CHILD : IR_PIECE_VALUE,
                                   op, found.computed, found.value, found.node};
-            piece.is_inline = is_inline;
+            piece.is_inline =
+                is_inline || (piece.kind == IR_PIECE_LIST && is_on_one_line(printer, first, op));
         }
         }
         skips_layout =

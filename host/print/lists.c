@@ -3,7 +3,8 @@
  * Between two items whose places were next to each other, the source is copied. Anywhere else the
  * gap is put together: the separator, the comments that trail the one item, those that deleted
  * items leave behind, line ends as the neighbours have them, and the comments that lead up to the
- * other. An item is native if its place is one that this list had. */
+ * other. An item that is tied to the one before it (see IrLanguage.joint) has none of that.
+ * An item is native if its place is one that this list had. */
 #include "base/scan.h"
 #include "ir/layout.h"
 #include "ir/trivia.h"
@@ -74,7 +75,34 @@ static uint32_t header_end(const IrPrinter *p, IrSpan lead) {
 }
 
 static uint32_t lead_start(const IrPrinter *p, const IrListState *list, uint32_t index) {
-    return index ? ir_lead_start(p->tree, place_at(p, list, index).from) : list->head_space.to;
+    if (!index) return list->head_space.to;
+    uint32_t start = ir_lead_start(p->tree, place_at(p, list, index).from);
+    if (!list->is_lines) return start;
+    return ir_past_semicolon(p->tree, IR_MAX(start, place_at(p, list, index - 1).to));
+}
+
+/* Whether a line end would end the statement, for all that the list can tell. */
+static bool is_unbracketed(const IrPrinter *p, const IrListState *list) {
+    return list->is_inline && p->writer.language->line_based;
+}
+
+/* Whether the source has `token` in `gap`, and no other. */
+static bool gap_holds(const IrPrinter *p, IrSpan gap, IrText token) {
+    if (!token.length && gap.from == gap.to) return true;
+    uint32_t next = ir_skip_forward(p->tree, gap.from);
+    return !memcmp(ir_text_base(p->tree) + next, token.data, token.length) &&
+           ir_skip_forward(p->tree, next + (uint32_t)token.length) == gap.to;
+}
+
+static IrText trimmed(IrText text) {
+    while (text.length && ir_is_space(text.data[text.length - 1])) text.length--;
+    while (text.length && ir_is_space(text.data[0])) text.data++, text.length--;
+    return text;
+}
+
+static const char *joint_before(const IrPrinter *p, IrId previous, IrId item) {
+    const IrLanguage *language = p->writer.language;
+    return previous && language->joint ? language->joint(p->tree, previous, item) : NULL;
 }
 
 /* Layout. */
@@ -86,7 +114,11 @@ static IrAtom indentation(IrPrinter *p, const IrListState *list) {
 
 /* Takes the layout around a native item as the model for new ones after it. */
 static void follow(IrPrinter *p, IrListState *list, uint32_t index) {
+    if (list->is_lines || is_unbracketed(p, list)) return;
     IrSpan place = place_at(p, list, index);
+    uint32_t before = index ? place_at(p, list, index - 1).to : 0;
+    bool was_tied = before && list->token.length && separator_after(p, list, before).to == before;
+    if (was_tied) return;
     bool starts_line = ir_starts_line(p->tree, place.from);
     if (starts_line) list->indent_at = place.from;
     list->breaks = list->on_lines && !list->token.length ? ends_line(p, place.to) : starts_line;
@@ -97,7 +129,8 @@ static void write_layout(IrPrinter *p, IrListState *list, IrSpan own, uint32_t l
     IrWriter *w = &p->writer;
     uint32_t own_ends = ir_count_line_ends(p->tree, own);
     line_ends = IR_MAX(IR_MAX(line_ends, list->owed), own.from ? own_ends : list->breaks);
-    if (!list->started) ir_write_source(w, list->head_space, list->shift);
+    if (list->is_lines) line_ends = list->started ? IR_MAX(line_ends, 1) : 1;
+    if (!list->started && !list->opens_up) ir_write_source(w, list->head_space, list->shift);
     else if (own.from && own_ends == line_ends && (own_ends || !w->in_line_comment))
         ir_write_source(w, own, list->shift);
     else if (line_ends || w->in_line_comment)
@@ -145,6 +178,7 @@ static void write_remains(IrPrinter *p, IrListState *list, uint32_t index, IrId 
     IrSpan space = space_from(p, lead.from),
            trail = {place.to, separator_after(p, list, place.to).to};
     trail.to = ir_trail_end(p->tree, trail.to);
+    if (is_unbracketed(p, list)) trail.to = IR_MIN(trail.to, list->region.to);
     uint32_t comments_end = last_comment_end(p, lead);
     follow(p, list, index);
     if (comments_end) {
@@ -178,25 +212,58 @@ static bool takes_outer_comments(const IrListState *list) {
     return list->on_lines && !list->is_inline;
 }
 
+static bool takes_inner_comments(const IrPrinter *p, const IrListState *list) {
+    return keeps_layout(p) && !is_unbracketed(p, list);
+}
+
+static void write_separator(IrPrinter *p, const IrListState *list) {
+    if (list->token.length && list->token.data > list->op->separator.data)
+        ir_write_space(&p->writer);
+    ir_write_token(&p->writer, list->token);
+}
+
 static void close_item(IrPrinter *p, IrListState *list, bool separated, bool is_last) {
     uint32_t end = place_of(p, list->previous).to;
     bool is_native = end >= list->region.from && end <= list->region.to;
-    if (!end || !(takes_outer_comments(list) || (keeps_layout(p) && (is_native || !is_last)))) {
-        if (separated) ir_write_token(&p->writer, list->token);
+    bool has_comments =
+        takes_outer_comments(list) || (takes_inner_comments(p, list) && (is_native || !is_last)) ||
+        (list->place_count && is_native && end < place_at(p, list, list->place_count - 1).to);
+    if (!end || !has_comments) {
+        if (separated) write_separator(p, list);
         return;
     }
     IrSpan separator = separator_after(p, list, end);
     if (separator.to == end && list->token.length && !ends_line(p, end))
         separator.from = separator.to = ir_skip_forward(p->tree, end);
     write_inline_comments(p, (IrSpan){end, separator.from});
-    if (separated) ir_write_token(&p->writer, list->token);
+    if (separated) write_separator(p, list);
     IrSpan trail = {separator.to, ir_trail_end(p->tree, separator.to)};
-    if (keeps_layout(p)) ir_write_source(&p->writer, trail, list->shift);
+    bool is_verbatim = !list->is_lines || ir_past_semicolon(p->tree, end) == end;
+    if (keeps_layout(p) && is_verbatim) ir_write_source(&p->writer, trail, list->shift);
     else write_inline_comments(p, trail);
+}
+
+/* A native statement that followed a `;` does so again if it can. */
+static void open_line(IrPrinter *p, IrListState *list, IrId item, uint32_t index) {
+    IrSpan lead = {lead_start(p, list, index), place_at(p, list, index).from};
+    bool was_joined = index && !ir_line_ends_at(p->tree, place_at(p, list, index - 1).to);
+    if (was_joined && !list->owed && ir_lines_may_join(p, list, item)) {
+        ir_write_token(&p->writer, ir_text(";"));
+        ir_write_space(&p->writer);
+        return;
+    }
+    IrSpan space = space_from(p, lead.from);
+    write_layout(p, list, index && !was_joined ? space : (IrSpan){0}, 0);
+    if (ir_has_comment(p->tree, lead))
+        ir_write_source(&p->writer, (IrSpan){space.to, lead.to}, list->shift);
 }
 
 static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index) {
     uint32_t from = place_of(p, item).from;
+    if (index != FOREIGN && list->is_lines) {
+        open_line(p, list, item, index);
+        return;
+    }
     if (index != FOREIGN) {
         IrSpan space = space_from(p, lead_start(p, list, index));
         space.to = IR_MIN(space.to, from);
@@ -205,9 +272,19 @@ static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index
         ir_write_source(&p->writer, (IrSpan){space.to, from}, list->shift);
         return;
     }
-    if (from && (takes_outer_comments(list) || (keeps_layout(p) && list->previous)))
-        write_foreign_lead(p, list, (IrSpan){ir_lead_start(p->tree, from), from});
+    bool is_on_header = list->is_lines && list->place_count && !list->indent_at && !list->opens_up;
+    if (from && !is_on_header &&
+        (takes_outer_comments(list) || (takes_inner_comments(p, list) && list->previous)))
+        write_foreign_lead(
+            p, list,
+            (IrSpan){(list->is_lines ? ir_lines_lead_start : ir_lead_start)(p->tree, from), from});
     else write_layout(p, list, (IrSpan){0}, 0);
+}
+
+/* Whether the source between two statements, once neighbours, can stand between them now. */
+static bool keeps_apart(const IrPrinter *p, const IrListState *list, IrId item, uint32_t end) {
+    if (!ir_line_ends_at(p->tree, end)) return ir_lines_may_join(p, list, item);
+    return ir_past_semicolon(p->tree, end) == end || !p->writer.in_line_comment;
 }
 
 /* Copies the source between the previous item and `item`, if their places are neighbours. */
@@ -215,18 +292,27 @@ static bool copy_gap(IrPrinter *p, IrListState *list, IrId item, uint32_t index)
     if (!list->previous || !keeps_layout(p)) return false;
     IrSpan gap = {ir_place(p->tree, list->previous).to, ir_place(p->tree, item).from};
     if (!gap.from || gap.to < gap.from) return false;
+    if (list->is_lines && !keeps_apart(p, list, item, gap.from)) return false;
     if (index != FOREIGN) {
         if (!index || place_at(p, list, index - 1).to != gap.from) return false;
+        if (ir_field_of(p->tree, item)->shared && p->writer.language->joint &&
+            !gap_holds(p, gap, list->token))
+            return false;
         ir_write_source(&p->writer, gap, list->shift);
         return true;
     }
-    IrSpan separator = separator_after(p, list, gap.from);
-    if (list->is_tight || ir_skip_forward(p->tree, separator.to) != gap.to ||
-        separator.to - separator.from != list->token.length ||
+    if (list->is_tight || !gap_holds(p, gap, list->token) ||
         (list->is_inline && ir_count_line_ends(p->tree, gap)))
         return false;
     ir_write_source(&p->writer, gap, ir_writer_shift(&p->writer, gap.to, indentation(p, list)));
     return true;
+}
+
+static void write_joint(IrPrinter *p, const IrListState *list, IrId item, IrText joint) {
+    IrSpan gap = {ir_place(p->tree, list->previous).to, ir_place(p->tree, item).from};
+    if (keeps_layout(p) && gap.from && gap.to >= gap.from && gap_holds(p, gap, trimmed(joint)))
+        ir_write_source(&p->writer, gap, list->shift);
+    else ir_write_token(&p->writer, joint);
 }
 
 /* Separators that are text, with nothing to keep around them. */
@@ -261,7 +347,8 @@ static IrId copy_run(IrPrinter *p, IrListState *list, IrId item, uint32_t *index
     for (IrId next;
          !ir_has(tree, item, IR_DIRTY | IR_MOVED) && (next = ir_next(tree, item)) != list->stop;
          item = next) {
-        if (*index + 1 == list->place_count || ir_has(tree, next, IR_DIRTY | IR_MOVED) ||
+        if (*index + 1 == list->place_count || list->opens_up ||
+            ir_has(tree, next, IR_DIRTY | IR_MOVED) ||
             ir_place(tree, next).from != place_at(p, list, *index + 1).from)
             break;
         ++*index;
@@ -286,10 +373,13 @@ static void end_with_source(IrPrinter *p, IrListState *list) {
     IrSpan separator = separator_after(p, list, end), tail = {end, list->region.to};
     bool had = separator.to > end && separator.to <= tail.to,
          wanted = wants_last_separator(p, list, had);
-    if (!list->previous || ir_place(p->tree, list->previous).to != end || wanted != had) {
+    if (!list->previous || ir_place(p->tree, list->previous).to != end || wanted != had ||
+        (list->is_lines && !keeps_apart(p, list, list->previous, end))) {
         if (list->previous) close_item(p, list, wanted, true);
         pass_places(p, list, list->place_count);
-        tail.from = ir_trail_end(p->tree, had ? separator.to : end);
+        tail.from = ir_trail_end(p->tree, had              ? separator.to
+                                          : list->is_lines ? ir_past_semicolon(p->tree, end)
+                                                           : end);
         IrSpan space = space_from(p, tail.from);
         bool is_needless = list->owner == p->root
                                ? ir_writer_at_line_start(&p->writer)
@@ -306,11 +396,15 @@ static void write_last_comments(IrPrinter *p, IrListState *list) {
     IrSpan own = ir_node(tree, list->owner)->span, rest = own;
     uint32_t end = list->previous ? place_of(p, list->previous).to : 0;
     if (end) rest.from = ir_trail_end(tree, separator_after(p, list, end).to);
-    if (end) rest.to = ir_skip_forward(tree, rest.from);
+    bool is_block = list->is_lines && list->op->indent.length;
+    if (end && is_block)
+        rest.to = ir_block_end(tree, (IrSpan){ir_place(tree, list->previous).from, rest.from});
+    else if (end && list->is_lines && list->owner != p->root) return;
+    else if (end) rest.to = ir_skip_forward(tree, rest.from);
     else if (list->previous || ir_type(tree, list->owner)->chain_count > 1) return;
     const IrTrivia *trivia;
     if (rest.from < own.from || rest.to > own.to ||
-        (rest.to == own.to && end && list->owner != p->root))
+        (rest.to == own.to && end && !is_block && list->owner != p->root))
         return;
     IR_EACH_TRIVIA (trivia, tree, rest) {
         if (!ir_is_comment(trivia)) continue;
@@ -346,7 +440,9 @@ IrId ir_list_step(IrPrinter *p) {
     uint32_t index =
         list->place_count ? native_index(p, list, ir_place(p->tree, item).from) : FOREIGN;
     p->writer.tight |= list->is_tight;
-    if (!copy_gap(p, list, item, index)) build_gap(p, list, item, index);
+    const char *joint = joint_before(p, list->previous, item);
+    if (joint) write_joint(p, list, item, ir_text(joint));
+    else if (!copy_gap(p, list, item, index)) build_gap(p, list, item, index);
     p->writer.tight |= list->is_tight;
     if (index != FOREIGN) item = copy_run(p, list, item, &index);
     p->writer.tight |= list->is_tight;
@@ -372,9 +468,11 @@ static bool take_filling(IrPrinter *p, IrListState *list, const IrPiece *piece) 
     uint32_t end = extra.filling.from;
     for (IrId item = list->item; item != list->stop && end; item = ir_next(tree, item)) {
         IrSpan place = ir_place(tree, item);
+        const char *joint = joint_before(p, ir_prev(tree, item), item);
         bool follows = item == list->item
                            ? place.from == end
-                           : place.from == ir_skip_forward(tree, separator_after(p, list, end).to);
+                           : gap_holds(p, (IrSpan){end, place.from},
+                                       joint ? trimmed(ir_text(joint)) : list->token);
         ir_vec_push(&p->places, place);
         end = follows ? place.to : 0;
     }
@@ -395,6 +493,14 @@ static void begin_with_source(IrPrinter *p, IrListState *list) {
     ir_write_source(&p->writer, (IrSpan){lead.from, end}, list->shift);
     list->head_space = space_from(p, end);
     list->head_space.to = IR_MIN(list->head_space.to, lead.to);
+    if (list->is_lines) {
+        bool is_on_header = list->op->indent.length && list->region.from < lead.to &&
+                            !ir_line_ends_at(p->tree, lead.from);
+        list->opens_up = is_on_header && ir_lines_must_open(p, list);
+        list->indent_at = is_on_header ? 0 : lead.to;
+        return;
+    }
+    if (is_unbracketed(p, list)) return;
     if (list->place_count > 1) follow(p, list, 1);
     if (list->place_count == 1 || ir_starts_line(p->tree, lead.to))
         list->breaks = ir_starts_line(p->tree, lead.to);
@@ -408,7 +514,7 @@ void ir_list_begin(IrPrinter *p, const IrFrame *frame, const IrPiece *piece) {
                         .item = piece->node,
                         .stop = piece->stop,
                         .op = piece->op,
-                        .token = separator,
+                        .token = trimmed(separator),
                         .is_soft = frame->template->soft,
                         .is_inline = piece->is_inline,
                         .on_lines = memchr(separator.data, '\n', separator.length),
@@ -417,8 +523,7 @@ void ir_list_begin(IrPrinter *p, const IrFrame *frame, const IrPiece *piece) {
                         .first_place = p->places.count};
     list.is_tight = list.is_soft && (field->options & IR_TIGHT);
     list.breaks = list.on_lines && !list.is_inline;
-    while (list.token.length && ir_is_space(list.token.data[list.token.length - 1]))
-        list.token.length--;
+    list.is_lines = list.breaks && !list.token.length && p->writer.language->line_based;
     IrText blanks = list.is_soft && !list.on_lines ? ir_text("  ") : piece->op->indent;
     list.indent = ir_writer_deeper(&p->writer, frame->indent, blanks, list.is_soft);
 

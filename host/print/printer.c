@@ -77,6 +77,10 @@ static void write_value(IrPrinter *p, IrText text, const IrOp *op, bool soft) {
     }
 }
 
+static bool is_in_own_template(const IrPrinter *p) {
+    return p->frames.count && is_soft(&ir_vec_last(&p->frames));
+}
+
 /* Returns whether the frame has more to print. */
 static bool begin_text(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden) {
     IrTree *tree = p->tree;
@@ -89,7 +93,8 @@ static bool begin_text(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden)
         if (!frame->child) ir_write_source(&p->writer, own, frame->shift);
         return frame->child;
     }
-    if (ir_kind(tree, id) == IR_SCALAR) {
+    const char *const *maps = p->writer.language->maps;
+    if (ir_kind(tree, id) == IR_SCALAR && !(maps && maps[IR_SCALAR] && is_in_own_template(p))) {
         IrAtom value = ir_slots(tree, id)[0];
         if (p->writer.language->write_scalar)
             p->writer.language->write_scalar(tree, value, &p->writer.out);
@@ -179,7 +184,9 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
     if (w->in_line_comment) ir_write_newlines(w, 1, ir_writer_indentation(w));
 
     uint32_t from = ir_node(tree, id)->span.from;
-    if (from && keeps_layout(p) && p->frames.count && is_uprooted(p, id))
+    /* A clause may have changed its depth without moving, as where `elif` becomes `else: if`. */
+    bool may_be_deeper = w->language->line_based && ir_is_statement(tree, id);
+    if (from && keeps_layout(p) && p->frames.count && (is_uprooted(p, id) || may_be_deeper))
         frame.shift = ir_writer_shift(w, from, ir_writer_indentation(w));
     w->in_copy |= ir_extra(tree, id)->is_copy;
     w->tight |= (ir_type(tree, id)->options & IR_VERBATIM) != 0;

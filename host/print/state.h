@@ -5,6 +5,7 @@
  *   render.c   runs a user's template, and precedence.c says what needs parentheses there
  *   align.c    for an edited node, replaces the pieces that did not change by their source
  *   lists.c    prints the items of a list, and what stands between them
+ *   lines.c    tells lists.c which statements may share a line
  *   patches.c  at the end, makes sure of each comment and each terminator */
 #ifndef IR_PRINT_STATE_H
 #define IR_PRINT_STATE_H
@@ -71,6 +72,8 @@ typedef struct {
     bool is_soft, is_tight, is_inline;
     bool on_lines; /* the template gives each item a line */
     bool breaks;   /* around here, so does the source */
+    bool is_lines; /* and the language gives those meaning: see lines.c */
+    bool opens_up; /* it was on the line of its header, and cannot stay there */
     bool started;  /* something is printed */
     uint32_t owed; /* line ends that deleted items had before them */
 
@@ -138,6 +141,16 @@ bool ir_align(IrPrinter *printer, const IrFrame *frame);
  */
 void ir_list_begin(IrPrinter *printer, const IrFrame *frame, const IrPiece *piece);
 IrId ir_list_step(IrPrinter *printer);
+
+/* lines.c. Whether `item` may follow the previous one after a `;`. */
+bool ir_lines_may_join(const IrPrinter *printer, const IrListState *list, IrId item);
+/* Whether a block that was on the line of its header now needs lines of its own. */
+bool ir_lines_must_open(const IrPrinter *printer, const IrListState *list);
+/* Whether no more than a `;` and a comment follow `at` on its logical line. */
+bool ir_line_ends_at(const IrTree *tree, uint32_t at);
+uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at);
+/* Like ir_lead_start(), but past a `;`, and past the comments that end a deeper block. */
+uint32_t ir_lines_lead_start(const IrTree *tree, uint32_t at);
 
 /* patches.c. */
 typedef struct IrPatch {
