@@ -130,6 +130,12 @@ static inline bool py_is_replacement_field(unsigned kind) {
     return kind == PY_FormattedValue || kind == PY_Interpolation;
 }
 
+static inline bool py_is_future_import(const IrTree *tree, IrId id) {
+    const PyImportFrom *import = PY(ImportFrom, tree, id);
+    return ir_kind(tree, id) == PY_ImportFrom && py_word(tree, id, import->module) == T_FUTURE &&
+           ir_text_is(ir_atom_text(tree, import->level), "0");
+}
+
 /* parse.c */
 bool py_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
               IrId *result, IrError *error);
@@ -142,6 +148,8 @@ IrText py_coding_in(IrText comment);
 /* places.c: what a node's place makes of it. */
 IrCategories py_narrow(const IrTree *tree, IrId id);
 IrSpan py_location(const IrTree *tree, IrId id);
+/* Whether `id` is the format specification of a replacement field. */
+bool py_is_spec(const IrTree *tree, IrId id);
 /* T_Load, T_Store or T_Del. */
 PyWord py_context(const IrTree *tree, IrId id);
 
@@ -153,6 +161,8 @@ void py_value_changed(IrTree *tree, IrId id, unsigned field);
 bool py_is_string(IrTree *tree, IrId id);
 /* Gives a Constant new text for its value. A string goes between `quote`s. */
 void py_spell(IrTree *tree, IrId id, const char *quote);
+/* Frees `raw`, and returns it with the line ends of the file. */
+IrAtom py_take_raw(IrTree *tree, IrBuffer *raw);
 
 /* maps.c */
 extern const char *const py_maps[PY_KIND_COUNT];
@@ -162,17 +172,19 @@ extern const IrComputed py_computed[];
 bool py_would_join(IrText before, IrText next);
 IrLastSeparator py_last_separator(const IrTree *tree, IrId item);
 const char *py_joint(const IrTree *tree, IrId previous, IrId item);
-bool py_shares_line(const IrTree *tree, IrId statement);
+bool py_shares_line(const IrTree *tree, IrId item);
 
 /* normalise.c, and the files that it hands lists, f-strings and parentheses to. */
 void py_normalise(IrTree *tree, IrId id, IrFormat format);
 IrId py_draft(IrTree *tree, IrId like, PyKind kind);
+/* Has all of an expression printed from templates, and so on one line. */
+void py_flatten(IrTree *tree, IrId root);
 void py_normalise_suites(IrTree *tree, IrId id);
 void py_order_items(IrTree *tree, IrId id);
 void py_normalise_pieces(IrTree *tree, IrId id, IrFormat format);
 void py_normalise_replacement_field(IrTree *tree, IrId id, IrFormat format);
 void py_add_parentheses(IrTree *tree, IrId id, IrFormat format);
 /* Whether `id` would need parentheses where it is. */
-bool py_needs_parentheses(IrTree *tree, IrId id);
+bool py_needs_parentheses(IrTree *tree, IrId id, bool keeps_layout);
 
 #endif

@@ -54,9 +54,23 @@ __attribute__((noinline)) static void check_characters(PyParser *p) {
     }
 }
 
+static void check_features(PyParser *p, IrId body) {
+    static const char features[] =
+        "nested_scopes generators division absolute_import with_statement "
+        "print_function unicode_literals barry_as_FLUFL generator_stop annotations";
+    const IrTree *tree = py_tree(p);
+    if (py_kind(p, body) == PY_Expr && PY(Expr, tree, body)->is_docstring)
+        body = ir_next(tree, body);
+    for (; py_is_future_import(tree, body); body = ir_next(tree, body))
+        IR_EACH (alias, tree, PY(ImportFrom, tree, body)->names)
+            if (!ir_words_have(features, ir_atom_text(tree, PY(alias, tree, alias)->name)))
+                py_fail(p, py_span(p, alias), "__future__ has no such feature");
+}
+
 static IrId parse_module(PyParser *p) {
     IrId body = py_parse_lines(p, py_parse_statement);
     py_note_docstring(p, body);
+    check_features(p, body);
     p->last_end = p->base.source->span.to;
     return PY_BUILD(p, Module, p->base.source->start, body);
 }

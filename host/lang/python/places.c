@@ -3,12 +3,16 @@
 #include "ir/trivia.h"
 #include "lang/python/nodes.h"
 
+bool py_is_spec(const IrTree *tree, IrId id) {
+    return py_is_replacement_field(ir_kind(tree, ir_parent(tree, id))) &&
+           ir_node(tree, id)->field == PY_FIELD(FormattedValue, format_spec);
+}
+
 /* The pieces of an f-string, and a format specification, have no value of their own. */
 IrCategories py_narrow(const IrTree *tree, IrId id) {
-    unsigned outer = ir_kind(tree, ir_parent(tree, id));
-    bool is_spec = py_is_replacement_field(outer) &&
-                   ir_node(tree, id)->field == PY_FIELD(FormattedValue, format_spec);
-    return py_has_pieces(outer) || is_spec ? 0 : PY_EXPRESSION;
+    return py_has_pieces(ir_kind(tree, ir_parent(tree, id))) || py_is_spec(tree, id)
+               ? 0
+               : PY_EXPRESSION;
 }
 
 PyWord py_context(const IrTree *tree, IrId id) {

@@ -109,6 +109,18 @@ bool py_check_value(IrTree *tree, IrId id, unsigned field, IrAtom *value, IrErro
 
 /* Spelling. */
 
+IrAtom py_take_raw(IrTree *tree, IrBuffer *raw) {
+    uint32_t at = ir_node(tree, tree->root)->span.from;
+    const char *newline =
+        at ? ir_source_newline(&tree->sources, ir_sources_find(&tree->sources, at)) : "\n";
+    IrBuffer converted = {0};
+    for (size_t i = 0; i < raw->length; i++)
+        ir_buffer_text(&converted,
+                       raw->data[i] == '\n' ? ir_text(newline) : (IrText){raw->data + i, 1});
+    ir_buffer_free(raw);
+    return take(tree, IR_ATOM_STRING, &converted);
+}
+
 static void spell_string(IrBuffer *raw, IrText value, PyWord kind, const char *quote) {
     ir_buffer_format(raw, "%s%s", kind == T_KIND_BYTES ? "b" : kind == T_KIND_U ? "u" : "", quote);
     py_escape(raw, value, (kind == T_KIND_BYTES ? PY_BYTES : 0) | (quote[1] ? PY_TRIPLE : 0),
@@ -144,7 +156,7 @@ void py_spell(IrTree *tree, IrId id, const char *quote) {
     else if (value == IR_NULL) ir_buffer_string(&raw, kind ? "..." : "None");
     else if (value < IR_FIRST_ATOM) ir_buffer_string(&raw, value == IR_TRUE ? "True" : "False");
     else ir_buffer_format(&raw, "%s%s", ir_atom_text(tree, value).data, kind ? "j" : "");
-    constant->raw = take(tree, IR_ATOM_STRING, &raw);
+    constant->raw = py_take_raw(tree, &raw);
     constant->is_piece = IR_ABSENT;
 }
 
