@@ -194,22 +194,26 @@ static int move(lua_State *L) {
     return 0;
 }
 
-/* reachable(region): its blocks that can be reached, each after all that dominate it */
+static int release_order(lua_State *L) {
+    ir_vec_free((MlirBlockOrder *)lua_touserdata(L, 1));
+    return 0;
+}
+
+/* region:reachable(): its blocks down the dominator tree, and the depth of each */
 static int reachable(lua_State *L) {
-    LhHost *host = lh_host(L);
     IrId region = either(L, 1, MLIR_Region, MLIR_Region);
-    MlirBlockOrder order = {0};
-    ir_settle(host->tree, region);
-    mlir_order_blocks(host->tree, region, &order);
-    host->items.count = 0;
-    for (uint32_t i = 0; i < order.count; i++) ir_vec_push(&host->items, order.items[i].block);
-    ir_vec_free(&order);
-    lua_createtable(L, (int)host->items.count, 0);
-    for (uint32_t i = 0; i < host->items.count; i++) {
-        lh_push_node(L, host->items.items[i]);
+    MlirBlockOrder *order = lh_new_object(L, sizeof *order, 0, "irhost.mlir.order", release_order);
+    ir_settle(lh_tree(L), region);
+    mlir_order_blocks(lh_tree(L), region, order);
+    lua_createtable(L, (int)order->count, 0);
+    lua_createtable(L, (int)order->count, 0);
+    for (uint32_t i = 0; i < order->count; i++) {
+        lh_push_node(L, order->items[i].block);
+        lua_rawseti(L, -3, (lua_Integer)i + 1);
+        lua_pushinteger(L, order->items[i].depth);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    return 1;
+    return 2;
 }
 
 /* Effects. */

@@ -19,6 +19,7 @@
     X(mapsets) \
     X(grammars) \
     X(compilers) \
+    X(mlir) \
     X(job)
 
 #define LH_DECLARE_PART(name) void lh_open_##name(lua_State *L);

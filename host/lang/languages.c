@@ -5,11 +5,13 @@
 extern const IrLanguage ir_javascript;
 extern const IrLanguage ir_python;
 extern const IrLanguage ir_json;
+extern const IrLanguage ir_mlir;
 
 const IrLanguage *const ir_languages[] = {
     &ir_javascript,
     &ir_python,
     &ir_json,
+    &ir_mlir,
     NULL,
 };
 

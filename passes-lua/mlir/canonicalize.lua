@@ -1,0 +1,194 @@
+--- Folds constants, applies identities that hold bit for bit, and resolves branches whose way is known.
+--- `x + 0.0` and `x * 0.0` are left alone: they differ from `x` and `0.0` for -0.0 and NaN.
+
+local folds = require "mlir.lib.folds"
+local graph = require "mlir.lib.graph"
+local ir = require "irhost"
+local mlir = ir.language "mlir"
+
+local rules = {}
+
+---@param pattern mlir.Pattern
+---@param replacement string|fun(captures: ir.Captures, builder: mlir.Builder, op: mlir.Operation): any
+local function rule(pattern, replacement)
+  rules[#rules + 1] = { pattern, replacement }
+end
+
+---@param number integer
+---@return function
+local function gives(number)
+  return function(_, builder, op)
+    return (op.result.tpe:find "^i%d+$" or op.result.tpe == "index") and builder:constant(number, op.result.tpe)
+  end
+end
+
+for _, name in ipairs(folds.names) do
+  rule({ name }, function(_, builder, op)
+    local value = folds.fold(op)
+    return value ~= nil and builder:constant(value, op.result.tpe)
+  end)
+end
+
+--- The operand that leaves the other as it is.
+-- stylua: ignore
+local NEUTRAL = {
+  addi = 0, subi = 0, ori = 0, xori = 0, shli = 0, shrsi = 0, shrui = 0, andi = -1,
+  muli = 1, divsi = 1, divui = 1, floordivsi = 1, ceildivsi = 1,
+  addf = -0.0, subf = 0.0, mulf = 1.0, divf = 1.0,
+}
+
+for name, neutral in pairs(NEUTRAL) do
+  rule({ "arith." .. name, "$X", neutral }, "$X")
+end
+for _, name in ipairs { "andi", "ori", "minsi", "maxsi", "minui", "maxui" } do
+  rule({ "arith." .. name, "$X", "$X" }, "$X")
+end
+rule({ "arith.andi", "$X", true }, "$X")
+rule({ "arith.ori", "$X", false }, "$X")
+rule({ "arith.xori", "$X", false }, "$X")
+rule({ "arith.andi", "$_", false }, gives(0))
+rule({ "arith.ori", "$_", true }, gives(1))
+rule({ "arith.muli", "$_", 0 }, gives(0))
+rule({ "arith.andi", "$_", 0 }, gives(0))
+rule({ "arith.remsi", "$_", 1 }, gives(0))
+rule({ "arith.remui", "$_", 1 }, gives(0))
+rule({ "arith.subi", "$X", "$X" }, gives(0))
+rule({ "arith.xori", "$X", "$X" }, gives(0))
+rule({ "arith.subi", { "arith.addi", "$X", "$Y" }, "$Y" }, "$X")
+rule({ "arith.addi", { "arith.subi", "$X", "$Y" }, "$Y" }, "$X")
+rule({ "arith.xori", { "arith.xori", "$X", true }, true }, "$X")
+rule({ "arith.negf", { "arith.negf", "$X" } }, "$X")
+rule({ "arith.select", true, "$X", "$_" }, "$X")
+rule({ "arith.select", false, "$_", "$X" }, "$X")
+rule({ "arith.select", "$_", "$X", "$X" }, "$X")
+rule({ "arith.select", "$X", true, false }, "$X")
+
+rule({ "arith.cmpi", "$X", "$X", predicate = "$P" }, function(captures, builder, op)
+  return gives((captures.P == "eq" or captures.P:find "[lg]e$") and 1 or 0)(captures, builder, op)
+end)
+
+for _, name in ipairs { "arith.addi", "arith.muli", "arith.andi", "arith.ori", "arith.xori" } do
+  local a, b = { "arith.constant", as = "$A" }, { "arith.constant", as = "$B" }
+  rule({ name, { name, "$X", a }, b }, function(captures, builder)
+    local is_scalar = captures.A.result.constant and captures.B.result.constant
+    return is_scalar and builder:value(name, { captures.X, builder:value(name, { captures.A.result, captures.B.result }) })
+  end)
+end
+
+rule({ "cf.assert", true }, function()
+  return {}
+end)
+
+--- Moves what a region does in front of its operation, and gives what it yields.
+---@param op mlir.Operation
+---@param region ir.Node
+---@param builder mlir.Builder
+---@return mlir.Value[]
+local function inline(op, region, builder)
+  local block = region.blocks[1]
+  if not block then
+    return {}
+  end
+  while block.operations[2] do
+    table.insert(builder.made, block.operations[1])
+    block.operations[1]:move_before(op)
+  end
+  local yielded = block.terminator.operands
+  return table.move(yielded, 1, #yielded, 1, {})
+end
+
+rules["scf.if"] = function(op, builder)
+  local condition = op.operands[1].constant
+  return condition ~= nil and inline(op, op.regions[condition and 1 or 2], builder)
+end
+
+rules["scf.for"] = function(op)
+  local from, to = op.operands[1].constant, op.operands[2].constant
+  local never_runs = op.operands[1] == op.operands[2] or math.type(from) and math.type(to) and from >= to
+  return never_runs and table.move(op.operands, 4, #op.operands, 1, {})
+end
+
+rules["cf.cond_br"] = function(op)
+  local condition, ranges = op.operands[1].constant, graph.branch_operands(op)
+  if condition == nil or not ranges then
+    return nil
+  end
+  local way = condition and 1 or 2
+  return mlir.op("cf.br", {
+    operands = table.move(op.operands, ranges[way][1], ranges[way][2], 1, {}),
+    successors = { op.successors[way] },
+  })
+end
+
+--- Joins to `block` each block that only it leads to, and says whether there was one.
+---@param block mlir.Block
+---@return boolean
+local function merge_successors(block)
+  local has_merged = false
+  while true do
+    local branch = block.terminator
+    local target = branch and branch.type == "cf.br" and branch.successors[1]
+    if not target or target == block or #target.uses > 1 then
+      return has_merged
+    end
+    for index, argument in ipairs(target.arguments) do
+      argument:replace_all_uses(branch.operands[index])
+    end
+    branch:remove()
+    while target.operations[1] do
+      target.operations[1]:move_to(block)
+    end
+    target:remove()
+    has_merged = true
+  end
+end
+
+---@param root ir.Node
+---@return boolean changed
+local function simplify_regions(root)
+  local changed = false
+  for region in root:find "Region" do
+    if region.blocks[2] and not region.parent:has "graph" then
+      changed = graph.remove_unreachable(region) or changed
+      for _, block in ipairs(region:reachable()) do
+        changed = block.parent and merge_successors(block) or changed
+      end
+    end
+  end
+  return changed
+end
+
+local SIGNED_ZERO = [[
+func.func @f(%x: f64) -> f64 {
+  %zero = arith.constant 0.0 : f64
+  %y = arith.addf %x, %zero : f64
+  return %y : f64
+}
+]]
+
+return ir.pass {
+  description = "folds constants, identities and known branches",
+  language = "mlir",
+  run = function(root)
+    simplify_regions(root)
+    repeat
+      mlir.rewrite(root, rules)
+    until not simplify_regions(root)
+    mlir.sweep(root)
+  end,
+  tests = {
+    {
+      [[
+func.func @f(%x: i8) -> i8 {
+  %a = arith.constant 127 : i8
+  %b = arith.addi %a, %a : i8
+  %c = arith.subi %x, %x : i8
+  %d = arith.addi %c, %b : i8
+  return %d : i8
+}
+]],
+      "func.func @f(%x: i8) -> i8 {\n  %0 = arith.constant -2 : i8\n  return %0 : i8\n}\n",
+    },
+    { SIGNED_ZERO, SIGNED_ZERO },
+  },
+}
