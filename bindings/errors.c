@@ -1,11 +1,20 @@
 /* Errors name two places: the line of the script, and the place in the input. */
 #include "host.h"
 
+#include "lang/languages.h"
+
 #include <stdarg.h>
 
 #define LAST_FAILURE "irhost.last_failure"
 
+/* The library is `irhost`, and the folder `lib` of each language. */
 static bool is_script(const lua_Debug *frame) {
+    for (const IrLanguage *const *each = ir_languages; *each; each++) {
+        size_t length = strlen((*each)->name);
+        if (!strncmp(frame->source + 1, (*each)->name, length) &&
+            !strncmp(frame->source + 1 + length, "/lib/", 5))
+            return false;
+    }
     return strcmp(frame->what, "C") != 0 && strncmp(frame->source, "@irhost/", 8) != 0;
 }
 
