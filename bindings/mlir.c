@@ -10,13 +10,16 @@
 static IrId either(lua_State *L, int index, unsigned kind, unsigned other) {
     IrTree *tree = lh_tree(L);
     IrId id = lh_node(L, index);
-    if (ir_language_of(tree, id) != &ir_mlir || (ir_kind(tree, id) != kind && ir_kind(tree, id) != other))
+    if (ir_language_of(tree, id) != &ir_mlir ||
+        (ir_kind(tree, id) != kind && ir_kind(tree, id) != other))
         lh_fail(L, ir_location(tree, id), "expected an MLIR %s, found a %s",
                 ir_mlir.types[kind - IR_FIRST_KIND].name, ir_type_name(tree, id));
     return id;
 }
 
-static IrId operation(lua_State *L, int index) { return either(L, index, MLIR_Operation, MLIR_Operation); }
+static IrId operation(lua_State *L, int index) {
+    return either(L, index, MLIR_Operation, MLIR_Operation);
+}
 static IrId value(lua_State *L, int index) { return either(L, index, MLIR_Value, MLIR_Value); }
 static IrId definition(lua_State *L, int index) { return either(L, index, MLIR_Value, MLIR_Block); }
 static IrId program(lua_State *L) { return either(L, 1, MLIR_Operation, MLIR_File); }
@@ -26,7 +29,8 @@ static IrAtom atom(lua_State *L, int index) { return ir_string(lh_tree(L), lh_te
 
 static IrId draft(lua_State *L, unsigned kind) {
     const IrSchema *schema = ir_tree_schema(lh_tree(L), &ir_mlir);
-    if (!schema) lh_fail(L, (IrSpan){0}, "one file may use at most %d languages", IR_LANGUAGE_LIMIT);
+    if (!schema)
+        lh_fail(L, (IrSpan){0}, "one file may use at most %d languages", IR_LANGUAGE_LIMIT);
     return ir_draft(lh_tree(L), &schema->types[kind]);
 }
 
@@ -37,7 +41,8 @@ static void set_text(lua_State *L, IrId id, unsigned field, int index) {
 /* Links a new Value for each type in the list at `index`, which may be nil. */
 static void add_values(lua_State *L, IrId owner, unsigned field, int index) {
     if (lua_isnoneornil(L, index)) return;
-    if (!lua_istable(L, index)) lh_fail(L, (IrSpan){0}, "expected a list of types, found a %s", luaL_typename(L, index));
+    if (!lua_istable(L, index))
+        lh_fail(L, (IrSpan){0}, "expected a list of types, found a %s", luaL_typename(L, index));
     for (lua_Integer i = 1; lua_rawgeti(L, index, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
         IrId id = draft(L, MLIR_Value);
         set_text(L, id, MLIR_FIELD(Value, tpe), -1);
@@ -91,8 +96,10 @@ static int set_attribute(lua_State *L) {
     set_text(L, id, MLIR_FIELD(Attribute, source), 3);
     if (old) return 0;
     MLIR(Attribute, tree, id)->name = name;
-    MLIR(Attribute, tree, id)->inherent = lua_toboolean(L, 4) || mlir_format_spells(mlir_info(tree, op)->format, name);
-    lh_check(L, ir_insert(tree, op, MLIR_FIELD(Operation, attrs), 0, IR_ITEMS(id), &lh_host(L)->error));
+    MLIR(Attribute, tree, id)->inherent =
+        lua_toboolean(L, 4) || mlir_format_spells(mlir_info(tree, op)->format, name);
+    lh_check(
+        L, ir_insert(tree, op, MLIR_FIELD(Operation, attrs), 0, IR_ITEMS(id), &lh_host(L)->error));
     return 0;
 }
 
@@ -128,10 +135,18 @@ static int unquote(lua_State *L) {
     return 1;
 }
 
-static int resolve(lua_State *L) { return lh_push_value(L, mlir_resolve(lh_tree(L), atom(L, 1))), 1; }
-static int attribute_type(lua_State *L) { return lh_push_value(L, mlir_attribute_type(lh_tree(L), atom(L, 1))), 1; }
-static int element_type(lua_State *L) { return lh_push_value(L, mlir_element_type(lh_tree(L), atom(L, 1))), 1; }
-static int types_differ(lua_State *L) { return lua_pushboolean(L, mlir_types_differ(lh_tree(L), atom(L, 1), atom(L, 2))), 1; }
+static int resolve(lua_State *L) {
+    return lh_push_value(L, mlir_resolve(lh_tree(L), atom(L, 1))), 1;
+}
+static int attribute_type(lua_State *L) {
+    return lh_push_value(L, mlir_attribute_type(lh_tree(L), atom(L, 1))), 1;
+}
+static int element_type(lua_State *L) {
+    return lh_push_value(L, mlir_element_type(lh_tree(L), atom(L, 1))), 1;
+}
+static int types_differ(lua_State *L) {
+    return lua_pushboolean(L, mlir_types_differ(lh_tree(L), atom(L, 1), atom(L, 2))), 1;
+}
 
 static void push_items(lua_State *L, IrText list) {
     lua_newtable(L);
@@ -162,7 +177,7 @@ static int uses(lua_State *L) {
     IrId target = definition(L, 1);
     lua_Integer count = 0;
     lua_newtable(L);
-    MLIR_EACH_USE (use, tree, target) {
+    MLIR_EACH_USE(use, tree, target) {
         lua_Integer position = 1;
         for (IrId each = use; (each = ir_prev(tree, each));) position++;
         lh_push_node(L, ir_parent(tree, use));
@@ -173,7 +188,9 @@ static int uses(lua_State *L) {
     return 1;
 }
 
-static int is_used(lua_State *L) { return lua_pushboolean(L, mlir_first_use(lh_tree(L), definition(L, 1)) != 0), 1; }
+static int is_used(lua_State *L) {
+    return lua_pushboolean(L, mlir_first_use(lh_tree(L), definition(L, 1)) != 0), 1;
+}
 
 static int replace_all_uses(lua_State *L) {
     IrId old = definition(L, 1);
@@ -189,7 +206,9 @@ static int move(lua_State *L) {
     IrId id = either(L, 1, MLIR_Operation, MLIR_Block), parent = lh_node_to_edit(L, 2);
     IrId next = lua_isnoneornil(L, 3) ? 0 : lh_node(L, 3);
     lh_check_editable(L, id);
-    luaL_argcheck(L, !next || (ir_parent(tree, next) == parent && ir_kind(tree, next) != MLIR_Value), 3, "not in that list");
+    luaL_argcheck(L,
+                  !next || (ir_parent(tree, next) == parent && ir_kind(tree, next) != MLIR_Value),
+                  3, "not in that list");
     lh_check(L, mlir_move(tree, id, parent, next, &lh_host(L)->error));
     return 0;
 }
@@ -220,7 +239,8 @@ static int reachable(lua_State *L) {
 
 /* declare(name, traits, format) */
 static int declare(lua_State *L) {
-    lh_check(L, mlir_declare(lh_tree(L), atom(L, 1), luaL_optstring(L, 2, NULL), luaL_optstring(L, 3, NULL), &lh_host(L)->error));
+    lh_check(L, mlir_declare(lh_tree(L), atom(L, 1), luaL_optstring(L, 2, NULL),
+                             luaL_optstring(L, 3, NULL), &lh_host(L)->error));
     return 0;
 }
 
@@ -231,7 +251,9 @@ static int has(lua_State *L) {
     return 1;
 }
 
-static int is_pure(lua_State *L) { return lua_pushboolean(L, !mlir_effects(lh_tree(L), operation(L, 1), NULL)), 1; }
+static int is_pure(lua_State *L) {
+    return lua_pushboolean(L, !mlir_effects(lh_tree(L), operation(L, 1), NULL)), 1;
+}
 
 static int release_touches(lua_State *L) {
     ir_vec_free((MlirTouches *)lua_touserdata(L, 1));
@@ -253,7 +275,8 @@ static void set_resources(lua_State *L, const char *name, const MlirTouches *tou
 /* op:effects() */
 static int effects(lua_State *L) {
     IrId op = operation(L, 1);
-    MlirTouches *touches = lh_new_object(L, sizeof *touches, 0, "irhost.mlir.touches", release_touches);
+    MlirTouches *touches =
+        lh_new_object(L, sizeof *touches, 0, "irhost.mlir.touches", release_touches);
     unsigned found = mlir_effects(lh_tree(L), op, touches);
     lua_createtable(L, 0, 8);
     lua_pushboolean(L, !found);
@@ -267,8 +290,12 @@ static int effects(lua_State *L) {
     return 1;
 }
 
-static int is_private(lua_State *L) { return lua_pushboolean(L, mlir_is_private(lh_tree(L), value(L, 1))), 1; }
-static int may_alias(lua_State *L) { return lua_pushboolean(L, mlir_may_alias(lh_tree(L), value(L, 1), value(L, 2))), 1; }
+static int is_private(lua_State *L) {
+    return lua_pushboolean(L, mlir_is_private(lh_tree(L), value(L, 1))), 1;
+}
+static int may_alias(lua_State *L) {
+    return lua_pushboolean(L, mlir_may_alias(lh_tree(L), value(L, 1), value(L, 2))), 1;
+}
 
 static int share(lua_State *L) {
     lh_check_editable(L, program(L));
@@ -323,4 +350,6 @@ static int open_functions(lua_State *L) {
     return 1;
 }
 
-void lh_open_mlir(lua_State *L) { luaL_setfuncs(L, (const luaL_Reg[]){{"mlir", open_functions}, {0}}, 0); }
+void lh_open_mlir(lua_State *L) {
+    luaL_setfuncs(L, (const luaL_Reg[]){{"mlir", open_functions}, {0}}, 0);
+}

@@ -8,11 +8,7 @@ extern const IrLanguage ir_json;
 extern const IrLanguage ir_mlir;
 
 const IrLanguage *const ir_languages[] = {
-    &ir_javascript,
-    &ir_python,
-    &ir_json,
-    &ir_mlir,
-    NULL,
+    &ir_javascript, &ir_python, &ir_json, &ir_mlir, NULL,
 };
 
 const IrLanguage *ir_language_named(const char *name, IrError *error) {

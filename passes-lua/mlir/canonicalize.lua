@@ -18,7 +18,8 @@ end
 ---@return function
 local function gives(number)
   return function(_, builder, op)
-    return (op.result.tpe:find "^i%d+$" or op.result.tpe == "index") and builder:constant(number, op.result.tpe)
+    return (op.result.tpe:find "^i%d+$" or op.result.tpe == "index")
+      and builder:constant(number, op.result.tpe)
   end
 end
 
@@ -71,7 +72,11 @@ for _, name in ipairs { "arith.addi", "arith.muli", "arith.andi", "arith.ori", "
   local a, b = { "arith.constant", as = "$A" }, { "arith.constant", as = "$B" }
   rule({ name, { name, "$X", a }, b }, function(captures, builder)
     local is_scalar = captures.A.result.constant and captures.B.result.constant
-    return is_scalar and builder:value(name, { captures.X, builder:value(name, { captures.A.result, captures.B.result }) })
+    return is_scalar
+      and builder:value(
+        name,
+        { captures.X, builder:value(name, { captures.A.result, captures.B.result }) }
+      )
   end)
 end
 
@@ -104,7 +109,8 @@ end
 
 rules["scf.for"] = function(op)
   local from, to = op.operands[1].constant, op.operands[2].constant
-  local never_runs = op.operands[1] == op.operands[2] or math.type(from) and math.type(to) and from >= to
+  local never_runs = op.operands[1] == op.operands[2]
+    or math.type(from) and math.type(to) and from >= to
   return never_runs and table.move(op.operands, 4, #op.operands, 1, {})
 end
 

@@ -24,7 +24,10 @@ end
 ---@return boolean
 local function only_writes(op, memory)
   local effects = op:effects()
-  return #op.results == 0 and #effects.write > 0 and not (effects.global or effects.trap) and are_all(effects.write, memory)
+  return #op.results == 0
+    and #effects.write > 0
+    and not (effects.global or effects.trap)
+    and are_all(effects.write, memory)
 end
 
 ---@param store mlir.Operation

@@ -20,7 +20,9 @@ local function is_steady_variable(op, loop)
     return false
   end
   for _, effects in ipairs(loop.effects) do
-    for _, written in ipairs(effects.write --[[@as any[] ]]) do
+    for _, written in
+      ipairs(effects.write --[[@as any[] ]])
+    do
       if type(written) ~= "string" and mlir.may_alias(written, memory) then
         return false
       end
@@ -75,7 +77,9 @@ end
 local function hoist(blocks, loop, place)
   for _, block in ipairs(blocks) do
     block:foreach("Operation", function(op)
-      if is_invariant(op --[[@as mlir.Operation]], loop) then
+      if
+        is_invariant(op --[[@as mlir.Operation]], loop)
+      then
         op:move_before(place)
       end
     end)
@@ -163,7 +167,9 @@ end
 return ir.pass {
   description = "moves pure work that does not change out of loops",
   language = "mlir",
-  visit = visitor,
+  run = function(root)
+    root:walk(visitor)
+  end,
   tests = {
     {
       [[

@@ -27,7 +27,8 @@ static void pair_up(Comparison *c, IrId a, IrId b) {
 static bool same_values(Comparison *c, IrId a, IrId b) {
     IrTree *tree = c->tree;
     for (; a && b; a = ir_next(tree, a), b = ir_next(tree, b)) {
-        const MlirValue *x = MLIR(Value, tree, ir_real(tree, a)), *y = MLIR(Value, tree, ir_real(tree, b));
+        const MlirValue *x = MLIR(Value, tree, ir_real(tree, a)),
+                        *y = MLIR(Value, tree, ir_real(tree, b));
         if (!mlir_same_text(tree, x->tpe, y->tpe) || (c->with_locations && x->loc != y->loc))
             return false;
         pair_up(c, ir_real(tree, a), ir_real(tree, b));
@@ -67,7 +68,8 @@ static bool same_operation(Comparison *c, const MlirOperation *a, const MlirOper
     push(c, a->regions, b->regions);
     return a->name == b->name && (!c->with_locations || a->loc == b->loc) &&
            same_values(c, a->results, b->results) && same_uses(c, a->operands, b->operands) &&
-           same_uses(c, a->successors, b->successors) && same_attributes(c->tree, a->attrs, b->attrs);
+           same_uses(c, a->successors, b->successors) &&
+           same_attributes(c->tree, a->attrs, b->attrs);
 }
 
 static bool same_node(Comparison *c, IrId a, IrId b) {
@@ -109,7 +111,8 @@ static bool same_trees(Comparison *c, IrId a, IrId b) {
 
 static bool compare(Comparison *c, IrId a, IrId b) {
     bool same = same_trees(c, a, b);
-    for (uint32_t i = 0; i < c->marked.count; i++) MLIR(Value, c->tree, c->marked.items[i])->mark = 0;
+    for (uint32_t i = 0; i < c->marked.count; i++)
+        MLIR(Value, c->tree, c->marked.items[i])->mark = 0;
     ir_vec_free(&c->lists);
     ir_vec_free(&c->uses);
     ir_vec_free(&c->marked);

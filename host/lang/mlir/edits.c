@@ -36,11 +36,11 @@ static bool splice_references(Splice *s, unsigned kind) {
     for (uint32_t i = 0; i < s->items.count; i++) {
         IrId item = s->items.ids[i], target = referent(tree, item, kind);
         if (!target)
-            return ir_fail(s->error, ir_location(tree, s->parent), "%s of %s must be %s, not %s",
-                           kind == MLIR_Operand ? "an operand" : "a successor",
-                           ir_type_name(tree, s->parent),
-                           kind == MLIR_Operand ? "a Value, or an operation with one result" : "a Block",
-                           ir_type_name(tree, item));
+            return ir_fail(
+                s->error, ir_location(tree, s->parent), "%s of %s must be %s, not %s",
+                kind == MLIR_Operand ? "an operand" : "a successor", ir_type_name(tree, s->parent),
+                kind == MLIR_Operand ? "a Value, or an operation with one result" : "a Block",
+                ir_type_name(tree, item));
         if (s->old.count == 1 && s->items.count == 1)
             return mlir_retarget(tree, s->old.ids[0], target), true;
         IrId use = ir_draft(tree, &ir_type(tree, s->parent)->schema->types[kind]);
@@ -70,12 +70,14 @@ static IrId child_holding(const IrTree *tree, IrId parent, IrId id) {
 
 static bool check_unused(Splice *s, IrId definition, const IrMap *going) {
     IrTree *tree = s->tree;
-    MLIR_EACH_USE (use, tree, definition) {
+    MLIR_EACH_USE(use, tree, definition) {
         IrId holder = child_holding(tree, s->parent, use), user = ir_parent(tree, use);
         if (holder && ir_map_get(going, holder)) continue;
         uint32_t at = ir_location(tree, user).from;
         char line[32] = "";
-        if (at) snprintf(line, sizeof line, " on line %u", ir_sources_position(&tree->sources, at).line);
+        if (at)
+            snprintf(line, sizeof line, " on line %u",
+                     ir_sources_position(&tree->sources, at).line);
         return ir_fail(s->error, ir_location(tree, definition),
                        "this %s cannot be removed: %s%s still uses it",
                        ir_type_name(tree, child_holding(tree, s->parent, definition)),
@@ -95,7 +97,8 @@ static bool splice_definitions(Splice *s) {
         else if (is_kind(tree, item, MLIR_Value) && ir_parent(tree, item))
             right = ir_fail(s->error, ir_location(tree, item),
                             "this value already has a definition, and cannot go in %s.%s",
-                            ir_type_name(tree, s->parent), ir_type(tree, s->parent)->fields[s->field].name);
+                            ir_type_name(tree, s->parent),
+                            ir_type(tree, s->parent)->fields[s->field].name);
     }
     for (uint32_t i = 0; i < s->old.count && right; i++) {
         IrId old = s->old.ids[i];
@@ -122,7 +125,8 @@ typedef IR_VEC(Rewiring) Rewirings;
 /* New operations take the `loc` of the one that they replace. Returns the last of them. */
 static IrId pass_on_location(Splice *s) {
     IrTree *tree = s->tree;
-    IrId last = s->next ? ir_prev(tree, s->next) : ir_last(tree, ir_slots(tree, s->parent)[s->field]);
+    IrId last =
+        s->next ? ir_prev(tree, s->next) : ir_last(tree, ir_slots(tree, s->parent)[s->field]);
     IrAtom loc = MLIR(Operation, tree, s->old.ids[0])->loc;
     for (IrId op = last, left = s->fresh.count; left && loc; left--, op = ir_prev(tree, op))
         if (ir_kind(tree, op) == MLIR_Operation && !MLIR(Operation, tree, op)->loc)
@@ -150,14 +154,15 @@ static bool replace_operation(Splice *s, IrIds *values, Rewirings *uses) {
     }
     uint32_t wanted = 0, given = values->count;
     IR_EACH (result, tree, MLIR(Operation, tree, old)->results) {
-        MLIR_EACH_USE (use, tree, result)
-            if (ir_parent(tree, use) != old &&
-                !(MLIR(Operation, tree, old)->regions && child_holding(tree, old, use)))
-                ir_vec_push(uses, (Rewiring){use, wanted});
+        MLIR_EACH_USE(use, tree, result)
+        if (ir_parent(tree, use) != old &&
+            !(MLIR(Operation, tree, old)->regions && child_holding(tree, old, use)))
+            ir_vec_push(uses, (Rewiring){use, wanted});
         wanted++;
     }
     bool takes_results = !given && is_kind(tree, ir_vec_last(&s->fresh), MLIR_Operation);
-    if (takes_results) given = mlir_count(tree, MLIR(Operation, tree, ir_vec_last(&s->fresh))->results);
+    if (takes_results)
+        given = mlir_count(tree, MLIR(Operation, tree, ir_vec_last(&s->fresh))->results);
     if (uses->count && given != wanted)
         return ir_fail(s->error, ir_location(tree, old),
                        "this %s is still used and has %u result%s, but its replacement has %u",
@@ -183,7 +188,8 @@ static bool replaces_operation(const Splice *s) {
 static bool splice_by_field(Splice *s) {
     if (ir_kind(s->tree, s->parent) == MLIR_Operation) {
         if (s->field == MLIR_FIELD(Operation, operands)) return splice_references(s, MLIR_Operand);
-        if (s->field == MLIR_FIELD(Operation, successors)) return splice_references(s, MLIR_Successor);
+        if (s->field == MLIR_FIELD(Operation, successors))
+            return splice_references(s, MLIR_Successor);
         if (s->field == MLIR_FIELD(Operation, attrs)) return splice_attributes(s);
     }
     if (!replaces_operation(s)) return splice_definitions(s);
@@ -205,7 +211,8 @@ bool mlir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId ne
 
 void mlir_erase(IrTree *tree, IrId id) {
     IrError unused;
-    ir_splice(tree, ir_parent(tree, id), ir_node(tree, id)->field, IR_ITEMS(id), 0, IR_NO_ITEMS, &unused);
+    ir_splice(tree, ir_parent(tree, id), ir_node(tree, id)->field, IR_ITEMS(id), 0, IR_NO_ITEMS,
+              &unused);
 }
 
 bool mlir_move(IrTree *tree, IrId id, IrId parent, IrId next, IrError *error) {

@@ -50,7 +50,8 @@ static bool is_access(IrTree *tree, IrId use, IrId region) {
     uint32_t position = 1;
     for (IrId each = use; (each = ir_prev(tree, each));) position++;
     bool declared = info->traits & MLIR_INSPECT;
-    for (unsigned i = 0; i < info->access_count; i++) declared |= info->accesses[i].operand == position;
+    for (unsigned i = 0; i < info->access_count; i++)
+        declared |= info->accesses[i].operand == position;
     /* A result that is memory too may be a view of it. */
     IrId result = MLIR(Operation, tree, op)->results;
     if (result && !(info->traits & (MLIR_LOAD | MLIR_ALLOCATE)) &&
@@ -66,15 +67,16 @@ static bool is_access(IrTree *tree, IrId use, IrId region) {
 bool mlir_is_private(IrTree *tree, IrId value) {
     if (!is_allocated(tree, value)) return false;
     IrId region = ir_parent(tree, ir_parent(tree, ir_parent(tree, value)));
-    MLIR_EACH_USE (use, tree, value)
-        if (!is_access(tree, use, region)) return false;
+    MLIR_EACH_USE(use, tree, value)
+    if (!is_access(tree, use, region)) return false;
     return true;
 }
 
 bool mlir_may_alias(IrTree *tree, IrId a, IrId b) {
     if (a == b) return true;
     bool is_new[] = {is_allocated(tree, a), is_allocated(tree, b)};
-    if ((is_new[0] && (is_new[1] || is_parameter(tree, b))) || (is_new[1] && is_parameter(tree, a))) return false;
+    if ((is_new[0] && (is_new[1] || is_parameter(tree, b))) || (is_new[1] && is_parameter(tree, a)))
+        return false;
     return !mlir_is_private(tree, a) && !mlir_is_private(tree, b);
 }
 
@@ -96,7 +98,8 @@ static unsigned sweep_operation(Sweep *s, IrId op, bool is_ordered) {
     IR_EACH (region, tree, MLIR(Operation, tree, op)->regions) {
         IrId first = MLIR(Region, tree, region)->blocks;
         unsigned inner = effects_of_branching(tree, region);
-        bool in_order = (is_ordered || (traits & MLIR_ISOLATED)) && !inner && !(traits & MLIR_GRAPH);
+        bool in_order =
+            (is_ordered || (traits & MLIR_ISOLATED)) && !inner && !(traits & MLIR_GRAPH);
         for (IrId block = ir_last(tree, first); block; block = ir_prev(tree, block))
             inner |= sweep_items(s, MLIR(Block, tree, block)->operations, in_order);
         if (traits & MLIR_REGIONS) traits |= inner;
@@ -119,7 +122,8 @@ static unsigned sweep_items(Sweep *s, IrId first, bool is_ordered) {
         previous = ir_prev(tree, op);
         if (ir_kind(tree, op) != MLIR_Operation) continue;
         unsigned traits = sweep_operation(s, op, is_ordered);
-        if ((traits & (MLIR_WRITE | MLIR_GLOBAL | MLIR_TRAP | MLIR_TERMINATOR)) || is_used(tree, op)) {
+        if ((traits & (MLIR_WRITE | MLIR_GLOBAL | MLIR_TRAP | MLIR_TERMINATOR)) ||
+            is_used(tree, op)) {
             effects |= traits & MLIR_EFFECTS;
             continue;
         }

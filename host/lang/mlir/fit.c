@@ -50,7 +50,8 @@ static bool divide_operands(Fitting *f) {
     for (unsigned i = 0; i < format->group_count; i++) {
         bool is_variadic = format->variadic >> i & 1;
         if (!format->segments) sizes[i] = is_variadic ? total + 1 - format->group_count : 1;
-        if (sizes[i] > left || (sizes[i] > 1 && !format->groups[i].many) || (!sizes[i] && !is_variadic))
+        if (sizes[i] > left || (sizes[i] > 1 && !format->groups[i].many) ||
+            (!sizes[i] && !is_variadic))
             return refuse_count(f, "operand", total);
         f->parts->groups[i] = take(f->tree, &next, sizes[i]);
         left -= sizes[i];
@@ -66,10 +67,11 @@ static void expect_type(Fitting *f, IrId id, IrAtom wanted) {
     if (!wanted || !mlir_types_differ(tree, found, wanted) || f->fit == MLIR_INVALID) return;
     f->fit = MLIR_INVALID;
     ir_fail(f->error, ir_location(tree, id), "this %s of %s must be %.150s, not %.150s",
-            ir_kind(tree, id) == MLIR_Operand    ? "operand"
-            : ir_parent(tree, id) == f->op ? "result"
-                                                 : "block argument",
-            ir_type_name(tree, f->op), ir_atom_text(tree, wanted).data, ir_atom_text(tree, found).data);
+            ir_kind(tree, id) == MLIR_Operand ? "operand"
+            : ir_parent(tree, id) == f->op    ? "result"
+                                              : "block argument",
+            ir_type_name(tree, f->op), ir_atom_text(tree, wanted).data,
+            ir_atom_text(tree, found).data);
 }
 
 /* The first run of a variable binds it, and the later ones must agree. */
@@ -86,7 +88,8 @@ static void unify(Fitting *f, MlirRule rule, MlirRun run) {
     } else {
         IrId model = rule.how == MLIR_FIXED ? 0 : variable->first;
         for (IrId id = run.first; run.count--; id = ir_next(f->tree, id)) {
-            expect_type(f, id, mlir_apply_rule(f->tree, rule, model ? mlir_type_of(f->tree, model) : 0));
+            expect_type(f, id,
+                        mlir_apply_rule(f->tree, rule, model ? mlir_type_of(f->tree, model) : 0));
             if (rule.how == MLIR_VARIABLE) model = ir_next(f->tree, model);
         }
     }
@@ -126,7 +129,8 @@ static bool unify_arguments(Fitting *f) {
         fixed += bound_by(f, e);
     }
     if (!binds) return true;
-    if (total < fixed || (total > fixed && !takes_rest)) return refuse_count(f, "block argument", total);
+    if (total < fixed || (total > fixed && !takes_rest))
+        return refuse_count(f, "block argument", total);
     f->parts->many_bound = total - fixed;
     f->parts->arguments = (MlirRun){next, total};
     for (const MlirElement *e = first; e < end; e++)
@@ -140,17 +144,20 @@ static void check_typed_attributes(Fitting *f) {
         IrId attribute = e->kind == MLIR_TYPED ? mlir_attribute(f->tree, f->op, e->text) : 0;
         IrId typed = f->parts->variables[e->rule.variable].first;
         if (attribute && typed)
-            expect_type(f, typed, mlir_attribute_type(f->tree, MLIR(Attribute, f->tree, attribute)->source));
+            expect_type(f, typed,
+                        mlir_attribute_type(f->tree, MLIR(Attribute, f->tree, attribute)->source));
     }
 }
 
-MlirFit mlir_fit(IrTree *tree, IrId op, const MlirFormat *format, MlirParts *parts, IrError *error) {
+MlirFit mlir_fit(IrTree *tree, IrId op, const MlirFormat *format, MlirParts *parts,
+                 IrError *error) {
     Fitting f = {tree, op, format, parts, error};
     *parts = (MlirParts){0};
     if (!divide_operands(&f)) return f.fit;
     for (int round = 0; round < 2; round++) {
         f.is_deriving = round;
-        for (unsigned i = 0; i < format->group_count; i++) unify(&f, format->groups[i], parts->groups[i]);
+        for (unsigned i = 0; i < format->group_count; i++)
+            unify(&f, format->groups[i], parts->groups[i]);
         if (!unify_results(&f) || !unify_arguments(&f)) return f.fit;
     }
     check_typed_attributes(&f);

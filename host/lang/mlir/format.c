@@ -15,7 +15,9 @@ bool mlir_take_word(const char **text, IrText *word) {
     return word->length;
 }
 
-static IrText after(IrText text, size_t count) { return (IrText){text.data + count, text.length - count}; }
+static IrText after(IrText text, size_t count) {
+    return (IrText){text.data + count, text.length - count};
+}
 static IrText before(IrText text, char c) {
     const char *found = memchr(text.data, c, text.length);
     return (IrText){text.data, found ? (size_t)(found - text.data) : text.length};
@@ -74,10 +76,10 @@ static void read_attribute(Compiler *c, MlirElement *e, IrText word) {
     static const struct {
         const char *name;
         MlirElementKind kind;
-    } kinds[] = {{"", MLIR_ATTRIBUTE},   {"symbol", MLIR_SYMBOL},       {"word", MLIR_WORD},
-                 {"unit", MLIR_UNIT},    {"i32", MLIR_INTEGER},         {"i64", MLIR_INTEGER},
-                 {"bool", MLIR_ENUM},    {"type", MLIR_TYPE_ATTRIBUTE}, {"initial", MLIR_INITIAL},
-                 {"map", MLIR_MAP},      {"indices", MLIR_INDICES}};
+    } kinds[] = {{"", MLIR_ATTRIBUTE}, {"symbol", MLIR_SYMBOL},       {"word", MLIR_WORD},
+                 {"unit", MLIR_UNIT},  {"i32", MLIR_INTEGER},         {"i64", MLIR_INTEGER},
+                 {"bool", MLIR_ENUM},  {"type", MLIR_TYPE_ATTRIBUTE}, {"initial", MLIR_INITIAL},
+                 {"map", MLIR_MAP},    {"indices", MLIR_INDICES}};
     IrText name = before(word, ':'), rest = after(word, IR_MIN(name.length + 1, word.length));
     IrText kind = before(rest, '(');
     e->text = ir_string(c->tree, name);
@@ -98,7 +100,8 @@ static void read_function_type(Compiler *c, MlirElement *e, IrText arguments) {
     IrText inputs = {0}, results = {"", 0}, whole;
     mlir_take_item(&arguments, &inputs);
     mlir_take_item(&arguments, &results);
-    for (size_t i = 0; i < inputs.length; i++) read_variable(c, (IrText){inputs.data + i, 1}, false);
+    for (size_t i = 0; i < inputs.length; i++)
+        read_variable(c, (IrText){inputs.data + i, 1}, false);
     e->text = ir_string(c->tree, inputs);
     e->rule = read_variable(c, results, true);
     if (mlir_take_item(&arguments, &whole) && read_variable(c, whole, false).how == MLIR_VARIABLE)

@@ -24,10 +24,11 @@ typedef enum {
     MLIR_BIND,          /* arguments of the first region, typed by `rule` */
     MLIR_TYPE,          /* `rule` */
     MLIR_RESULT_TYPES,  /* one type, or a list in parentheses */
-    MLIR_FUNCTION_TYPE, /* `text` has the variables of its inputs, `rule` of its results, and `detail` its own */
+    MLIR_FUNCTION_TYPE, /* `text` has the variables of its inputs, `rule` of its results, and
+                           `detail` its own */
     MLIR_SUCCESSOR,
-    MLIR_REGION,     /* `text` names the terminator that may be left out */
-    MLIR_BODY,       /* a region that always has a block */
+    MLIR_REGION, /* `text` names the terminator that may be left out */
+    MLIR_BODY,   /* a region that always has a block */
     MLIR_REGION_LIST,
     MLIR_DICTIONARY, /* after the keyword `text`, if any */
     MLIR_SIGNATURE,  /* of func.func */
@@ -93,8 +94,8 @@ typedef struct {
 
 typedef struct {
     MlirRun groups[MLIR_GROUP_LIMIT], variables[MLIR_VARIABLES];
-    uint32_t bound; /* a bit for each variable */
-    MlirRun arguments;  /* of the first region, if the format binds them */
+    uint32_t bound;      /* a bit for each variable */
+    MlirRun arguments;   /* of the first region, if the format binds them */
     uint32_t many_bound; /* how many of them `bind(type*)` takes */
 } MlirParts;
 

@@ -21,7 +21,8 @@ static IrAtom decode(IrTree *tree, IrId node, unsigned field) {
 
 static bool check_name(IrTree *tree, const char *sigils, IrAtom *value, IrError *error) {
     IrText text = ir_atom_text(tree, *value);
-    const char *bare = text.data + ir_is_one_of(text.data[0], sigils), *end = mlir_scan_suffix(bare);
+    const char *bare = text.data + ir_is_one_of(text.data[0], sigils),
+               *end = mlir_scan_suffix(bare);
     if (end == bare || end != text.data + text.length)
         return ir_fail(error, (IrSpan){0}, "'%.100s' cannot be a name in MLIR", text.data);
     if (bare == text.data) *value = mlir_atom(tree, "%c%s", sigils[0], bare);

@@ -1,5 +1,5 @@
-/* An operation owns the comments above it and the one that ends its line. Where it has not moved, the
- * source before it is copied; else its comments are set at the indentation of its new place. */
+/* An operation owns the comments above it and the one that ends its line. Where it has not moved,
+ * the source before it is copied; else its comments are set at the indentation of its new place. */
 #include "ir/trivia.h"
 #include "lang/mlir/printer.h"
 
@@ -24,7 +24,8 @@ static void put_comment(MlirPrinter *p, IrText text, bool trailing) {
 }
 
 static bool shows_comments(const MlirPrinter *p, IrId id) {
-    return p->format != IR_FORMAT_COMPACT && (p->tree->trivia.count || ir_has(p->tree, id, IR_HAS_EXTRA));
+    return p->format != IR_FORMAT_COMPACT &&
+           (p->tree->trivia.count || ir_has(p->tree, id, IR_HAS_EXTRA));
 }
 
 static void put_comments_of(MlirPrinter *p, IrId id, bool trailing) {
@@ -33,7 +34,8 @@ static void put_comments_of(MlirPrinter *p, IrId id, bool trailing) {
     ir_comments_of(p->tree, id, &p->comments);
     for (uint32_t i = 0; i < p->comments.count; i++) {
         IrComment comment = p->comments.items[i];
-        if (comment.trailing == trailing && (!comment.span.from || comment.span.from >= p->header_end))
+        if (comment.trailing == trailing &&
+            (!comment.span.from || comment.span.from >= p->header_end))
             put_comment(p, comment.text, trailing);
     }
 }
@@ -41,8 +43,10 @@ static void put_comments_of(MlirPrinter *p, IrId id, bool trailing) {
 static void put_comments_in(MlirPrinter *p, IrSpan span, bool trailing) {
     const IrTrivia *trivia;
     IR_EACH_TRIVIA (trivia, p->tree, span)
-        if (!trivia->removed && p->format != IR_FORMAT_COMPACT && trivia->span.from >= p->header_end)
-            put_comment(p, ir_span_text(p->tree, (IrSpan){trivia->span.from + 2, trivia->span.to}), trailing);
+        if (!trivia->removed && p->format != IR_FORMAT_COMPACT &&
+            trivia->span.from >= p->header_end)
+            put_comment(p, ir_span_text(p->tree, (IrSpan){trivia->span.from + 2, trivia->span.to}),
+                        trailing);
 }
 
 /* Copies the space and comments in `span`, unless a pass removed one or the line must end first. */
@@ -76,7 +80,8 @@ void mlir_lead(MlirPrinter *p, IrId id) {
     uint32_t at = p->format == IR_FORMAT_KEEP ? ir_place(p->tree, id).from : 0;
     bool is_first = at == p->header_end;
     if (is_in_place(p, id) && is_first && p->out->length == p->start) return;
-    if (is_in_place(p, id) && !is_first && copy_layout(p, (IrSpan){ir_lead_start(p->tree, at), at})) return;
+    if (is_in_place(p, id) && !is_first && copy_layout(p, (IrSpan){ir_lead_start(p->tree, at), at}))
+        return;
     if (at && !is_first && ir_prev(p->tree, id) && starts_with_blank_line(p->tree, at)) end_line(p);
     put_comments_of(p, id, false);
     mlir_newline(p);

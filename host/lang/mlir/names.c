@@ -37,7 +37,8 @@ static void define(Namer *n, IrId value) {
     IrAtom name = MLIR(Value, tree, value)->name;
     IrId other = name ? ir_map_get(&n->visible, name) : 0;
     if (MLIR(Value, tree, other)->name != name) other = 0;
-    if (!name || (other && (has_moved(tree, value) || !has_moved(tree, other) || is_follower(tree, ir_next(tree, other))))) {
+    if (!name || (other && (has_moved(tree, value) || !has_moved(tree, other) ||
+                            is_follower(tree, ir_next(tree, other))))) {
         unname(n, value);
         return;
     }
@@ -46,7 +47,8 @@ static void define(Namer *n, IrId value) {
     ir_vec_push(&n->defined, name);
     const char *digits = ir_atom_text(tree, name).data + 1;
     uint64_t *next = &n->next_number.items[n->unit];
-    if (ir_is_digit(*digits)) *next = IR_MAX(*next, IR_MIN(strtoull(digits, NULL, 10), UINT32_MAX) + 1);
+    if (ir_is_digit(*digits))
+        *next = IR_MAX(*next, IR_MIN(strtoull(digits, NULL, 10), UINT32_MAX) + 1);
 }
 
 /* `%a#2` must still be two after `%a`. */
@@ -57,9 +59,12 @@ static void define_all(Namer *n, IrId first) {
     IR_EACH (value, tree, first) {
         if (!is_follower(tree, value)) {
             define(n, value);
-            base = ir_kind(tree, ir_parent(tree, value)) == MLIR_Operation ? MLIR(Value, tree, value)->name : 0;
+            base = ir_kind(tree, ir_parent(tree, value)) == MLIR_Operation
+                       ? MLIR(Value, tree, value)->name
+                       : 0;
             index = 0;
-        } else if (!base || MLIR(Value, tree, value)->name != mlir_atom(tree, "%s#%u", ir_atom_text(tree, base).data, ++index)) {
+        } else if (!base || MLIR(Value, tree, value)->name !=
+                                mlir_atom(tree, "%s#%u", ir_atom_text(tree, base).data, ++index)) {
             unname(n, value);
             base = 0;
         }
@@ -82,7 +87,8 @@ static void name_operation(Namer *n, IrId id) {
     const MlirOperation *op = MLIR(Operation, n->tree, id);
     if (op->regions && n->depth < IR_NESTING_LIMIT) {
         uint32_t outer = n->unit;
-        if (!outer && (mlir_info(n->tree, id)->traits & (MLIR_ISOLATED | MLIR_GRAPH)) == MLIR_ISOLATED) {
+        if (!outer &&
+            (mlir_info(n->tree, id)->traits & (MLIR_ISOLATED | MLIR_GRAPH)) == MLIR_ISOLATED) {
             n->unit = n->next_number.count;
             ir_vec_push(&n->next_number, 0);
         }
@@ -108,9 +114,11 @@ static void number_values(Namer *n) {
             Unnamed each = n->unnamed.items[i];
             if ((each.unit != 0) != in_function) continue;
             next[each.unit] = IR_MAX(next[each.unit], outside);
-            rename_definition(n->tree, each.value, mlir_atom(n->tree, "%%%llu", (unsigned long long)next[each.unit]++));
+            rename_definition(n->tree, each.value,
+                              mlir_atom(n->tree, "%%%llu", (unsigned long long)next[each.unit]++));
         }
-        for (uint32_t unit = 1; unit < n->next_number.count; unit++) next[0] = IR_MAX(next[0], next[unit]);
+        for (uint32_t unit = 1; unit < n->next_number.count; unit++)
+            next[0] = IR_MAX(next[0], next[unit]);
     }
 }
 

@@ -20,10 +20,12 @@ static void release(void *data) {
 /* `read(1)`, `write(stdout)` */
 static bool add_access(IrTree *tree, MlirInfo *info, bool writes, IrText resource, IrError *error) {
     if (info->access_count == MLIR_ACCESS_LIMIT)
-        return ir_fail(error, (IrSpan){0}, "an operation may name at most %d resources", MLIR_ACCESS_LIMIT);
+        return ir_fail(error, (IrSpan){0}, "an operation may name at most %d resources",
+                       MLIR_ACCESS_LIMIT);
     uint32_t operand = (uint32_t)strtoul(resource.data, NULL, 10);
     if (!resource.length || (!operand && ir_is_digit(resource.data[0])))
-        return ir_fail(error, (IrSpan){0}, "a resource is an operand's position, from 1, or a name");
+        return ir_fail(error, (IrSpan){0},
+                       "a resource is an operand's position, from 1, or a name");
     info->accesses[info->access_count++] =
         (MlirAccess){writes, operand, operand ? 0 : ir_string(tree, resource)};
     return true;
@@ -37,7 +39,8 @@ static bool read_traits(IrTree *tree, MlirInfo *info, const char *words, IrError
         while (mlir_trait_names[bit] && !ir_text_is(name, mlir_trait_names[bit])) bit++;
         if (ir_text_is(word, "pure")) continue;
         if (!mlir_trait_names[bit])
-            return ir_fail(error, (IrSpan){0}, "there is no effect or trait '%.*s'", IR_TEXT_ARGS(name));
+            return ir_fail(error, (IrSpan){0}, "there is no effect or trait '%.*s'",
+                           IR_TEXT_ARGS(name));
         info->traits |= 1U << bit;
         if ((1U << bit & (MLIR_READ | MLIR_WRITE)) &&
             !add_access(tree, info, 1U << bit == MLIR_WRITE, mlir_inside(word), error))
@@ -61,8 +64,9 @@ static const MlirInfo *attach(IrTree *tree, IrAtom name, MlirInfo info, const ch
 __attribute__((noinline)) static const MlirInfo *from_table(IrTree *tree, IrAtom name) {
     const char *text = ir_atom_text(tree, name).data, *dot = strchr(text, '.');
     const MlirRow *row = mlir_table;
-    while (row->dialect && !(dot && ir_text_is((IrText){text, (size_t)(dot - text)}, row->dialect) &&
-                             ir_words_have(row->names, ir_text(dot + 1))))
+    while (row->dialect &&
+           !(dot && ir_text_is((IrText){text, (size_t)(dot - text)}, row->dialect) &&
+             ir_words_have(row->names, ir_text(dot + 1))))
         row++;
     IrError error;
     const MlirInfo *info = attach(tree, name, (MlirInfo){.traits = MLIR_GLOBAL | MLIR_GRAPH},
@@ -77,6 +81,7 @@ const MlirInfo *mlir_info_named(IrTree *tree, IrAtom name) {
     return known ? &known->info : from_table(tree, name);
 }
 
-bool mlir_declare(IrTree *tree, IrAtom name, const char *traits, const char *format, IrError *error) {
+bool mlir_declare(IrTree *tree, IrAtom name, const char *traits, const char *format,
+                  IrError *error) {
     return attach(tree, name, *mlir_info_named(tree, name), traits, format, error);
 }

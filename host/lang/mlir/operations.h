@@ -54,7 +54,8 @@ static inline const MlirInfo *mlir_info(IrTree *tree, IrId op) {
 }
 
 /* Until the tree is rewound. A NULL `traits` or `format` leaves that as it was. */
-bool mlir_declare(IrTree *tree, IrAtom name, const char *traits, const char *format, IrError *error);
+bool mlir_declare(IrTree *tree, IrAtom name, const char *traits, const char *format,
+                  IrError *error);
 
 /* table.c. One row serves all the `names`, separated by spaces, of a dialect. */
 typedef struct {

@@ -18,7 +18,8 @@ void mlir_expected(MlirParser *p, const char *what, uint32_t opener) {
     const char *end = p->at + (*p->at != 0);
     if (ir_is_word(*p->at) || ir_is_one_of(*p->at, "%^#!@"))
         while (ir_is_word(*end) || *end == '.') end++;
-    ir_parser_expected(&p->base, (IrSpan){mlir_here(p), (uint32_t)(end - p->base.text)}, what, opener);
+    ir_parser_expected(&p->base, (IrSpan){mlir_here(p), (uint32_t)(end - p->base.text)}, what,
+                       opener);
 }
 
 bool mlir_sees(const MlirParser *p, const char *token) {
@@ -52,7 +53,8 @@ IrText mlir_take(MlirParser *p, MlirScanner *scanner) {
     const char *start = p->at, *end = scanner(&p->scan, start);
     if (IR_UNLIKELY(!end)) {
         p->at = p->scan.at;
-        mlir_expected(p, p->scan.expected, p->scan.opener ? (uint32_t)(p->scan.opener - p->base.text) : 0);
+        mlir_expected(p, p->scan.expected,
+                      p->scan.opener ? (uint32_t)(p->scan.opener - p->base.text) : 0);
     }
     mlir_advance(p, end);
     return (IrText){start, (size_t)(end - start)};
@@ -80,7 +82,9 @@ static uint32_t take_count(MlirParser *p) {
 }
 
 static inline IrSpan since(const MlirParser *p, uint32_t from) { return (IrSpan){from, p->end}; }
-static const char *spelling(const MlirParser *p, IrAtom atom) { return ir_atom_text(p->tree, atom).data; }
+static const char *spelling(const MlirParser *p, IrAtom atom) {
+    return ir_atom_text(p->tree, atom).data;
+}
 
 static inline void adopt(IrTree *tree, IrId parent, unsigned field, IrId child) {
     ir_node(tree, child)->parent = parent;
@@ -96,12 +100,15 @@ IrId mlir_add(MlirParser *p, IrId parent, unsigned field, unsigned kind, IrSpan 
 
 /* Attributes and types. */
 
-void mlir_add_attribute(MlirParser *p, IrId op, IrAtom name, IrAtom source, bool inherent, IrSpan span) {
+void mlir_add_attribute(MlirParser *p, IrId op, IrAtom name, IrAtom source, bool inherent,
+                        IrSpan span) {
     IrTree *tree = p->tree;
     IrId other = ir_last(tree, MLIR(Operation, tree, op)->attrs);
     for (int left = NEARBY_ATTRIBUTES; other && left; left--, other = ir_prev(tree, other))
-        if (MLIR(Attribute, tree, other)->name == name && MLIR(Attribute, tree, other)->inherent == inherent)
-            ir_parser_fail(&p->base, span, "the attribute '%.100s' is given twice", spelling(p, name));
+        if (MLIR(Attribute, tree, other)->name == name &&
+            MLIR(Attribute, tree, other)->inherent == inherent)
+            ir_parser_fail(&p->base, span, "the attribute '%.100s' is given twice",
+                           spelling(p, name));
     MlirAttribute *attribute =
         MLIR(Attribute, tree, mlir_add(p, op, MLIR_FIELD(Operation, attrs), MLIR_Attribute, span));
     attribute->name = name;
@@ -260,7 +267,9 @@ static IrId parse_label(MlirParser *p) {
 void mlir_parse_successor(MlirParser *p, IrId op) {
     uint32_t from = mlir_here(p);
     IrId block = parse_label(p);
-    mlir_link_use(p->tree, mlir_add(p, op, MLIR_FIELD(Operation, successors), MLIR_Successor, since(p, from)), block);
+    mlir_link_use(
+        p->tree, mlir_add(p, op, MLIR_FIELD(Operation, successors), MLIR_Successor, since(p, from)),
+        block);
 }
 
 /* block-label: caret-id (`(` (value-id `:` type location?)* `)`)? `:` */
@@ -302,7 +311,8 @@ IrId mlir_parse_region(MlirParser *p, IrId op, IrId arguments) {
     uint32_t opener = open_with(p, "'{'"), visible = p->visible.count;
     ir_parser_enter(&p->base, opener);
     IrId outer = p->region, block = 0;
-    IrId region = p->region = mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0});
+    IrId region = p->region =
+        mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0});
     if (arguments && *p->at == '^')
         mlir_expected(p, "an operation: the arguments of this block are named above", 0);
     if (arguments || (*p->at != '}' && *p->at != '^')) block = add_entry_block(p, arguments);
@@ -345,7 +355,8 @@ static uint32_t parse_signature(MlirParser *p, uint32_t *inputs) {
         return mlir_parse_result_types(p);
     }
     const char *start = p->at;
-    IrText type = ir_atom_text(p->tree, mlir_resolve(p->tree, mlir_take_atom(p, mlir_scan_type))), item;
+    IrText type = ir_atom_text(p->tree, mlir_resolve(p->tree, mlir_take_atom(p, mlir_scan_type))),
+           item;
     if (type.data[0] != '(') p->at = start, mlir_expected(p, "a function type", 0);
     uint32_t first = p->types.count;
     for (IrText list = mlir_inside(type); mlir_take_item(&list, &item);)
@@ -362,7 +373,8 @@ static uint32_t parse_generic(MlirParser *p, IrId op) {
     IrTree *tree = p->tree;
     if (p->at[1] == '"') mlir_expected(p, "the name of an operation", 0);
     IrText name = mlir_take(p, mlir_scan_string);
-    MLIR(Operation, tree, op)->name = ir_atoms_add_padded(&tree->atoms, name.data + 1, name.length - 2);
+    MLIR(Operation, tree, op)->name =
+        ir_atoms_add_padded(&tree->atoms, name.data + 1, name.length - 2);
     MLIR(Operation, tree, op)->generic = IR_TRUE;
     uint32_t opener = open_with(p, "'('"), operands = 0, inputs;
     for (bool more = *p->at != ')'; more; more = mlir_accept(p, ','), operands++)
@@ -373,7 +385,8 @@ static uint32_t parse_generic(MlirParser *p, IrId op) {
     close_with(p, "':'", 0);
     uint32_t from = mlir_here(p), next = p->types.count, results = parse_signature(p, &inputs);
     if (inputs != operands)
-        ir_parser_fail(&p->base, since(p, from), "expected %u operand types, found %u", operands, inputs);
+        ir_parser_fail(&p->base, since(p, from), "expected %u operand types, found %u", operands,
+                       inputs);
     IR_EACH (operand, tree, MLIR(Operation, tree, op)->operands)
         mlir_resolve_operand(p, operand, p->types.items[next++]);
     return results;
@@ -385,7 +398,8 @@ static void parse_result_groups(MlirParser *p) {
         uint32_t from = mlir_here(p);
         IrAtom name = take_name(p, '%', "a value, such as %name");
         uint32_t count = mlir_accept(p, ':') ? take_count(p) : 1;
-        if (!count) ir_parser_fail(&p->base, since(p, from), "a name stands for at least one result");
+        if (!count)
+            ir_parser_fail(&p->base, since(p, from), "a name stands for at least one result");
         ir_vec_push(&p->results, (MlirResultGroup){name, count, since(p, from)});
     } while (mlir_accept(p, ','));
     close_with(p, "'='", 0);
@@ -403,8 +417,9 @@ static void define_results(MlirParser *p, IrId op, uint32_t first_group, uint32_
     uint64_t named = 0;
     for (uint32_t i = first_group; i < p->results.count; i++) named += p->results.items[i].count;
     if (named && named != count)
-        ir_parser_fail(&p->base, p->results.items[first_group].span, "%.100s has %u results here, but %llu are named",
-                       ir_type_name(p->tree, op), count, (unsigned long long)named);
+        ir_parser_fail(&p->base, p->results.items[first_group].span,
+                       "%.100s has %u results here, but %llu are named", ir_type_name(p->tree, op),
+                       count, (unsigned long long)named);
     for (uint32_t i = 0; i < count && !named; i++) add_result(p, op, *type++, (IrSpan){0});
     for (uint32_t i = first_group; i < p->results.count; i++) {
         MlirResultGroup group = p->results.items[i];
@@ -436,7 +451,8 @@ static void parse_alias(MlirParser *p, IrId file) {
     uint32_t from = mlir_here(p);
     char sigil = *p->at;
     IrAtom name = take_name(p, sigil, "the name of an alias");
-    if (ir_map_get(&p->names, name)) ir_parser_fail(&p->base, since(p, from), "%.100s is already defined", spelling(p, name));
+    if (ir_map_get(&p->names, name))
+        ir_parser_fail(&p->base, since(p, from), "%.100s is already defined", spelling(p, name));
     close_with(p, "'='", 0);
     IrAtom source = mlir_take_atom(p, sigil == '#' ? mlir_scan_attribute : mlir_scan_type);
     IrId alias = mlir_add(p, file, MLIR_FIELD(File, body), MLIR_Alias, since(p, from));
@@ -451,7 +467,8 @@ static void parse_resources(MlirParser *p, IrId file) {
     IrAtom source = mlir_take_atom(p, mlir_scan_brackets);
     IrText text = ir_atom_text(p->tree, source);
     if (strcmp(text.data + text.length - strlen("#-}"), "#-}") != 0)
-        ir_parser_fail(&p->base, (IrSpan){p->end - 1, p->end}, "expected '#-}' to close the resources");
+        ir_parser_fail(&p->base, (IrSpan){p->end - 1, p->end},
+                       "expected '#-}' to close the resources");
     IrId resources = mlir_add(p, file, MLIR_FIELD(File, body), MLIR_Resources, since(p, from));
     MLIR(Resources, p->tree, resources)->source = source;
 }
@@ -468,7 +485,8 @@ static IrId parse_file(MlirParser *p) {
     for (uint32_t i = 0; i < p->forward.count; i++) {
         const MlirValue *used = MLIR(Value, p->tree, p->forward.items[i]);
         if (used->uses && !used->node.parent)
-            ir_parser_fail(&p->base, used->node.span, "%.100s is not defined here", spelling(p, used->name));
+            ir_parser_fail(&p->base, used->node.span, "%.100s is not defined here",
+                           spelling(p, used->name));
     }
     return file;
 }

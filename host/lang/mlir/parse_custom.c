@@ -14,12 +14,17 @@ typedef struct {
     uint32_t from; /* where the element that is being read starts */
     MlirRun groups[MLIR_GROUP_LIMIT];
     Types variables[MLIR_VARIABLES];
-    IrId arguments; /* a chain, for the next region; until then each one's `tpe` is its element's index */
+    IrId arguments; /* a chain, for the next region; until then each one's `tpe` is its element's
+                       index */
     bool are_typed;
 } Reading;
 
-static const char *spelling(const Reading *r, IrAtom atom) { return ir_atom_text(r->tree, atom).data; }
-static IrAtom atom_of(Reading *r, IrBuffer *text) { return ir_string(r->tree, ir_buffer_view(text)); }
+static const char *spelling(const Reading *r, IrAtom atom) {
+    return ir_atom_text(r->tree, atom).data;
+}
+static IrAtom atom_of(Reading *r, IrBuffer *text) {
+    return ir_string(r->tree, ir_buffer_view(text));
+}
 
 static IrBuffer *start_text(IrBuffer *buffer, const char *text) {
     buffer->length = 0;
@@ -28,7 +33,8 @@ static IrBuffer *start_text(IrBuffer *buffer, const char *text) {
 }
 
 static void set(Reading *r, IrAtom name, IrAtom source) {
-    mlir_add_attribute(r->p, r->op, name, source, true, (IrSpan){r->from, IR_MAX(r->from, r->p->end)});
+    mlir_add_attribute(r->p, r->op, name, source, true,
+                       (IrSpan){r->from, IR_MAX(r->from, r->p->end)});
 }
 
 static void set_named(Reading *r, const char *name, IrAtom source) {
@@ -37,7 +43,8 @@ static void set_named(Reading *r, const char *name, IrAtom source) {
 
 /* `array<type: ...>`, built by add_item(). */
 static void add_item(IrBuffer *array, IrText item) {
-    ir_buffer_string(array, memchr(array->data, ':', IR_MIN(array->length, sizeof "array<i64")) ? ", " : ": ");
+    ir_buffer_string(
+        array, memchr(array->data, ':', IR_MIN(array->length, sizeof "array<i64")) ? ", " : ": ");
     ir_buffer_text(array, item);
 }
 
@@ -68,11 +75,14 @@ static IrAtom type_by(Reading *r, MlirRule rule, uint32_t index, uint32_t count)
     IrSpan span = {r->from, r->p->end};
     bool is_list = rule.how == MLIR_VARIABLE && rule.many;
     if (rule.how != MLIR_FIXED && types.count != (is_list ? count : 1))
-        ir_parser_fail(&r->p->base, span, "expected %u types, found %u", is_list ? count : 1, types.count);
-    IrAtom type = rule.how == MLIR_FIXED ? 0 : r->p->types.items[types.start + (is_list ? index : 0)];
+        ir_parser_fail(&r->p->base, span, "expected %u types, found %u", is_list ? count : 1,
+                       types.count);
+    IrAtom type =
+        rule.how == MLIR_FIXED ? 0 : r->p->types.items[types.start + (is_list ? index : 0)];
     IrAtom result = mlir_apply_rule(r->tree, rule, type);
     if (!result)
-        ir_parser_fail(&r->p->base, span, "expected a type with elements, found %.150s", spelling(r, type));
+        ir_parser_fail(&r->p->base, span, "expected a type with elements, found %.150s",
+                       spelling(r, type));
     return result;
 }
 
@@ -130,13 +140,15 @@ static IrText take_integer(MlirParser *p) {
 }
 
 /* `[1, %i]`, or the same in parentheses. Returns how many. */
-static uint32_t read_indices(Reading *r, IrAtom name, unsigned group, const char *opener, const char *closer) {
+static uint32_t read_indices(Reading *r, IrAtom name, unsigned group, const char *opener,
+                             const char *closer) {
     MlirParser *p = r->p;
     IrBuffer *array = start_text(&p->text, "array<i64");
     uint32_t count = 0;
     mlir_expect(p, opener);
     for (bool more = *p->at != *closer; more; more = mlir_accept(p, ','), count++)
-        add_item(array, *p->at == '%' ? (read_operand(r, group), ir_text(MLIR_DYNAMIC)) : take_integer(p));
+        add_item(array,
+                 *p->at == '%' ? (read_operand(r, group), ir_text(MLIR_DYNAMIC)) : take_integer(p));
     mlir_expect(p, closer);
     set(r, name, close_array(r, array));
     return count;
@@ -152,7 +164,9 @@ static void type_arguments(Reading *r) {
         index = *type == previous ? index + 1 : 0;
         previous = *type;
         *type = type_by(r, e->rule, index,
-                        e->kind == MLIR_INITS ? r->groups[e->group].count : IR_MAX(index + 1, r->variables[e->rule.variable].count));
+                        e->kind == MLIR_INITS
+                            ? r->groups[e->group].count
+                            : IR_MAX(index + 1, r->variables[e->rule.variable].count));
     }
 }
 
@@ -164,13 +178,15 @@ static IrId ensure_block(MlirParser *p, IrId region, IrSpan nothing) {
 static void ensure_terminator(MlirParser *p, IrId region, IrAtom name) {
     IrTree *tree = p->tree;
     IrSpan nothing = {p->end - 1, p->end - 1};
-    IrId block = ensure_block(p, region, nothing), last = ir_last(tree, MLIR(Block, tree, block)->operations);
+    IrId block = ensure_block(p, region, nothing),
+         last = ir_last(tree, MLIR(Block, tree, block)->operations);
     if (last && (mlir_info(tree, last)->traits & MLIR_TERMINATOR)) return;
     IrId op = mlir_add(p, block, MLIR_FIELD(Block, operations), MLIR_Operation, nothing);
     MLIR(Operation, tree, op)->name = name;
     const MlirFormat *format = mlir_info(tree, op)->format;
     if (format && format->elements[0].kind == MLIR_BODY)
-        ensure_block(p, mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0}), nothing);
+        ensure_block(p, mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0}),
+                     nothing);
 }
 
 static IrId read_region(Reading *r, IrAtom terminator) {
@@ -187,7 +203,8 @@ static IrId read_region(Reading *r, IrAtom terminator) {
 
 /* The syntax of single operations. */
 
-/* Adds a type to `types`, and its dictionary to `dictionaries`. Returns whether that is not empty. */
+/* Adds a type to `types`, and its dictionary to `dictionaries`. Returns whether that is not empty.
+ */
 static bool read_parameter(Reading *r, IrBuffer *types, IrBuffer *dictionaries, IrId argument) {
     MlirParser *p = r->p;
     IrAtom type = mlir_take_atom(p, mlir_scan_type);
@@ -199,7 +216,8 @@ static bool read_parameter(Reading *r, IrBuffer *types, IrBuffer *dictionaries, 
         ir_chain_append(r->tree, &r->arguments, argument);
     }
     ir_buffer_format(types, "%s%s", types->length ? ", " : "", spelling(r, type));
-    ir_buffer_format(dictionaries, "%s%.*s", dictionaries->length > 1 ? ", " : "", IR_TEXT_ARGS(dictionary));
+    ir_buffer_format(dictionaries, "%s%.*s", dictionaries->length > 1 ? ", " : "",
+                     IR_TEXT_ARGS(dictionary));
     return mlir_inside(dictionary).length;
 }
 
@@ -225,11 +243,13 @@ static void read_signature(Reading *r) {
     MlirParser *p = r->p;
     IrAtom inputs = read_parameters(r, "arg_attrs", true), results = 0;
     if (mlir_accept_token(p, "->"))
-        results = *p->at == '(' ? read_parameters(r, "res_attrs", false) : mlir_take_atom(p, mlir_scan_type);
+        results = *p->at == '(' ? read_parameters(r, "res_attrs", false)
+                                : mlir_take_atom(p, mlir_scan_type);
     IrText rest = ir_atom_text(r->tree, results), first;
     bool is_bare = mlir_take_item(&rest, &first) && !rest.length && first.data[0] != '(';
     set_named(r, "function_type",
-              mlir_atom(r->tree, is_bare ? "(%s) -> %s" : "(%s) -> (%s)", spelling(r, inputs), spelling(r, results)));
+              mlir_atom(r->tree, is_bare ? "(%s) -> %s" : "(%s) -> (%s)", spelling(r, inputs),
+                        spelling(r, results)));
     r->are_typed = true;
 }
 
@@ -267,8 +287,8 @@ static void read_switch(Reading *r, const MlirElement *e) {
     set_named(r, "case_operand_segments", close_array(r, sizes));
     if (count)
         set_named(r, "case_values",
-                  mlir_atom(r->tree, "dense<[%s]> : vector<%ux%s>", ir_buffer_view(values).data, count,
-                            spelling(r, type_by(r, e->rule, 0, 1))));
+                  mlir_atom(r->tree, "dense<[%s]> : vector<%ux%s>", ir_buffer_view(values).data,
+                            count, spelling(r, type_by(r, e->rule, 0, 1))));
 }
 
 /* (`case` integer region)* `default` region, which becomes the first. */
@@ -283,9 +303,11 @@ static void read_cases(Reading *r) {
     mlir_expect(p, "default");
     IrId fallback = read_region(r, ir_string(r->tree, ir_text("scf.yield")));
     ir_unlink(r->tree, fallback);
-    ir_link(r->tree, r->op, MLIR_FIELD(Operation, regions), fallback, MLIR(Operation, r->tree, r->op)->regions);
+    ir_link(r->tree, r->op, MLIR_FIELD(Operation, regions), fallback,
+            MLIR(Operation, r->tree, r->op)->regions);
     IrBuffer *array = start_text(&p->text, "array<i64");
-    for (uint32_t i = first; i < p->types.count; i++) add_item(array, ir_atom_text(r->tree, p->types.items[i]));
+    for (uint32_t i = first; i < p->types.count; i++)
+        add_item(array, ir_atom_text(r->tree, p->types.items[i]));
     set_named(r, "cases", close_array(r, array));
 }
 
@@ -300,7 +322,8 @@ static void read_bounds(Reading *r, const MlirElement *e) {
         }
         return;
     }
-    uint32_t count = read_indices(r, ir_string(r->tree, ir_text(names[1])), e->group + 1U, "(", ")");
+    uint32_t count =
+        read_indices(r, ir_string(r->tree, ir_text(names[1])), e->group + 1U, "(", ")");
     for (unsigned value = 0; value < 2; value++) {
         IrBuffer *array = start_text(&r->p->text, "array<i64");
         for (uint32_t i = 0; i < count; i++) add_number(array, value);
@@ -314,13 +337,17 @@ static void read_bounds(Reading *r, const MlirElement *e) {
 static int peek_choice(const Reading *r, const MlirElement *e, const char **end) {
     const char *at = r->p->at, *start = at + (*at == '"'), *stop = mlir_scan_word(start);
     *end = stop + (*at == '"');
-    return *at == '"' && *stop != '"' ? -1 : mlir_choice(r->tree, e, (IrText){start, (size_t)(stop - start)});
+    return *at == '"' && *stop != '"'
+               ? -1
+               : mlir_choice(r->tree, e, (IrText){start, (size_t)(stop - start)});
 }
 
 static IrAtom read_choice(Reading *r, const MlirElement *e) {
     const char *start = r->p->at, *end;
     int choice = peek_choice(r, e, &end);
-    if (choice < 0) mlir_expected(r->p, spelling(r, mlir_atom(r->tree, "one of %.200s", spelling(r, e->choices))), 0);
+    if (choice < 0)
+        mlir_expected(r->p,
+                      spelling(r, mlir_atom(r->tree, "one of %.200s", spelling(r, e->choices))), 0);
     mlir_advance(r->p, end);
     if (e->kind == MLIR_ENUM) return mlir_enum_attribute(r->tree, e, choice);
     return mlir_atom(r->tree, *start == '"' ? "%.*s" : "\"%.*s\"", (int)(end - start), start);
@@ -358,17 +385,20 @@ static IrAtom read_attribute(Reading *r, const MlirElement *e) {
     IrText text;
     switch (e->kind) {
     case MLIR_TYPED: {
-        IrAtom source = mlir_take_atom(p, mlir_scan_attribute), type = mlir_attribute_type(r->tree, source);
+        IrAtom source = mlir_take_atom(p, mlir_scan_attribute),
+               type = mlir_attribute_type(r->tree, source);
         if (!type) p->at = start, mlir_expected(p, "an attribute with a type", 0);
         bind_one(r, e->rule.variable, type);
         return source;
     }
     case MLIR_SYMBOL:
         text = mlir_take(p, mlir_scan_symbol);
-        return mlir_atom(r->tree, start[1] == '"' ? "%.*s" : "\"%.*s\"", (int)text.length - 1, start + 1);
+        return mlir_atom(r->tree, start[1] == '"' ? "%.*s" : "\"%.*s\"", (int)text.length - 1,
+                         start + 1);
     case MLIR_WORD:
     case MLIR_ENUM: return read_choice(r, e);
-    case MLIR_UNIT: return mlir_expect(p, spelling(r, e->text)), ir_string(r->tree, ir_text("unit"));
+    case MLIR_UNIT:
+        return mlir_expect(p, spelling(r, e->text)), ir_string(r->tree, ir_text("unit"));
     case MLIR_INTEGER:
         text = take_integer(p);
         return mlir_atom(r->tree, "%.*s : %s", IR_TEXT_ARGS(text), spelling(r, e->detail));
@@ -412,7 +442,8 @@ static bool is_written(Reading *r, const MlirElement *e) {
 }
 
 static void leave_out(Reading *r, const MlirElement *e) {
-    if (e->kind == MLIR_REGION) mlir_add(r->p, r->op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0});
+    if (e->kind == MLIR_REGION)
+        mlir_add(r->p, r->op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0});
     if (e->kind == MLIR_TYPE && e->rule.fixed) bind_one(r, e->rule.variable, e->rule.fixed);
 }
 
@@ -456,9 +487,11 @@ static void resolve_operands(Reading *r) {
         MlirRun run = r->groups[group];
         MlirRule rule = r->format->groups[group];
         if (r->format->segments) add_number(sizes, run.count);
-        if (rule.how == MLIR_VARIABLE && rule.many && !run.count && r->variables[rule.variable].count)
+        if (rule.how == MLIR_VARIABLE && rule.many && !run.count &&
+            r->variables[rule.variable].count)
             type_by(r, rule, 0, 0);
-        for (uint32_t i = 0; i < run.count && rule.how != MLIR_WRITTEN; i++, run.first = ir_next(r->tree, run.first))
+        for (uint32_t i = 0; i < run.count && rule.how != MLIR_WRITTEN;
+             i++, run.first = ir_next(r->tree, run.first))
             mlir_resolve_operand(r->p, run.first, type_by(r, rule, i, run.count));
     }
     if (r->format->segments && !mlir_attribute(r->tree, r->op, r->format->segments))

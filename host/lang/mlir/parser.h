@@ -25,9 +25,9 @@ typedef struct {
     IrId region;         /* the innermost; at first, the file */
     const char *dialect; /* that a name with no dot belongs to, or NULL */
 
-    IrMap names;      /* a visible value by its name; a block by its region and name */
-    IrIds visible;    /* the values of the open regions */
-    IrIds forward;    /* values and blocks that were used before they were defined */
+    IrMap names;          /* a visible value by its name; a block by its region and name */
+    IrIds visible;        /* the values of the open regions */
+    IrIds forward;        /* values and blocks that were used before they were defined */
     IR_VEC(IrAtom) types; /* a stack: each open operation has a part of it */
     IR_VEC(MlirResultGroup) results;
     IrBuffer text, more_text;
@@ -56,7 +56,9 @@ bool mlir_sees(const MlirParser *p, const char *token);
 bool mlir_accept_token(MlirParser *p, const char *token);
 void mlir_expect(MlirParser *p, const char *token);
 /* `{`, but not the `{-#` of resources. */
-static inline bool mlir_sees_brace(const MlirParser *p) { return p->at[0] == '{' && p->at[1] != '-'; }
+static inline bool mlir_sees_brace(const MlirParser *p) {
+    return p->at[0] == '{' && p->at[1] != '-';
+}
 
 /* Takes what a scanner finds. */
 IrText mlir_take(MlirParser *p, MlirScanner *scanner);
@@ -67,7 +69,8 @@ static inline IrAtom mlir_take_atom(MlirParser *p, MlirScanner *scanner) {
 
 /* A new last child of `parent`, or a detached node if that is 0. */
 IrId mlir_add(MlirParser *p, IrId parent, unsigned field, unsigned kind, IrSpan span);
-void mlir_add_attribute(MlirParser *p, IrId op, IrAtom name, IrAtom source, bool inherent, IrSpan span);
+void mlir_add_attribute(MlirParser *p, IrId op, IrAtom name, IrAtom source, bool inherent,
+                        IrSpan span);
 void mlir_parse_dictionary(MlirParser *p, IrId op, bool inherent);
 /* Pushes one or more types that commas separate; or any number in parentheses, or else just one. */
 uint32_t mlir_parse_types(MlirParser *p);

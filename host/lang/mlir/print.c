@@ -14,7 +14,9 @@ static bool any_is_dirty(const IrTree *tree, IrId first) {
     return false;
 }
 
-static MlirRun all_of(const IrTree *tree, IrId first) { return (MlirRun){first, mlir_count(tree, first)}; }
+static MlirRun all_of(const IrTree *tree, IrId first) {
+    return (MlirRun){first, mlir_count(tree, first)};
+}
 
 /* Names, types and attributes. */
 
@@ -34,7 +36,8 @@ void mlir_print_name(MlirPrinter *p, IrId id) {
     const IrTree *tree = p->tree;
     IrId target = ir_kind(tree, id) == MLIR_Value ? id : mlir_target(tree, id);
     put_definition(p, target);
-    if (follows_in_group(tree, ir_next(tree, target)) && !follows_in_group(tree, target)) mlir_put(p, "#0");
+    if (follows_in_group(tree, ir_next(tree, target)) && !follows_in_group(tree, target))
+        mlir_put(p, "#0");
 }
 
 void mlir_print_names(MlirPrinter *p, MlirRun run) {
@@ -52,7 +55,8 @@ void mlir_print_types(MlirPrinter *p, MlirRun run) {
 }
 
 void mlir_print_result_types(MlirPrinter *p, MlirRun run) {
-    bool is_bare = run.count == 1 && ir_atom_text(p->tree, mlir_type_of(p->tree, run.first)).data[0] != '(';
+    bool is_bare =
+        run.count == 1 && ir_atom_text(p->tree, mlir_type_of(p->tree, run.first)).data[0] != '(';
     if (!is_bare) mlir_put(p, "(");
     mlir_print_types(p, run);
     if (!is_bare) mlir_put(p, ")");
@@ -69,7 +73,8 @@ void mlir_print_attributes(MlirPrinter *p, IrId op, MlirAttributeFilter *wanted,
     bool is_open = false;
     IR_EACH (id, p->tree, MLIR(Operation, p->tree, op)->attrs) {
         const MlirAttribute *attribute = MLIR(Attribute, p->tree, id);
-        IrText name = ir_atom_text(p->tree, attribute->name), source = ir_atom_text(p->tree, attribute->source);
+        IrText name = ir_atom_text(p->tree, attribute->name),
+               source = ir_atom_text(p->tree, attribute->source);
         if (!wanted(attribute, format)) continue;
         if (!name.length) {
             ir_buffer_format(p->out, " <%s>", source.data);
@@ -126,7 +131,8 @@ static void print_generic(MlirPrinter *p, IrId id) {
 static void print_results(MlirPrinter *p, IrId result) {
     const IrTree *tree = p->tree;
     /* Results that had no names in the source need none while nothing is edited. */
-    if (!MLIR(Value, tree, result)->name && !ir_has(tree, ir_parent(tree, result), IR_DIRTY)) return;
+    if (!MLIR(Value, tree, result)->name && !ir_has(tree, ir_parent(tree, result), IR_DIRTY))
+        return;
     while (result) {
         uint32_t count = 1;
         put_definition(p, result);
@@ -154,12 +160,15 @@ static bool arguments_changed(const IrTree *tree, IrId block) {
            any_is_dirty(tree, MLIR(Block, tree, block)->arguments);
 }
 
-/* Whether all of an operation's text still holds, but for its uses and the insides of its regions. */
+/* Whether all of an operation's text still holds, but for its uses and the insides of its regions.
+ */
 static bool can_patch(const MlirPrinter *p, IrId id) {
     const IrTree *tree = p->tree;
     const MlirOperation *op = MLIR(Operation, tree, id);
-    if (p->format != IR_FORMAT_KEEP || !has_text(tree, id) || ir_has(tree, id, IR_EDITED)) return false;
-    if (op->abbreviated && !(p->dialect && ir_text_starts(ir_atom_text(tree, op->name), p->dialect)))
+    if (p->format != IR_FORMAT_KEEP || !has_text(tree, id) || ir_has(tree, id, IR_EDITED))
+        return false;
+    if (op->abbreviated &&
+        !(p->dialect && ir_text_starts(ir_atom_text(tree, op->name), p->dialect)))
         return false;
     if (any_is_dirty(tree, op->results) || any_is_dirty(tree, op->attrs)) return false;
     IR_EACH (region, tree, op->regions) {
@@ -173,7 +182,8 @@ static bool can_patch(const MlirPrinter *p, IrId id) {
 }
 
 static int by_position(const void *a, const void *b, void *tree) {
-    uint32_t x = ir_node(tree, *(const IrId *)a)->span.from, y = ir_node(tree, *(const IrId *)b)->span.from;
+    uint32_t x = ir_node(tree, *(const IrId *)a)->span.from,
+             y = ir_node(tree, *(const IrId *)b)->span.from;
     return (x > y) - (x < y);
 }
 
@@ -183,11 +193,13 @@ static void print_patched(MlirPrinter *p, IrId id) {
     uint32_t first = p->patches.count, done = op->node.span.from;
     if (ir_has(tree, id, IR_DIRTY) || op->regions)
         IR_EACH_CHILD (child, tree, id)
-            if (ir_kind(tree, child) == MLIR_Region ? has_text(tree, child) && (!p->keeps_lines || ir_has(tree, child, IR_DIRTY))
-                                                    : ir_has(tree, child, IR_DIRTY))
+            if (ir_kind(tree, child) == MLIR_Region
+                    ? has_text(tree, child) && (!p->keeps_lines || ir_has(tree, child, IR_DIRTY))
+                    : ir_has(tree, child, IR_DIRTY))
                 ir_vec_push(&p->patches, child);
     uint32_t end = p->patches.count;
-    if (end - first > 1) qsort_r(p->patches.items + first, end - first, sizeof(IrId), by_position, tree);
+    if (end - first > 1)
+        qsort_r(p->patches.items + first, end - first, sizeof(IrId), by_position, tree);
     for (uint32_t i = first; i < end; i++) {
         IrId child = p->patches.items[i];
         mlir_put_source(p, done, ir_node(tree, child)->span.from);
@@ -197,7 +209,8 @@ static void print_patched(MlirPrinter *p, IrId id) {
             continue;
         }
         IrSpan label = ir_node(tree, MLIR(Region, tree, child)->blocks)->span;
-        mlir_print_region(p, child, (MlirRegionForm){!op->generic, label.from == label.to, true, true});
+        mlir_print_region(p, child,
+                          (MlirRegionForm){!op->generic, label.from == label.to, true, true});
     }
     mlir_put_source(p, done, op->node.span.to);
     p->patches.count = first;
@@ -213,7 +226,8 @@ static void print_item(MlirPrinter *p, IrId id) {
         mlir_put_source(p, ir_node(tree, id)->span.from, ir_node(tree, id)->span.to);
     } else {
         mlir_put_atom(p, ir_slots(tree, id)[0]);
-        if (ir_kind(tree, id) == MLIR_Alias) mlir_put(p, " = "), mlir_put_atom(p, MLIR(Alias, tree, id)->source);
+        if (ir_kind(tree, id) == MLIR_Alias)
+            mlir_put(p, " = "), mlir_put_atom(p, MLIR(Alias, tree, id)->source);
     }
     p->keeps_lines = kept_lines;
 }
@@ -274,10 +288,12 @@ void mlir_print_region(MlirPrinter *p, IrId id, MlirRegionForm form) {
     }
     const char *dialect = p->dialect;
     bool kept_lines = p->keeps_lines;
-    if (form.is_custom) p->dialect = mlir_default_dialect(ir_text(ir_type_name(tree, ir_parent(tree, id))));
+    if (form.is_custom)
+        p->dialect = mlir_default_dialect(ir_text(ir_type_name(tree, ir_parent(tree, id))));
     p->keeps_lines &= !ir_has(tree, id, IR_MOVED);
     p->depth++;
-    if (ir_has(tree, id, IR_DIRTY) || !MLIR(Block, tree, region->blocks)->name) mlir_name_blocks(tree, id);
+    if (ir_has(tree, id, IR_DIRTY) || !MLIR(Block, tree, region->blocks)->name)
+        mlir_name_blocks(tree, id);
     mlir_put(p, "{");
     mlir_trail_opener(p, region->node.span.from ? region->node.span.from + 1 : 0);
     IR_EACH (block, tree, region->blocks) {
@@ -288,7 +304,8 @@ void mlir_print_region(MlirPrinter *p, IrId id, MlirRegionForm form) {
             print_label(p, block);
             mlir_trail(p, block);
         }
-        print_items(p, MLIR(Block, tree, block)->operations, 1, form.is_custom && form.implies_terminator);
+        print_items(p, MLIR(Block, tree, block)->operations, 1,
+                    form.is_custom && form.implies_terminator);
         p->keeps_lines = in_region;
     }
     mlir_lead_closer(p, region->node.span.from ? region->node.span.to - 1 : 0);
@@ -329,7 +346,8 @@ static void print_node(MlirPrinter *p, IrId id) {
     case MLIR_Attribute: mlir_put_atom(p, MLIR(Attribute, tree, id)->source); break;
     default:
         /* Its own text may leave out its dialect. */
-        if (ir_kind(tree, id) == MLIR_Operation && MLIR(Operation, tree, id)->abbreviated && ir_text_starts(ir_text(ir_type_name(tree, id)), "func."))
+        if (ir_kind(tree, id) == MLIR_Operation && MLIR(Operation, tree, id)->abbreviated &&
+            ir_text_starts(ir_text(ir_type_name(tree, id)), "func."))
             p->dialect = "func";
         print_item(p, id);
     }
@@ -352,13 +370,20 @@ static void follow_style(MlirPrinter *p, IrId node) {
     if (ir_parent(p->tree, node)) p->indent.base = ir_sources_indentation(sources, at);
 }
 
-bool mlir_print(IrTree *tree, IrId node, IrFormat format, bool is_file, IrBuffer *out, IrError *error) {
+bool mlir_print(IrTree *tree, IrId node, IrFormat format, bool is_file, IrBuffer *out,
+                IrError *error) {
     if (has_borrowed(tree, node)) node = ir_copy(tree, node);
     if (is_file && !mlir_verify(tree, node, true, error)) return false;
-    bool is_whole = is_file || ir_kind(tree, node) == MLIR_File ||
-                    (ir_kind(tree, node) == MLIR_Operation && (mlir_info(tree, node)->traits & MLIR_ISOLATED));
+    bool is_whole =
+        is_file || ir_kind(tree, node) == MLIR_File ||
+        (ir_kind(tree, node) == MLIR_Operation && (mlir_info(tree, node)->traits & MLIR_ISOLATED));
     if (is_whole && ir_has(tree, node, IR_DIRTY)) mlir_name_values(tree, node);
-    MlirPrinter printer = {tree, out, format, "\n", ir_text("  "), .dialect = "builtin",
+    MlirPrinter printer = {tree,
+                           out,
+                           format,
+                           "\n",
+                           ir_text("  "),
+                           .dialect = "builtin",
                            .keeps_lines = format == IR_FORMAT_KEEP};
     out->length = 0;
     IrSpan span = ir_node(tree, node)->span;
@@ -368,6 +393,7 @@ bool mlir_print(IrTree *tree, IrId node, IrFormat format, bool is_file, IrBuffer
     if (is_file && ir_kind(tree, node) != MLIR_File) mlir_put(&printer, printer.newline);
     ir_vec_free(&printer.comments);
     ir_vec_free(&printer.patches);
-    return !printer.too_deep || ir_fail(error, ir_location(tree, printer.too_deep),
-                                        "nested too deeply: the limit is %d levels", IR_NESTING_LIMIT);
+    return !printer.too_deep ||
+           ir_fail(error, ir_location(tree, printer.too_deep),
+                   "nested too deeply: the limit is %d levels", IR_NESTING_LIMIT);
 }

@@ -13,11 +13,14 @@ typedef struct {
     IrId argument, successor, region; /* the next of each */
 } Writing;
 
-static const char *spelling(const Writing *w, IrAtom atom) { return ir_atom_text(w->tree, atom).data; }
+static const char *spelling(const Writing *w, IrAtom atom) {
+    return ir_atom_text(w->tree, atom).data;
+}
 
 /* Empty if there is none. */
 static IrText attribute_text(const Writing *w, IrAtom name) {
-    return ir_atom_text(w->tree, MLIR(Attribute, w->tree, mlir_attribute(w->tree, w->op, name))->source);
+    return ir_atom_text(w->tree,
+                        MLIR(Attribute, w->tree, mlir_attribute(w->tree, w->op, name))->source);
 }
 
 static IrText named_text(const Writing *w, const char *name) {
@@ -28,7 +31,8 @@ static IrText named_text(const Writing *w, const char *name) {
 static bool strip(IrText *text, const char *prefix, const char *suffix) {
     size_t before = strlen(prefix), after = strlen(suffix);
     if (text->length < before + after || !ir_text_starts(*text, prefix) ||
-        memcmp(text->data + text->length - after, suffix, after) != 0 || memchr(text->data, '\n', text->length))
+        memcmp(text->data + text->length - after, suffix, after) != 0 ||
+        memchr(text->data, '\n', text->length))
         return false;
     *text = (IrText){text->data + before, text->length - before - after};
     return true;
@@ -61,7 +65,8 @@ static bool write_arguments(Writing *w, const MlirElement *e) {
     for (; count--; w->argument = ir_next(w->tree, w->argument)) {
         if (!w->argument || MLIR(Value, w->tree, w->argument)->loc) return false;
         mlir_print_name(w->p, w->argument);
-        if (inits.first) mlir_put(w->p, " = "), mlir_print_names(w->p, take(w->tree, &inits.first, 1));
+        if (inits.first)
+            mlir_put(w->p, " = "), mlir_print_names(w->p, take(w->tree, &inits.first, 1));
         if (count) mlir_put(w->p, ", ");
     }
     return true;
@@ -79,11 +84,13 @@ static bool write_function_type(Writing *w, const MlirElement *e) {
     mlir_print_result_types(p, w->parts.variables[e->rule.variable]);
     if (!e->detail) return true;
     IrId whole = w->parts.variables[*spelling(w, e->detail) - 'A'].first;
-    return whole && mlir_same_text(w->tree, mlir_type_of(w->tree, whole),
-                                   ir_string(w->tree, (IrText){p->out->data + start, p->out->length - start}));
+    return whole && mlir_same_text(
+                        w->tree, mlir_type_of(w->tree, whole),
+                        ir_string(w->tree, (IrText){p->out->data + start, p->out->length - start}));
 }
 
-static bool write_indices(Writing *w, IrText list, MlirRun operands, const char *opener, const char *closer) {
+static bool write_indices(Writing *w, IrText list, MlirRun operands, const char *opener,
+                          const char *closer) {
     if (!strip_array(&list, "array<i64")) return false;
     mlir_put(w->p, opener);
     for (IrText item; mlir_take_item(&list, &item);) {
@@ -105,7 +112,8 @@ static bool write_region(Writing *w, IrId region, IrAtom terminator, bool implie
     if (!region || (implies_block && !block) ||
         (terminator && !(last && (mlir_info(tree, last)->traits & MLIR_TERMINATOR))))
         return false;
-    MlirRegionForm form = {true, w->hides_arguments, implies_block, last && MLIR(Operation, tree, last)->name == terminator};
+    MlirRegionForm form = {true, w->hides_arguments, implies_block,
+                           last && MLIR(Operation, tree, last)->name == terminator};
     if (!w->is_trial) mlir_print_region(w->p, region, form);
     w->hides_arguments = false;
     return true;
@@ -124,10 +132,13 @@ static bool write_parameters(Writing *w, IrText types, const char *attribute, Ir
     if (has_attributes && !strip(&dictionaries, "[", "]")) return false;
     while (mlir_take_item(&types, &type)) {
         const MlirValue *argument = MLIR(Value, w->tree, arguments);
-        if (is_named && !mlir_same_text(w->tree, argument->tpe, ir_string(w->tree, type))) return false;
+        if (is_named && !mlir_same_text(w->tree, argument->tpe, ir_string(w->tree, type)))
+            return false;
         if (is_named) mlir_print_name(w->p, arguments), mlir_put(w->p, ": ");
         put_text(w, type);
-        if (has_attributes && (!mlir_take_item(&dictionaries, &dictionary) || dictionary.data[0] != '{')) return false;
+        if (has_attributes &&
+            (!mlir_take_item(&dictionaries, &dictionary) || dictionary.data[0] != '{'))
+            return false;
         if (has_attributes && mlir_inside(dictionary).length)
             shows_attributes = true, mlir_put(w->p, " "), put_text(w, dictionary);
         if (argument->loc) mlir_put(w->p, " "), mlir_put_atom(w->p, argument->loc);
@@ -141,12 +152,15 @@ static bool write_signature(Writing *w) {
     IrText type = named_text(w, "function_type");
     if (!strip(&type, "", "") || type.data[0] != '(') return false;
     IrText inputs = mlir_inside(type), results = mlir_function_results(type), rest = results, first;
-    IrId entry = MLIR(Region, w->tree, w->region)->blocks, arguments = MLIR(Block, w->tree, entry)->arguments;
+    IrId entry = MLIR(Region, w->tree, w->region)->blocks,
+         arguments = MLIR(Block, w->tree, entry)->arguments;
     bool is_single = mlir_take_item(&rest, &first) && !rest.length && first.data[0] != '(';
     if (is_single && first.data + first.length != type.data + type.length) return false;
     w->hides_arguments = true;
     mlir_put(w->p, "(");
-    if ((entry && inputs.length && !arguments) || !write_parameters(w, inputs, "arg_attrs", arguments)) return false;
+    if ((entry && inputs.length && !arguments) ||
+        !write_parameters(w, inputs, "arg_attrs", arguments))
+        return false;
     mlir_put(w->p, ")");
     bool is_bare = !results.length || (is_single && !named_text(w, "res_attrs").length);
     if (results.length) mlir_put(w->p, is_bare ? " -> " : " -> (");
@@ -169,16 +183,21 @@ static bool write_target(Writing *w, MlirRun operands) {
 }
 
 static bool write_switch(Writing *w, const MlirElement *e) {
-    IrText sizes = named_text(w, "case_operand_segments"), values = named_text(w, "case_values"), size, value;
+    IrText sizes = named_text(w, "case_operand_segments"), values = named_text(w, "case_values"),
+           size, value;
     MlirRun operands = w->parts.groups[e->group + 1];
     IrAtom flag = mlir_type_of(w->tree, w->parts.variables[e->rule.variable].first);
-    IrAtom suffix = mlir_atom(w->tree, "]> : vector<%ux%s>", mlir_count(w->tree, w->successor) - 1, spelling(w, flag));
-    if (!strip_array(&sizes, "array<i32") || (values.length && !strip(&values, "dense<[", spelling(w, suffix)))) return false;
+    IrAtom suffix = mlir_atom(w->tree, "]> : vector<%ux%s>", mlir_count(w->tree, w->successor) - 1,
+                              spelling(w, flag));
+    if (!strip_array(&sizes, "array<i32") ||
+        (values.length && !strip(&values, "dense<[", spelling(w, suffix))))
+        return false;
     mlir_put(w->p, "[ default");
     if (!write_target(w, w->parts.groups[e->group])) return false;
     while (mlir_take_item(&sizes, &size)) {
         uint32_t count = (uint32_t)strtoul(size.data, NULL, 10);
-        if (!mlir_take_item(&values, &value) || !is_integer(value) || count > operands.count) return false;
+        if (!mlir_take_item(&values, &value) || !is_integer(value) || count > operands.count)
+            return false;
         mlir_put(w->p, ", ");
         put_text(w, value);
         operands.count -= count;
@@ -214,7 +233,8 @@ static bool write_bounds(Writing *w, const MlirElement *e) {
 static bool name_choice(Writing *w, const MlirElement *e, IrText *text) {
     IrText choices = ir_atom_text(w->tree, e->choices), source = *text;
     int choice = ir_text_is(source, "true") ? 1 : (int)strtol(source.data, NULL, 10);
-    if (choice < 0 || !ir_text_is(source, spelling(w, mlir_enum_attribute(w->tree, e, choice)))) return false;
+    if (choice < 0 || !ir_text_is(source, spelling(w, mlir_enum_attribute(w->tree, e, choice))))
+        return false;
     while (mlir_take_item(&choices, text))
         if (!choice--) return true;
     return false;
@@ -237,7 +257,9 @@ static bool shorten(Writing *w, const MlirElement *e, IrText *text) {
         return true;
     case MLIR_WORD: return strip(text, "\"", "\"") && mlir_choice(w->tree, e, *text) >= 0;
     case MLIR_UNIT: return *text = ir_atom_text(w->tree, e->text), ir_text_is(bare, "unit");
-    case MLIR_INTEGER: return strip(text, "", spelling(w, e->detail)) && strip(text, "", " : ") && is_integer(*text);
+    case MLIR_INTEGER:
+        return strip(text, "", spelling(w, e->detail)) && strip(text, "", " : ") &&
+               is_integer(*text);
     case MLIR_ENUM: return name_choice(w, e, text);
     case MLIR_FLAGS: return strip(text, spelling(w, e->detail), "") && text->data[0] == '<';
     case MLIR_MAP: return strip(text, "affine_map<", ">");
@@ -260,11 +282,13 @@ static bool is_left_over(const MlirAttribute *attribute, const MlirFormat *forma
 /* Whether each attribute has a place, and just one. */
 static bool has_room_for_attributes(const Writing *w) {
     bool has_dictionary = false;
-    for (unsigned i = 0; i < w->format->count; i++) has_dictionary |= w->format->elements[i].kind == MLIR_DICTIONARY;
+    for (unsigned i = 0; i < w->format->count; i++)
+        has_dictionary |= w->format->elements[i].kind == MLIR_DICTIONARY;
     IR_EACH (id, w->tree, MLIR(Operation, w->tree, w->op)->attrs) {
         const MlirAttribute *attribute = MLIR(Attribute, w->tree, id);
-        if (is_left_over(attribute, w->format) ? !has_dictionary || !*spelling(w, attribute->name)
-                                               : mlir_attribute(w->tree, w->op, attribute->name) != id)
+        if (is_left_over(attribute, w->format)
+                ? !has_dictionary || !*spelling(w, attribute->name)
+                : mlir_attribute(w->tree, w->op, attribute->name) != id)
             return false;
     }
     return true;
@@ -279,7 +303,8 @@ static bool has_content(const Writing *w, const MlirElement *e) {
     case MLIR_INITS: return w->parts.groups[e->group].count;
     case MLIR_BIND: return w->argument;
     case MLIR_TYPE:
-    case MLIR_RESULT_TYPES: return variable.count && mlir_type_of(w->tree, variable.first) != e->rule.fixed;
+    case MLIR_RESULT_TYPES:
+        return variable.count && mlir_type_of(w->tree, variable.first) != e->rule.fixed;
     case MLIR_SUCCESSOR: return w->successor;
     case MLIR_REGION: return MLIR(Region, w->tree, w->region)->blocks;
     default: return e->kind >= MLIR_ATTRIBUTE && mlir_attribute(w->tree, w->op, e->text);
@@ -297,9 +322,11 @@ static bool write_element(Writing *w, const MlirElement *e) {
     case MLIR_INITS:
     case MLIR_BIND: return write_arguments(w, e);
     case MLIR_TYPE: return mlir_print_types(p, variable), variable.count;
-    case MLIR_RESULT_TYPES: return mlir_put(p, "("), mlir_print_types(p, variable), mlir_put(p, ")"), true;
+    case MLIR_RESULT_TYPES:
+        return mlir_put(p, "("), mlir_print_types(p, variable), mlir_put(p, ")"), true;
     case MLIR_FUNCTION_TYPE: return write_function_type(w, e);
-    case MLIR_SUCCESSOR: return w->successor && (mlir_print_names(p, take(w->tree, &w->successor, 1)), true);
+    case MLIR_SUCCESSOR:
+        return w->successor && (mlir_print_names(p, take(w->tree, &w->successor, 1)), true);
     case MLIR_REGION: return write_next_region(w, e->text, false);
     case MLIR_BODY: return write_next_region(w, 0, true);
     case MLIR_REGION_LIST:
@@ -307,14 +334,16 @@ static bool write_element(Writing *w, const MlirElement *e) {
             if (w->region) mlir_put(p, ", ");
         return true;
     case MLIR_DICTIONARY:
-        mlir_print_attributes(p, w->op, is_left_over, w->format,
-                              e->text ? spelling(w, mlir_atom(w->tree, "%s {", spelling(w, e->text))) : "{", "}");
+        mlir_print_attributes(
+            p, w->op, is_left_over, w->format,
+            e->text ? spelling(w, mlir_atom(w->tree, "%s {", spelling(w, e->text))) : "{", "}");
         return true;
     case MLIR_SIGNATURE: return write_signature(w);
     case MLIR_SWITCH: return write_switch(w, e);
     case MLIR_CASES: return write_cases(w);
     case MLIR_BOUNDS: return write_bounds(w, e);
-    case MLIR_INDICES: return write_indices(w, attribute_text(w, e->text), w->parts.groups[e->group], "[", "]");
+    case MLIR_INDICES:
+        return write_indices(w, attribute_text(w, e->text), w->parts.groups[e->group], "[", "]");
     default: return write_attribute(w, e);
     }
 }
@@ -333,7 +362,8 @@ static bool write_spaced(Writing *w, const MlirElement *e) {
 
 static void write_name(Writing *w) {
     IrText name = ir_atom_text(w->tree, MLIR(Operation, w->tree, w->op)->name), rest = name;
-    bool is_short = w->p->dialect && strip(&rest, w->p->dialect, "") && strip(&rest, ".", "") && !strchr(rest.data, '.');
+    bool is_short = w->p->dialect && strip(&rest, w->p->dialect, "") && strip(&rest, ".", "") &&
+                    !strchr(rest.data, '.');
     put_text(w, is_short ? rest : name);
 }
 
@@ -361,7 +391,8 @@ static bool write_operation(Writing *w) {
 bool mlir_print_custom(MlirPrinter *p, IrId op) {
     Writing w = {p, p->tree, op, mlir_info(p->tree, op)->format};
     IrError unused;
-    if (!w.format || mlir_fit(p->tree, op, w.format, &w.parts, &unused) != MLIR_FITS || !has_room_for_attributes(&w))
+    if (!w.format || mlir_fit(p->tree, op, w.format, &w.parts, &unused) != MLIR_FITS ||
+        !has_room_for_attributes(&w))
         return false;
     size_t start = p->out->length;
     w.is_trial = MLIR(Operation, p->tree, op)->regions;

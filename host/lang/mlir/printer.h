@@ -22,12 +22,12 @@ typedef struct {
     IrFormat format;
     const char *newline;
     IrText step;
-    MlirIndent indent;    /* of the operation that is being printed */
-    bool keeps_lines;     /* it is where its text was, so the lines in it need no new indentation */
-    bool in_comment;      /* so the line must end first */
-    size_t start;         /* no line end is written while the output is this short */
-    uint32_t header_end;  /* the comments before this place in the source are printed already */
-    const char *dialect;  /* that a name may leave out here, or NULL */
+    MlirIndent indent;   /* of the operation that is being printed */
+    bool keeps_lines;    /* it is where its text was, so the lines in it need no new indentation */
+    bool in_comment;     /* so the line must end first */
+    size_t start;        /* no line end is written while the output is this short */
+    uint32_t header_end; /* the comments before this place in the source are printed already */
+    const char *dialect; /* that a name may leave out here, or NULL */
     uint32_t depth;
     IrId too_deep;
     IrComments comments;
@@ -46,10 +46,12 @@ static inline void mlir_put_source(MlirPrinter *p, uint32_t from, uint32_t to) {
 
 /* layout.c */
 void mlir_newline(MlirPrinter *p);
-/* All that stands between an operation or a label and what came before it; and after it on its line. */
+/* All that stands between an operation or a label and what came before it; and after it on its
+ * line. */
 void mlir_lead(MlirPrinter *p, IrId id);
 void mlir_trail(MlirPrinter *p, IrId id);
-/* The same before the `}` or the end of the file at `at`, and after the `{` that ends there. 0: it is new. */
+/* The same before the `}` or the end of the file at `at`, and after the `{` that ends there. 0: it
+ * is new. */
 void mlir_lead_closer(MlirPrinter *p, uint32_t at);
 void mlir_trail_opener(MlirPrinter *p, uint32_t at);
 /* The indentation for the operations from `first` on, which lie `steps` deeper than their owner. */

@@ -53,7 +53,8 @@ const char *mlir_scan_string(MlirScan *scan, const char *at) {
 }
 
 static bool enter(MlirScan *scan, const char *at) {
-    return ++scan->depth <= IR_NESTING_LIMIT || fail(scan, at, "at most 5000 levels of nesting", NULL);
+    return ++scan->depth <= IR_NESTING_LIMIT ||
+           fail(scan, at, "at most 5000 levels of nesting", NULL);
 }
 
 static const char *leave(MlirScan *scan, const char *end) {
@@ -73,12 +74,12 @@ const char *mlir_scan_brackets(MlirScan *scan, const char *at) {
     if (!enter(scan, opener)) return NULL;
     while (at) {
         while (!stops[(uint8_t)*at]) at++;
-        bool is_operator =
-            (*at == '>' && (at[-1] == '-' || (at[1] == '=' && *opener != '<'))) ||
-            (*at == '<' && at[1] == '=');
+        bool is_operator = (*at == '>' && (at[-1] == '-' || (at[1] == '=' && *opener != '<'))) ||
+                           (*at == '<' && at[1] == '=');
         if (is_operator) at++;
         else if (*at == closer[1]) return leave(scan, at + 1);
-        else if (*at == '/') at = at[1] == '/' && ir_is_space(at[-1]) ? mlir_scan_space(at) : at + 1;
+        else if (*at == '/')
+            at = at[1] == '/' && ir_is_space(at[-1]) ? mlir_scan_space(at) : at + 1;
         else if (*at == '"') at = mlir_scan_string(scan, at);
         else if (ir_is_one_of(*at, "<([{")) at = mlir_scan_brackets(scan, at);
         else return fail(scan, at, closer, opener);
@@ -92,7 +93,8 @@ static const char *scan_body(MlirScan *scan, const char *at, const char *opener)
 }
 
 /* Items between brackets, the first of which is at `at`. */
-static const char *scan_list(MlirScan *scan, const char *at, const char *closer, MlirScanner *item) {
+static const char *scan_list(MlirScan *scan, const char *at, const char *closer,
+                             MlirScanner *item) {
     const char *opener = at;
     if (!enter(scan, at)) return NULL;
     at = mlir_scan_space(at + 1);
@@ -132,10 +134,11 @@ const char *mlir_scan_type(MlirScan *scan, const char *at) {
     const char *end = mlir_scan_word(at), *letter = at + (*at == 's' || *at == 'u');
     IrText word = {at, (size_t)(end - at)};
     if (*letter == 'i' && ir_is_digit(letter[1]) && scan_digits(letter + 1) == end) return end;
-    if (word.length && ir_words_have("index f64 f32 f16 bf16 tf32 f80 f128 none f8E5M2 f8E4M3 f8E3M4 "
-                                     "f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ f8E8M0FNU "
-                                     "f6E2M3FN f6E3M2FN f4E2M1FN",
-                                     word))
+    if (word.length &&
+        ir_words_have("index f64 f32 f16 bf16 tf32 f80 f128 none f8E5M2 f8E4M3 f8E3M4 "
+                      "f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ f8E8M0FNU "
+                      "f6E2M3FN f6E3M2FN f4E2M1FN",
+                      word))
         return end;
     if (word.length && ir_words_have("memref tensor vector complex tuple", word))
         return scan_body(scan, end, "'<'");

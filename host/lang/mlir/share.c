@@ -34,7 +34,8 @@ typedef struct {
 static uint64_t class_of(Sharing *s, MlirTouch touch) {
     if (!touch.value) return ir_pair(touch.name, HEAP);
     if (!ir_map_get(&s->class_of, touch.value))
-        ir_map_set(&s->class_of, touch.value, mlir_is_private(s->tree, touch.value) ? touch.value : HEAP);
+        ir_map_set(&s->class_of, touch.value,
+                   mlir_is_private(s->tree, touch.value) ? touch.value : HEAP);
     return ir_map_get(&s->class_of, touch.value);
 }
 
@@ -54,7 +55,7 @@ static bool still_holds(Sharing *s, const Entry *entry) {
     for (unsigned i = 0; i < info->access_count; i++) {
         uint64_t class = class_of(s, mlir_touch_of(s->tree, entry->op, info->accesses[i]));
         if (ir_map_get(&s->stamps, class) > entry->time || s->universal_stamp > entry->time ||
-            ((uint32_t)class == HEAP && s->global_stamp > entry->time))
+            ((uint32_t) class == HEAP && s->global_stamp > entry->time))
             return false;
     }
     return true;
@@ -70,12 +71,14 @@ static inline uint64_t mix(uint64_t hash, uint64_t more) {
 static uint64_t hash_operands(const IrTree *tree, IrId first, bool in_any_order) {
     uint64_t hash = 1;
     IR_EACH (operand, tree, first)
-        hash = in_any_order ? hash + mix(0, mlir_target(tree, operand)) : mix(hash, mlir_target(tree, operand));
+        hash = in_any_order ? hash + mix(0, mlir_target(tree, operand))
+                            : mix(hash, mlir_target(tree, operand));
     return hash;
 }
 
 static bool same_operands(const IrTree *tree, IrId a, IrId b) {
-    while (a && b && mlir_target(tree, a) == mlir_target(tree, b)) a = ir_next(tree, a), b = ir_next(tree, b);
+    while (a && b && mlir_target(tree, a) == mlir_target(tree, b))
+        a = ir_next(tree, a), b = ir_next(tree, b);
     return !a && !b;
 }
 
@@ -94,7 +97,9 @@ static bool is_default(const IrTree *tree, IrId attribute) {
 static bool has_attributes_of(const IrTree *tree, IrId op, IrId other) {
     IR_EACH (id, tree, MLIR(Operation, tree, other)->attrs) {
         const MlirAttribute *wanted = MLIR(Attribute, tree, id);
-        if (MLIR(Attribute, tree, mlir_attribute(tree, op, wanted->name))->source != wanted->source && !is_default(tree, id))
+        if (MLIR(Attribute, tree, mlir_attribute(tree, op, wanted->name))->source !=
+                wanted->source &&
+            !is_default(tree, id))
             return false;
     }
     return true;
@@ -105,7 +110,9 @@ static uint64_t hash_operation(const IrTree *tree, IrId id, unsigned traits) {
     uint64_t hash = mix(hash_operands(tree, op->operands, traits & MLIR_COMMUTATIVE), op->name);
     IR_EACH (result, tree, op->results) hash = mix(hash, MLIR(Value, tree, result)->tpe);
     IR_EACH (attribute, tree, op->attrs)
-        if (!is_default(tree, attribute)) hash += mix(MLIR(Attribute, tree, attribute)->name, MLIR(Attribute, tree, attribute)->source);
+        if (!is_default(tree, attribute))
+            hash += mix(MLIR(Attribute, tree, attribute)->name,
+                        MLIR(Attribute, tree, attribute)->source);
     return hash;
 }
 
@@ -115,7 +122,8 @@ static bool same_operation(IrTree *tree, IrId x, IrId y, unsigned traits) {
     IrId first = a->results, second = b->results;
     while (first && second && mlir_type_of(tree, first) == mlir_type_of(tree, second))
         first = ir_next(tree, first), second = ir_next(tree, second);
-    return a->name == b->name && !first && !second && has_attributes_of(tree, x, y) && has_attributes_of(tree, y, x) &&
+    return a->name == b->name && !first && !second && has_attributes_of(tree, x, y) &&
+           has_attributes_of(tree, y, x) &&
            (same_operands(tree, a->operands, b->operands) ||
             ((traits & MLIR_COMMUTATIVE) && swapped_operands(tree, a->operands, b->operands)));
 }
@@ -124,7 +132,9 @@ static bool same_operation(IrTree *tree, IrId x, IrId y, unsigned traits) {
 
 static const Entry *look_up(Sharing *s, uint64_t hash) {
     uint32_t number = ir_map_get(&s->table, hash | 1);
-    return number && (!s->knows_memory || still_holds(s, &s->entries.items[number - 1])) ? &s->entries.items[number - 1] : NULL;
+    return number && (!s->knows_memory || still_holds(s, &s->entries.items[number - 1]))
+               ? &s->entries.items[number - 1]
+               : NULL;
 }
 
 static void remember(Sharing *s, uint64_t hash, IrId op) {
@@ -142,7 +152,9 @@ static void forget_from(Sharing *s, uint32_t count) {
 /* `values` is a list of results, or of operands. */
 static void replace(Sharing *s, IrId op, IrId values) {
     IR_EACH (result, s->tree, MLIR(Operation, s->tree, op)->results) {
-        mlir_replace_uses(s->tree, result, ir_kind(s->tree, values) == MLIR_Operand ? mlir_target(s->tree, values) : values);
+        mlir_replace_uses(s->tree, result,
+                          ir_kind(s->tree, values) == MLIR_Operand ? mlir_target(s->tree, values)
+                                                                   : values);
         values = ir_next(s->tree, values);
     }
     mlir_erase(s->tree, op);
@@ -156,7 +168,8 @@ static bool forward_store(Sharing *s, IrId load) {
     const Entry *entry = look_up(s, hash_operands(tree, op->operands, false));
     if (!entry || !(mlir_info(tree, entry->op)->traits & MLIR_STORE)) return false;
     IrId stored = MLIR(Operation, tree, entry->op)->operands;
-    if (mlir_count(tree, op->results) != 1 || mlir_type_of(tree, stored) != mlir_type_of(tree, op->results) ||
+    if (mlir_count(tree, op->results) != 1 ||
+        mlir_type_of(tree, stored) != mlir_type_of(tree, op->results) ||
         !same_operands(tree, ir_next(tree, stored), op->operands))
         return false;
     replace(s, load, stored);
@@ -194,7 +207,8 @@ static unsigned share_regions(Sharing *s, IrId op, unsigned traits) {
     if (is_apart) s->table = (IrMap){0};
     else if ((traits & MLIR_LOOP) && s->knows_memory) stamp_loop(s, op);
     s->depth++;
-    IR_EACH (region, s->tree, MLIR(Operation, s->tree, op)->regions) effects |= share_region(s, region);
+    IR_EACH (region, s->tree, MLIR(Operation, s->tree, op)->regions)
+        effects |= share_region(s, region);
     s->depth--;
     if (is_apart) ir_map_free(&s->table), s->table = outer;
     return traits & MLIR_REGIONS ? effects : 0;
@@ -205,18 +219,21 @@ static unsigned share_operation(Sharing *s, IrId id) {
     const MlirOperation *op = MLIR(Operation, tree, id);
     const MlirInfo *info = mlir_info(tree, id);
     if (info->traits & MLIR_GLOBAL) s->global_stamp = ++s->clock;
-    unsigned inner = op->regions ? share_regions(s, id, info->traits) : 0, traits = info->traits | inner;
+    unsigned inner = op->regions ? share_regions(s, id, info->traits) : 0,
+             traits = info->traits | inner;
     if (info->traits & MLIR_GLOBAL) s->global_stamp = ++s->clock;
-    for (unsigned i = 0; i < info->access_count; i++) stamp(s, mlir_touch_of(tree, id, info->accesses[i]));
+    for (unsigned i = 0; i < info->access_count; i++)
+        stamp(s, mlir_touch_of(tree, id, info->accesses[i]));
     s->knows_memory |= info->access_count > 0;
     if ((traits & MLIR_STORE) && op->operands)
         remember(s, hash_operands(tree, ir_next(tree, op->operands), false), id);
-    if ((traits & (MLIR_ALLOCATE | MLIR_WRITE | MLIR_GLOBAL | MLIR_TERMINATOR)) || (inner & MLIR_READ) ||
-        op->successors || ((traits & MLIR_LOAD) && forward_store(s, id)))
+    if ((traits & (MLIR_ALLOCATE | MLIR_WRITE | MLIR_GLOBAL | MLIR_TERMINATOR)) ||
+        (inner & MLIR_READ) || op->successors || ((traits & MLIR_LOAD) && forward_store(s, id)))
         return traits & MLIR_EFFECTS;
     uint64_t hash = hash_operation(tree, id, traits);
     const Entry *entry = look_up(s, hash);
-    if (entry && same_operation(tree, entry->op, id, traits)) replace(s, id, MLIR(Operation, tree, entry->op)->results);
+    if (entry && same_operation(tree, entry->op, id, traits))
+        replace(s, id, MLIR(Operation, tree, entry->op)->results);
     else remember(s, hash, id);
     return traits & MLIR_EFFECTS;
 }

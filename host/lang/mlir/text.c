@@ -8,7 +8,8 @@
 enum { DEEPEST_ALIAS = 64, LONGEST_EXPANSION = 1 << 20 };
 
 bool mlir_check_text(IrTree *tree, MlirText what, IrAtom *text, IrError *error) {
-    static MlirScanner *const scanners[] = {mlir_scan_type, mlir_scan_attribute, mlir_scan_location};
+    static MlirScanner *const scanners[] = {mlir_scan_type, mlir_scan_attribute,
+                                            mlir_scan_location};
     static const char *const names[] = {"a type", "an attribute", "a location"};
     IrText whole = ir_atom_text(tree, *text);
     MlirScan scan = {0};
@@ -111,13 +112,17 @@ IrAtom mlir_resolve(const IrTree *tree, IrAtom text) {
 
 /* Adds a text less its spaces, and with its aliases expanded. */
 static void squeeze(IrTree *tree, IrAtom text, IrBuffer *out, unsigned depth) {
-    for (const char *at = ir_atom_text(tree, text).data, *end; *(at = mlir_scan_space(at)); at = end) {
+    for (const char *at = ir_atom_text(tree, text).data, *end; *(at = mlir_scan_space(at));
+         at = end) {
         bool is_name = *at == '!' || *at == '#';
-        end = is_name ? mlir_scan_suffix(at + 1) : *at == '"' ? mlir_scan_string(&(MlirScan){0}, at) : NULL;
+        end = is_name      ? mlir_scan_suffix(at + 1)
+              : *at == '"' ? mlir_scan_string(&(MlirScan){0}, at)
+                           : NULL;
         if (!end) end = at + 1;
         IrText token = {at, (size_t)(end - at)};
         IrAtom name = is_name && *end != '<' ? ir_string(tree, token) : 0;
-        if (mlir_resolve(tree, name) != name && depth < DEEPEST_ALIAS && out->length < LONGEST_EXPANSION)
+        if (mlir_resolve(tree, name) != name && depth < DEEPEST_ALIAS &&
+            out->length < LONGEST_EXPANSION)
             squeeze(tree, mlir_resolve(tree, name), out, depth + 1);
         else ir_buffer_text(out, token);
     }

@@ -34,23 +34,28 @@ static bool refuse_use(Verifier *v, IrId use) {
     IrTree *tree = v->tree;
     IrId value = mlir_target(tree, use), top = value, op = ir_parent(tree, use);
     while (top && top != v->root) top = ir_parent(tree, top);
-    const char *why = MLIR(Value, tree, value)->mark ? "is defined outside the function that uses it"
-                      : top                          ? "is not defined on every path to this use"
-                                                     : "has no definition here: its operation was removed, or never attached";
+    const char *why =
+        MLIR(Value, tree, value)->mark ? "is defined outside the function that uses it"
+        : top                          ? "is not defined on every path to this use"
+              : "has no definition here: its operation was removed, or never attached";
     IrAtom name = MLIR(Value, tree, value)->name;
     return ir_fail(v->error, ir_location(tree, use), "%.60s, an operand of %.100s, %s",
-                   name ? ir_atom_text(tree, name).data : "a new value", ir_type_name(tree, op), why);
+                   name ? ir_atom_text(tree, name).data : "a new value", ir_type_name(tree, op),
+                   why);
 }
 
 static bool verify_successors(Verifier *v, IrId op) {
     IrTree *tree = v->tree;
     IR_EACH (successor, tree, MLIR(Operation, tree, op)->successors) {
         IrId block = mlir_target(tree, successor), region = ir_parent(tree, ir_parent(tree, op));
-        const char *why = ir_next(tree, op)                  ? "must be the last operation of its block"
-                          : ir_parent(tree, block) != region ? "branches to a block that is not in its region"
-                          : !ir_prev(tree, block)            ? "branches to the entry block of its region"
-                                                             : NULL;
-        if (why) return ir_fail(v->error, ir_location(tree, op), "%.100s %s", ir_type_name(tree, op), why);
+        const char *why = ir_next(tree, op) ? "must be the last operation of its block"
+                          : ir_parent(tree, block) != region
+                              ? "branches to a block that is not in its region"
+                          : !ir_prev(tree, block) ? "branches to the entry block of its region"
+                                                  : NULL;
+        if (why)
+            return ir_fail(v->error, ir_location(tree, op), "%.100s %s", ir_type_name(tree, op),
+                           why);
     }
     return true;
 }
@@ -68,7 +73,8 @@ static bool verify_regions(Verifier *v, IrId op) {
     bool is_isolated = traits & MLIR_ISOLATED, right = true;
     if (is_isolated && v->only_edited && !ir_has(v->tree, op, IR_DIRTY)) return true;
     if (v->depth == IR_NESTING_LIMIT)
-        return ir_fail(v->error, ir_location(v->tree, op), "nested too deeply: the limit is %d levels", IR_NESTING_LIMIT);
+        return ir_fail(v->error, ir_location(v->tree, op),
+                       "nested too deeply: the limit is %d levels", IR_NESTING_LIMIT);
     v->depth++;
     v->level += is_isolated;
     IR_EACH (region, v->tree, MLIR(Operation, v->tree, op)->regions)
@@ -81,9 +87,11 @@ static bool verify_regions(Verifier *v, IrId op) {
 static bool verify_operation(Verifier *v, IrId id) {
     const MlirOperation *op = MLIR(Operation, v->tree, id);
     IR_EACH (use, v->tree, op->operands)
-        if (MLIR(Value, v->tree, mlir_target(v->tree, use))->mark != v->level) return refuse_use(v, use);
+        if (MLIR(Value, v->tree, mlir_target(v->tree, use))->mark != v->level)
+            return refuse_use(v, use);
     bool is_checked = !v->only_edited || ir_has(v->tree, id, IR_DIRTY);
-    if (!verify_successors(v, id) || (is_checked && !fits_format(v, id)) || (op->regions && !verify_regions(v, id)))
+    if (!verify_successors(v, id) || (is_checked && !fits_format(v, id)) ||
+        (op->regions && !verify_regions(v, id)))
         return false;
     show(v, op->results);
     return true;
@@ -106,7 +114,8 @@ static bool verify_unreachable(Verifier *v, IrId region, const MlirBlockOrder *o
         show_results(v, MLIR(Block, tree, block)->operations);
     }
     IR_EACH (block, tree, MLIR(Region, tree, region)->blocks)
-        right = right && (ir_map_get(&reached, block) || verify_items(v, MLIR(Block, tree, block)->operations));
+        right = right && (ir_map_get(&reached, block) ||
+                          verify_items(v, MLIR(Block, tree, block)->operations));
     ir_map_free(&reached);
     return right;
 }
@@ -137,11 +146,13 @@ bool mlir_verify(IrTree *tree, IrId root, bool only_edited, IrError *error) {
     if (only_edited && !ir_has(tree, root, IR_DIRTY)) return true;
     bool is_file = ir_kind(tree, root) == MLIR_File;
     if (!is_file && ir_kind(tree, root) != MLIR_Operation)
-        return ir_fail(error, ir_location(tree, root), "a program is a File or an operation, not a %s", ir_type_name(tree, root));
+        return ir_fail(error, ir_location(tree, root),
+                       "a program is a File or an operation, not a %s", ir_type_name(tree, root));
     ir_settle(tree, root);
     Verifier v = {tree, only_edited, error, root, .level = 1};
     if (is_file) show_results(&v, MLIR(File, tree, root)->body);
-    bool right = is_file ? verify_items(&v, MLIR(File, tree, root)->body) : verify_operation(&v, root);
+    bool right =
+        is_file ? verify_items(&v, MLIR(File, tree, root)->body) : verify_operation(&v, root);
     hide_from(&v, 0);
     ir_vec_free(&v.visible);
     return right;

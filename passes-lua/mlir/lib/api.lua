@@ -58,7 +58,9 @@ local DECLARATION_KEYS = { "effects", "format" }
 local function declare(name, spec)
   for key in pairs(spec) do
     if key ~= "effects" and key ~= "format" then
-      native.fail(("a declaration has no '%s'%s"):format(key, native.suggest(tostring(key), DECLARATION_KEYS)))
+      native.fail(
+        ("a declaration has no '%s'%s"):format(key, native.suggest(tostring(key), DECLARATION_KEYS))
+      )
     end
   end
   core.declare(name, spec.effects and words_of(spec.effects), spec.format)

@@ -90,7 +90,8 @@ function M.spell(value, tpe)
   elseif kind == "boolean" then
     return tostring(value)
   elseif kind ~= "table" or getmetatable(value) == Text then
-    return native.kind_of(value) ~= "node" and kind ~= "table"
+    return native.kind_of(value) ~= "node"
+        and kind ~= "table"
         and native.fail(("a %s cannot be an attribute"):format(kind))
       or value.source
   end

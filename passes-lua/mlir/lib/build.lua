@@ -20,8 +20,17 @@ local M = {}
 ---@field loc? string
 ---@field at? ir.Node where messages about it point
 
-local KEYS =
-  { "operands", "types", "attributes", "properties", "regions", "successors", "segments", "loc", "at" }
+local KEYS = {
+  "operands",
+  "types",
+  "attributes",
+  "properties",
+  "regions",
+  "successors",
+  "segments",
+  "loc",
+  "at",
+}
 local IS_KEY = {}
 for _, key in ipairs(KEYS) do
   IS_KEY[key] = true
@@ -48,7 +57,9 @@ function M.region(contents)
     return contents
   end
   local first = is_node and contents or contents and contents[1]
-  return mlir.Region { blocks = first and first:is "Operation" and M.block(nil, contents) or contents }
+  return mlir.Region {
+    blocks = first and first:is "Operation" and M.block(nil, contents) or contents,
+  }
 end
 
 ---@param op mlir.Operation
@@ -60,7 +71,12 @@ local function set_all(op, values, are_properties)
     attributes.set(op, only, value, are_properties)
   elseif only then
     for name, each in pairs(values or {}) do
-      attributes.set(op, name, each, are_properties or native.kind_of(each) == "node" and each.inherent)
+      attributes.set(
+        op,
+        name,
+        each,
+        are_properties or native.kind_of(each) == "node" and each.inherent
+      )
     end
   end
 end
@@ -69,7 +85,26 @@ end
 ---@param op mlir.Operation
 ---@param sizes integer[]
 function M.set_segments(op, sizes)
-  core.set_attribute(op, "operandSegmentSizes", ("array<i32: %s>"):format(table.concat(sizes, ", ")), true)
+  core.set_attribute(
+    op,
+    "operandSegmentSizes",
+    ("array<i32: %s>"):format(table.concat(sizes, ", ")),
+    true
+  )
+end
+
+--- The sizes of the groups of operands, where they go without saying.
+---@type table<string, fun(spec: mlir.OperationSpec): integer[]>
+local SEGMENTS = {}
+
+SEGMENTS["memref.alloc"] = function(spec)
+  return { spec.operands and #spec.operands or 0, 0 }
+end
+SEGMENTS["memref.alloca"] = SEGMENTS["memref.alloc"]
+
+SEGMENTS["cf.cond_br"] = function(spec)
+  local taken = spec.successors and spec.successors[1] and #spec.successors[1].arguments or 0
+  return { 1, taken, #(spec.operands or {}) - 1 - taken }
 end
 
 ---@param name string
@@ -90,6 +125,8 @@ local function make(name, spec, loc, at)
   end
   if spec.segments then
     M.set_segments(op, spec.segments)
+  elseif SEGMENTS[name] and not op.attributes.operandSegmentSizes then
+    M.set_segments(op, SEGMENTS[name](spec))
   end
   if spec.successors then
     op.successors = spec.successors
@@ -114,7 +151,10 @@ end
 ---@return string
 function M.function_type(inputs, results)
   local is_bare = #results == 1 and not results[1]:find "^%("
-  return (is_bare and "(%s) -> %s" or "(%s) -> (%s)"):format(table.concat(inputs, ", "), table.concat(results, ", "))
+  return (is_bare and "(%s) -> %s" or "(%s) -> (%s)"):format(
+    table.concat(inputs, ", "),
+    table.concat(results, ", ")
+  )
 end
 
 --- The types of a function's inputs and results. Given new ones, it sets them.
@@ -197,7 +237,10 @@ end
 ---@param values? table<string, any> its attributes
 ---@return mlir.Value
 function Builder:value(name, operands, tpe, values)
-  return self:op(name, { operands = operands, types = { tpe or operands[1].tpe }, attributes = values }).results[1]
+  return self:op(
+    name,
+    { operands = operands, types = { tpe or operands[1].tpe }, attributes = values }
+  ).results[1]
 end
 
 local TYPE_OF = { integer = "i64", float = "f64" }
@@ -206,14 +249,20 @@ local TYPE_OF = { integer = "i64", float = "f64" }
 ---@param tpe? string
 ---@return mlir.Value
 function Builder:constant(value, tpe)
-  return self:value("arith.constant", {}, tpe or TYPE_OF[math.type(value)] or "i1", { value = value })
+  return self:value(
+    "arith.constant",
+    {},
+    tpe or TYPE_OF[math.type(value)] or "i1",
+    { value = value }
+  )
 end
 
 --- `mlir.builder(block)` or `mlir.builder(op)`
 ---@param place mlir.Block|mlir.Operation
 ---@return mlir.Builder
 function M.builder(place)
-  local builder = place:is "Block" and { block = place } or { before = place, loc = place.loc, at = place }
+  local builder = place:is "Block" and { block = place }
+    or { before = place, loc = place.loc, at = place }
   return setmetatable(builder, Builder)
 end
 

@@ -116,7 +116,9 @@ local function fit(result, tpe)
   elseif result ~= result then
     return nil
   end
-  return tpe == "f64" and result or tpe == "f32" and string.unpack("f", string.pack("f", result)) or nil
+  return tpe == "f64" and result
+    or tpe == "f32" and string.unpack("f", string.pack("f", result))
+    or nil
 end
 
 --- The value of an operation whose operands are constants; or nil.

@@ -90,7 +90,13 @@ function M.is_dead(op)
     end
   end
   local effects = core.effects(op)
-  return not (effects.write or effects.global or effects.trap or core.has(op, "terminator") or op.successors[1])
+  return not (
+    effects.write
+    or effects.global
+    or effects.trap
+    or core.has(op, "terminator")
+    or op.successors[1]
+  )
 end
 
 --- What a branch of `cf` passes to each successor, as the first and last position among its

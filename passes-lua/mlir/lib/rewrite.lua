@@ -91,7 +91,13 @@ function match_operation(op, pattern, captures, go_on)
   return captures
     and (
       match_operands(operands, 1, pattern, captures, go_on)
-      or #pattern == 3 and core.has(op, "commutative") and match_operands({ operands[2], operands[1] }, 1, pattern, captures, go_on)
+      or #pattern == 3 and core.has(op, "commutative") and match_operands(
+        { operands[2], operands[1] },
+        1,
+        pattern,
+        captures,
+        go_on
+      )
       or nil
     )
 end
@@ -136,7 +142,8 @@ local function index_rules(rules)
         if not captures or (rule.where and not rule.where(captures, op)) then
           return nil
         elseif type(replacement) == "string" then
-          return captures[replacement:sub(2)] or native.fail(("rule %d does not capture %s"):format(key, replacement))
+          return captures[replacement:sub(2)]
+            or native.fail(("rule %d does not capture %s"):format(key, replacement))
         end
         return replacement(captures, builder, op)
       end

@@ -31,7 +31,14 @@ local function mismatch(found, wanted, what, where)
   for index = 1, differs and 0 or #found do
     differs = differs or core.types_differ(found[index], wanted[index])
   end
-  return differs and ("%s (%s), but %s (%s)"):format(what, table.concat(found, ", "), where, table.concat(wanted, ", ")) or nil
+  return differs
+      and ("%s (%s), but %s (%s)"):format(
+        what,
+        table.concat(found, ", "),
+        where,
+        table.concat(wanted, ", ")
+      )
+    or nil
 end
 
 ---@alias mlir.Symbols fun(op: mlir.Operation, name: string): mlir.Operation?
@@ -47,7 +54,8 @@ RULES["func.func"] = function(op, symbols)
   elseif symbols(op, name) ~= op then
     return ("defines @%s a second time"):format(name)
   end
-  return entry and mismatch(types_of(entry.arguments), (op:signature()), "has the arguments", "its type takes")
+  return entry
+    and mismatch(types_of(entry.arguments), (op:signature()), "has the arguments", "its type takes")
 end
 
 RULES["func.return"] = function(op)
@@ -55,7 +63,12 @@ RULES["func.return"] = function(op)
   if not func or func.type ~= "func.func" then
     return "must lie directly in a func.func"
   end
-  return mismatch(types_of(op.operands), select(2, func:signature()), "returns", "its function gives")
+  return mismatch(
+    types_of(op.operands),
+    select(2, func:signature()),
+    "returns",
+    "its function gives"
+  )
 end
 
 RULES["func.call"] = function(op, symbols)
@@ -74,12 +87,19 @@ RULES["scf.yield"] = function(op)
   if owner and owner.type == "scf.while" then
     return mismatch(types_of(op.operands), types_of(owner.operands), "yields", "the loop carries")
   end
-  return owner and mismatch(types_of(op.operands), types_of(owner.results), "yields", owner.type .. " gives")
+  return owner
+    and mismatch(types_of(op.operands), types_of(owner.results), "yields", owner.type .. " gives")
 end
 
 RULES["scf.condition"] = function(op)
   local owner = op:ancestor "Operation"
-  return owner and mismatch(types_of(op.operands, 2), types_of(owner.results), "passes on", owner.type .. " gives")
+  return owner
+    and mismatch(
+      types_of(op.operands, 2),
+      types_of(owner.results),
+      "passes on",
+      owner.type .. " gives"
+    )
 end
 
 ---@param op mlir.Operation
