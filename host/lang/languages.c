@@ -3,12 +3,13 @@
 #include <ctype.h>
 
 extern const IrLanguage ir_javascript;
+extern const IrLanguage ir_typescript;
 extern const IrLanguage ir_python;
 extern const IrLanguage ir_json;
 extern const IrLanguage ir_mlir;
 
 const IrLanguage *const ir_languages[] = {
-    &ir_javascript, &ir_python, &ir_json, &ir_mlir, NULL,
+    &ir_javascript, &ir_typescript, &ir_python, &ir_json, &ir_mlir, NULL,
 };
 
 const IrLanguage *ir_language_named(const char *name, IrError *error) {

@@ -33,20 +33,53 @@ static IrId parse_call(JsParser *p, uint32_t start, IrId callee, bool optional) 
 
 static IrId parse_optional(JsParser *p, uint32_t start, IrId base) {
     js_next(p);
-    if (js_at(p, T_OPEN_PAREN)) return parse_call(p, start, base, true);
+    IrId types = ts_parse_type_arguments(p);
+    if (types || js_at(p, T_OPEN_PAREN))
+        return TS_PUT(p, CallExpression, parse_call(p, start, base, true), typeArguments, types);
     return js_at(p, T_OPEN_BRACKET) ? parse_index(p, start, base, true)
                                     : parse_member(p, start, base, true);
 }
 
-/* What follows a primary: `.name`, `[index]`, a template, and unless in `new`, `(arguments)` and
- * `?.` */
-static IrId parse_suffixes(JsParser *p, uint32_t start, IrId base, bool in_new) {
+static IrId parse_tagged(JsParser *p, uint32_t start, IrId tag, bool is_chain) {
+    if (is_chain) js_fail(p, js_token_span(p), "an optional chain cannot be a template's tag");
+    IrId quasi = js_parse_template(p, true);
+    return JS_BUILD(p, TaggedTemplateExpression, start, tag, quasi);
+}
+
+/* `new` takes the first arguments itself, and a decorator leaves `[` to the key that follows it. */
+typedef enum { ANYWHERE, IN_NEW, IN_DECORATOR } Place;
+
+/* `!`, or type arguments and what they belong to; or 0. */
+static IrId parse_typed_suffix(JsParser *p, uint32_t start, IrId base, Place place,
+                               bool *is_chain) {
+    if (!p->token.after_newline && js_accept(p, T_NOT))
+        return TS_BUILD(p, TSNonNullExpression, start, base);
+    uint32_t end = p->last_end;
+    IrId types = ts_at_angle(p) ? ts_try_type_arguments(p) : 0;
+    if (!types) return 0;
+    if (js_at(p, T_OPEN_PAREN) && place != IN_NEW)
+        return TS_PUT(p, CallExpression, parse_call(p, start, base, false), typeArguments, types);
+    if (js_at(p, T_BACKTICK))
+        return TS_PUT(p, TaggedTemplateExpression, parse_tagged(p, start, base, *is_chain),
+                      typeArguments, types);
+    if (js_at(p, T_DOT)) js_fail(p, js_token_span(p), "'.' cannot follow type arguments");
+    if (*is_chain) {
+        base = JS_BUILD(p, ChainExpression, start, base);
+        ir_node(js_tree(p), base)->span.to = end;
+        *is_chain = false;
+    }
+    return TS_BUILD(p, TSInstantiationExpression, start, base, types);
+}
+
+/* What follows a primary: `.name`, `[index]`, a template, `(arguments)` and `?.` */
+static IrId parse_suffixes(JsParser *p, uint32_t start, IrId base, Place place) {
+    bool in_new = place == IN_NEW;
     for (bool is_chain = false; !is_bare(p, base, JS_ArrowFunctionExpression);) {
         if (js_accept(p, T_DOT)) {
             base = parse_member(p, start, base, false);
         } else if (js_at(p, T_OPEN_PAREN) && !in_new) {
             base = parse_call(p, start, base, false);
-        } else if (js_at(p, T_OPEN_BRACKET)) {
+        } else if (js_at(p, T_OPEN_BRACKET) && place != IN_DECORATOR) {
             base = parse_index(p, start, base, false);
         } else if (js_at(p, T_QUESTION_DOT)) {
             if (in_new)
@@ -54,15 +87,22 @@ static IrId parse_suffixes(JsParser *p, uint32_t start, IrId base, bool in_new) 
             base = parse_optional(p, start, base);
             is_chain = true;
         } else if (js_at(p, T_BACKTICK)) {
-            if (is_chain)
-                js_fail(p, js_token_span(p), "an optional chain cannot be a template's tag");
-            IrId quasi = js_parse_template(p, true);
-            base = JS_BUILD(p, TaggedTemplateExpression, start, base, quasi);
+            base = parse_tagged(p, start, base, is_chain);
         } else {
-            return is_chain ? JS_BUILD(p, ChainExpression, start, base) : base;
+            IrId typed = p->is_typed ? parse_typed_suffix(p, start, base, place, &is_chain) : 0;
+            if (!typed) return is_chain ? JS_BUILD(p, ChainExpression, start, base) : base;
+            base = typed;
         }
     }
     return base;
+}
+
+IrId js_take_type_arguments(JsParser *p, IrId *id) {
+    if (!is_bare(p, *id, JS_TSInstantiationExpression)) return 0;
+    TsTSInstantiationExpression parts = *TS(TSInstantiationExpression, js_tree(p), *id);
+    *id = parts.expression;
+    ir_node(js_tree(p), parts.typeArguments)->field = 0;
+    return parts.typeArguments;
 }
 
 /* `new` MemberExpression Arguments? | `new` `.` `target` */
@@ -84,19 +124,28 @@ static IrId parse_new(JsParser *p) {
     if (is_bare(p, callee, JS_ImportExpression) ||
         (js_kind(p, callee) == JS_Super && js_at(p, T_OPEN_PAREN)))
         js_fail(p, js_span(p, callee), "this call cannot follow 'new'");
-    callee = parse_suffixes(p, callee_start, callee, true);
+    callee = parse_suffixes(p, callee_start, callee, IN_NEW);
+    IrId types = js_take_type_arguments(p, &callee);
     IrId arguments = js_at(p, T_OPEN_PAREN) ? js_parse_arguments(p) : 0;
     ir_parser_leave(&p->base);
-    return JS_BUILD(p, NewExpression, start, callee, arguments);
+    return TS_PUT(p, NewExpression, JS_BUILD(p, NewExpression, start, callee, arguments),
+                  typeArguments, types);
 }
 
 IrId js_parse_left_hand_side(JsParser *p) {
     uint32_t start = p->token.from;
     IrId base = js_at(p, T_NEW) ? parse_new(p) : js_parse_primary(p);
-    return parse_suffixes(p, start, base, false);
+    return parse_suffixes(p, start, base, ANYWHERE);
+}
+
+IrId js_parse_decorator_expression(JsParser *p) {
+    uint32_t start = p->token.from;
+    p->arrow_start = 0;
+    return parse_suffixes(p, start, js_parse_primary(p), IN_DECORATOR);
 }
 
 static IrId parse_unary(JsParser *p);
+IrId js_parse_unary(JsParser *p) { return parse_unary(p); }
 
 static void check_delete(JsParser *p, IrId argument) {
     const IrTree *tree = js_tree(p);
@@ -152,6 +201,14 @@ static void check_not_mixed(JsParser *p, JsTokenType type, IrId operand) {
         js_fail(p, js_span(p, operand), "'?\?' next to '||' or '&&' needs parentheses");
 }
 
+/* (`as` | `satisfies`) Type */
+static IrId parse_cast(JsParser *p, uint32_t start, IrId operand) {
+    JsKind kind = js_at(p, T_AS) ? JS_TSAsExpression : JS_TSSatisfiesExpression;
+    js_next(p);
+    IrId type = ts_parse_type(p);
+    return TS_BUILD_AS(p, kind, TSAsExpression, start, operand, type);
+}
+
 /* Operators that bind at least as tightly as `loosest`. */
 static IrId parse_binary(JsParser *p, JsPrecedence loosest, bool no_in) {
     uint32_t start = p->token.from;
@@ -165,6 +222,11 @@ static IrId parse_binary(JsParser *p, JsPrecedence loosest, bool no_in) {
         if (precedence < loosest || (no_in && type == T_IN) ||
             is_bare(p, left, JS_ArrowFunctionExpression))
             return left;
+        if (type >= T_FIRST_NAME) {
+            if (!p->is_typed || p->token.after_newline) return left;
+            left = parse_cast(p, start, left);
+            continue;
+        }
         js_next(p);
         ir_parser_enter(&p->base, start);
         IrId right = parse_binary(p, precedence + (type != T_POWER), no_in);
@@ -204,6 +266,7 @@ static inline IrId parse_up_to_condition(JsParser *p, bool no_in) {
     if (type == T_ASSIGN) js_to_pattern(p, left, false);
     else js_check_simple_target(p, left);
     js_next(p);
+    if (start == p->before_colon) p->before_colon = p->token.from;
     IrId right = js_parse_assignment(p, no_in);
     return JS_BUILD(p, AssignmentExpression, start, left, right, js_atom(p, type));
 }
@@ -218,14 +281,17 @@ static bool is_test(const JsParser *p, IrId id) {
 static IrId parse_conditionals(JsParser *p, uint32_t start, IrId test, bool no_in) {
     IrTree *tree = js_tree(p);
     IrId waiting = 0;
+    bool ends_at_colon = start == p->before_colon;
     while (is_test(p, test)) {
         js_next(p);
+        p->before_colon = p->token.from;
         IrId consequent = js_parse_assignment(p, false);
         js_expect(p, T_COLON);
         IrId node = JS_BUILD(p, ConditionalExpression, start, test, consequent);
         ir_node(tree, node)->parent = waiting;
         waiting = node;
         start = p->token.from;
+        if (ends_at_colon) p->before_colon = start;
         test = parse_up_to_condition(p, no_in);
     }
     for (IrId outer; waiting; test = waiting, waiting = outer) {

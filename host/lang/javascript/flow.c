@@ -14,7 +14,14 @@ static bool may_throw(const IrTree *tree, IrId id) {
     case JS_ArrowFunctionExpression:
     case JS_LogicalExpression:
     case JS_ConditionalExpression:
+    case JS_TSAsExpression:
+    case JS_TSSatisfiesExpression:
+    case JS_TSTypeAssertion:
+    case JS_TSNonNullExpression:
+    case JS_TSInstantiationExpression:
     case JS_SequenceExpression: return false;
+    case JS_Decorator:
+    case JS_TSImportEqualsDeclaration: return true;
     case JS_ArrayExpression:
     case JS_ObjectExpression:
     case JS_UnaryExpression:
@@ -33,6 +40,10 @@ static bool may_throw(const IrTree *tree, IrId id) {
 
 static bool test(IrFlowBuilder *b, IrTree *tree, IrId id, IrBlockId yes, IrBlockId no) {
     const uint32_t *slots = ir_slots(tree, id);
+    if (ts_is_cast(tree, id)) {
+        ir_flow_test(b, slots[0], yes, no);
+        return true;
+    }
     if (ir_kind(tree, id) == JS_UnaryExpression &&
         js_word(tree, id, JS(UnaryExpression, tree, id)->operator) == T_NOT) {
         ir_flow_test(b, slots[0], no, yes);
@@ -198,7 +209,7 @@ static void visit_assignment(IrFlowBuilder *b, IrTree *tree, IrId id) {
     JsTokenType operator= js_word(tree, id, node->operator);
     bool is_logical = operator== T_AND_ASSIGN || operator== T_OR_ASSIGN || operator==
         T_COALESCE_ASSIGN;
-    bool is_member = ir_kind(tree, node->left) == JS_MemberExpression;
+    bool is_member = ir_kind(tree, ts_without_casts(tree, node->left)) == JS_MemberExpression;
     if (is_member || operator!= T_ASSIGN) ir_flow_visit(b, node->left);
     if (is_logical) visit_perhaps(b, node->right);
     else ir_flow_visit(b, node->right);
@@ -206,15 +217,11 @@ static void visit_assignment(IrFlowBuilder *b, IrTree *tree, IrId id) {
     ir_flow_emit(b, id);
 }
 
-static bool is_link(const IrTree *tree, IrId id) {
-    return ir_kind(tree, id) == JS_MemberExpression || ir_kind(tree, id) == JS_CallExpression;
-}
-
 /* What a member or call evaluates after its object or callee. */
 static void finish_link(IrFlowBuilder *b, const IrTree *tree, IrId id) {
     if (ir_kind(tree, id) == JS_CallExpression)
         ir_flow_visit_all(b, JS(CallExpression, tree, id)->arguments);
-    else if (JS(MemberExpression, tree, id)->computed)
+    else if (ir_kind(tree, id) == JS_MemberExpression && JS(MemberExpression, tree, id)->computed)
         ir_flow_visit(b, JS(MemberExpression, tree, id)->property);
     ir_flow_emit(b, id);
 }
@@ -222,16 +229,35 @@ static void finish_link(IrFlowBuilder *b, const IrTree *tree, IrId id) {
 static void visit_chain(IrFlowBuilder *b, const IrTree *tree, IrId chain) {
     IrBlockId done = ir_flow_block(b);
     IrId id = ir_slots(tree, chain)[0];
-    while (is_link(tree, id)) id = ir_slots(tree, id)[0];
+    while (js_is_link(tree, id)) id = ir_slots(tree, id)[0];
     ir_flow_visit(b, id);
     while ((id = ir_parent(tree, id)) != chain) {
-        if (ir_kind(tree, id) == JS_CallExpression ? JS(CallExpression, tree, id)->optional
-                                                   : JS(MemberExpression, tree, id)->optional)
-            ir_flow_fork(b, done);
+        if (js_is_optional_link(tree, id)) ir_flow_fork(b, done);
         finish_link(b, tree, id);
     }
     ir_flow_place(b, done);
     ir_flow_emit(b, chain);
+}
+
+/* Types do not run. A statement that only declares one is a step that does nothing. */
+static bool visit_typed(IrFlowBuilder *b, const IrTree *tree, IrId id) {
+    const uint32_t *slots = ir_slots(tree, id);
+    switch (ir_kind(tree, id)) {
+    case JS_TSEnumBody:
+    case JS_TSModuleBlock: ir_flow_visit_all(b, slots[0]); return true;
+    case JS_TSEnumMember:
+    case JS_TSEnumDeclaration:
+    case JS_TSModuleDeclaration:
+        if (!ts_is_erased(tree, id)) ir_flow_visit(b, slots[1]);
+        ir_flow_emit(b, id);
+        return true;
+    case JS_Decorator:
+    case JS_TSParameterProperty:
+    case JS_TSExportAssignment: return false;
+    default:
+        if (js_is(tree, id, JS_STATEMENT)) ir_flow_emit(b, id);
+        return !js_is(tree, id, JS_EXPRESSION);
+    }
 }
 
 static bool visit(IrFlowBuilder *b, IrTree *tree, IrId id) {
@@ -266,12 +292,18 @@ static bool visit(IrFlowBuilder *b, IrTree *tree, IrId id) {
     case JS_Property:
     case JS_MethodDefinition:
     case JS_PropertyDefinition:
+    case JS_AccessorProperty:
+        if (ir_kind(tree, id) != JS_Property && js_is_typed(tree, id))
+            ir_flow_visit_all(b, ir_kind(tree, id) == JS_MethodDefinition
+                                     ? TS(MethodDefinition, tree, id)->decorators
+                                     : TS(PropertyDefinition, tree, id)->decorators);
         if (*js_computed_flag(tree, slots[0])) ir_flow_visit(b, slots[0]);
-        if (ir_kind(tree, id) == JS_PropertyDefinition) visit_perhaps(b, slots[1]);
+        if (ir_kind(tree, id) == JS_PropertyDefinition || ir_kind(tree, id) == JS_AccessorProperty)
+            visit_perhaps(b, slots[1]);
         else ir_flow_visit(b, slots[1]);
         ir_flow_emit(b, id);
         break;
-    default: return false;
+    default: return ir_kind(tree, id) >= JS_TSAnyKeyword && visit_typed(b, tree, id);
     }
     return true;
 }

@@ -10,7 +10,8 @@ JsContext js_enter_function(JsParser *p, unsigned flags) {
     JsContext outer = p->context;
     /* What a snippet will be put inside of is not known. */
     if (p->is_snippet) flags |= JS_MAY_CALL_SUPER | JS_MAY_USE_SUPER;
-    p->context = (JsContext){(outer.flags & JS_STRICT) | JS_IN_FUNCTION | flags, p->labels.count};
+    p->context = (JsContext){(outer.flags & (JS_STRICT | JS_AMBIENT)) | JS_IN_FUNCTION | flags,
+                             p->labels.count};
     return outer;
 }
 
@@ -56,7 +57,8 @@ static IrId parse_or_reuse_body(JsParser *p) {
 /* A function's name and parameters are strict if its body says so. */
 static IrId parse_body(JsParser *p, IrId name, IrId params) {
     IrId body = parse_or_reuse_body(p);
-    if (!js_may(p, JS_STRICT) || !says_use_strict(p, ir_real(js_tree(p), body))) return body;
+    if (p->is_typed || !js_may(p, JS_STRICT) || !says_use_strict(p, ir_real(js_tree(p), body)))
+        return body;
     IR_EACH (param, js_tree(p), params) {
         if (js_kind(p, param) != JS_Identifier)
             js_fail(p, js_span(p, param),
@@ -73,17 +75,28 @@ static void check_parameters(JsParser *p, uint32_t start) {
     if (at >= start) js_fail(p, ((IrSpan){at, at}), "parameters cannot hold 'yield' or 'await'");
 }
 
-/* `(` FormalParameters `)` `{` FunctionBody `}` */
+/* TypeParameters? `(` FormalParameters `)` ReturnType? (`{` FunctionBody `}` | `;`) */
 static IrId parse_from_parameters(JsParser *p, JsKind kind, uint32_t start, IrId name,
                                   unsigned flags) {
-    JsContext outer = js_enter_function(p, flags | JS_MAY_RETURN | JS_MAY_USE_NEW_TARGET);
+    JsContext outer = js_enter_function(p, (flags & ~(unsigned)JS_MAY_LACK_BODY) | JS_MAY_RETURN |
+                                               JS_MAY_USE_NEW_TARGET);
+    IrId types = p->is_typed ? ts_parse_type_parameters(p) : 0;
     IrId params = js_parse_binding_list(p, T_OPEN_PAREN, T_CLOSE_PAREN);
     check_parameters(p, start);
-    IrId body = parse_body(p, name, params);
+    IrId result = p->is_typed ? ts_parse_return_type(p, T_COLON) : 0, body = 0;
+    if (p->is_typed && (flags & JS_MAY_LACK_BODY) && !js_at(p, T_OPEN_BRACE)) {
+        kind = kind == JS_FunctionDeclaration ? JS_TSDeclareFunction
+                                              : JS_TSEmptyBodyFunctionExpression;
+        js_parse_semicolon(p);
+    } else {
+        body = parse_body(p, name, params);
+    }
     p->context = outer;
-    JsFunctionExpression fields = {
-        {0}, name, params, body, !!(flags & JS_MAY_AWAIT), !!(flags & JS_MAY_YIELD)};
-    return ir_parser_build(&p->base, kind, (IrSpan){start, p->last_end}, &fields, sizeof fields);
+    TsFunctionExpression fields = {
+        {0},   name,  params, body, !!(flags & JS_MAY_AWAIT), !!(flags & JS_MAY_YIELD),
+        false, types, result};
+    return ir_parser_build(&p->base, kind, (IrSpan){start, p->last_end}, &fields,
+                           p->is_typed ? sizeof fields : sizeof(JsFunctionExpression));
 }
 
 bool js_at_async_function(JsParser *p) {
@@ -101,7 +114,9 @@ IrId js_parse_function(JsParser *p, JsForm form) {
     /* An expression's name belongs to the function itself; a declaration's, to what is around it.
      */
     JsContext outer = form == JS_AS_EXPRESSION ? js_enter_function(p, flags) : p->context;
-    IrId name = form == JS_AS_DECLARATION || !js_at(p, T_OPEN_PAREN) ? js_parse_binding_name(p) : 0;
+    IrId name =
+        form == JS_AS_DECLARATION || p->token.type >= T_FIRST_WORD ? js_parse_binding_name(p) : 0;
+    if (form != JS_AS_EXPRESSION) flags |= JS_MAY_LACK_BODY;
     p->context = outer;
     return parse_from_parameters(
         p, form == JS_AS_EXPRESSION ? JS_FunctionExpression : JS_FunctionDeclaration, start, name,
@@ -113,15 +128,20 @@ IrId js_parse_method(JsParser *p, unsigned flags) {
                                  flags | JS_MAY_USE_SUPER);
 }
 
-/* ArrowParameters `=>` (`{` FunctionBody `}` | AssignmentExpression) */
 IrId js_parse_arrow(JsParser *p, uint32_t start, IrId params, bool is_async) {
+    IR_EACH (param, js_tree(p), params) js_to_element(p, param, true);
+    return js_parse_arrow_body(p, start, params, is_async);
+}
+
+/* ArrowParameters `=>` (`{` FunctionBody `}` | AssignmentExpression) */
+IrId js_parse_arrow_body(JsParser *p, uint32_t start, IrId params, bool is_async) {
     uint32_t await_name = p->context.last_await_name;
     if (p->token.after_newline) js_fail(p, js_token_span(p), "a line cannot end before '=>'");
     if (is_async && await_name >= start)
         js_fail(p, ((IrSpan){await_name, await_name}), "'await' cannot be a name here");
     check_parameters(p, start);
-    IR_EACH (param, js_tree(p), params) js_to_element(p, param, true);
     js_expect(p, T_ARROW);
+    if (start == p->before_colon) p->before_colon = p->token.from;
     JsContext outer = js_enter_function(p, (p->context.flags & INHERITED_BY_ARROWS) |
                                                JS_MAY_RETURN | (is_async ? JS_MAY_AWAIT : 0));
     bool is_expression = !js_at(p, T_OPEN_BRACE);

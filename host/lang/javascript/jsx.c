@@ -95,16 +95,19 @@ static IrId parse_attribute(JsParser *p) {
     return JS_BUILD(p, JSXAttribute, start, name, value);
 }
 
-/* `<` (Name Attribute* `/`?)? `>` */
+/* `<` (Name TypeArguments? Attribute* `/`?)? `>` */
 static IrId parse_opening(JsParser *p) {
     uint32_t start = p->token.from;
     js_resume(p, start + 1);
     IrId name = p->base.text[p->token.from] == '>' ? 0 : parse_name(p, true), attributes = 0;
+    IrId types = ts_parse_type_arguments(p);
     while (name && (js_at(p, T_OPEN_BRACE) || p->token.type >= T_FIRST_WORD))
         ir_chain_append(js_tree(p), &attributes, parse_attribute(p));
     bool closes = name && js_accept(p, T_SLASH);
     stop_at(p, '>', T_GREATER, start);
-    return name ? JS_BUILD(p, JSXOpeningElement, start, name, attributes, closes)
+    return name ? TS_PUT(p, JSXOpeningElement,
+                         JS_BUILD(p, JSXOpeningElement, start, name, attributes, closes),
+                         typeArguments, types)
                 : JS_BUILD(p, JSXOpeningFragment, start);
 }
 

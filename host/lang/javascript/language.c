@@ -1,13 +1,19 @@
 #include "base/scan.h"
 #include "lang/javascript/nodes.h"
 
-static const char *const categories[] = {
-    "Statement",         "Expression", "Pattern",  "ClassElement", "Declaration",
-    "ModuleDeclaration", "Loop",       "Function", "Class",        NULL};
+#define CATEGORIES \
+    "Statement", "Expression", "Pattern", "ClassElement", "Declaration", "ModuleDeclaration", \
+        "Loop", "Function", "Class"
+#define GOALS "parse", "expr", "stmt", "property", "member", "case"
 
 static const IrTypeSpec types[] = {
 #define FIELD IR_FIELD_AS_SPEC
 #define NODE IR_NODE_AS_SPEC
+#include "lang/javascript/nodes.def"
+};
+
+static const IrTypeSpec typed_types[] = {
+#define WITH_TYPES
 #include "lang/javascript/nodes.def"
 };
 
@@ -22,8 +28,6 @@ const uint8_t js_token_precedence[T_COUNT] = {
 #include "lang/javascript/tokens.def"
 };
 
-static const char *const goals[] = {"parse", "expr", "stmt", "property", "member", "case", NULL};
-
 /* A name that patterns are sifted by is ASCII, so only an escape below U+0080 could hide it. */
 static bool may_hide_names(IrText text) {
     for (const char *at = text.data, *end = at + text.length;
@@ -34,33 +38,52 @@ static bool may_hide_names(IrText text) {
     return false;
 }
 
+/* clang-format off */
+#define SHARED \
+    .words = words, \
+    .expression_statement = JS_ExpressionStatement, \
+    .narrow = js_narrow, \
+    .parse = js_parse, \
+    .decode = js_decode, \
+    .may_hide_names = may_hide_names, \
+    .check_value = js_check_value, \
+    .value_changed = js_value_changed, \
+    .enclose = js_enclose, \
+    .scopes = &js_scope_rules, \
+    .flow = &js_flow_rules, \
+    .computed = js_computed, \
+    .indent = "  ", \
+    .line_comment = "//", \
+    .block_comment = {"/*", "*/"}, \
+    .would_join = js_would_join, \
+    .last_separator = js_last_separator, \
+    .is_open = js_is_open, \
+    .terminator_at = js_terminator_at
+/* clang-format on */
+
 const IrLanguage ir_javascript = {
     .name = "javascript",
     .extensions = ".js .mjs .cjs .jsx",
-    .categories = categories,
+    .categories = (const char *const[]){CATEGORIES, NULL},
     .types = types,
     .type_count = IR_COUNT(types),
-    .words = words,
-    .word_count = IR_COUNT(words),
-    .expression_statement = JS_ExpressionStatement,
-    .narrow = js_narrow,
-    .parse = js_parse,
-    .goals = goals,
-    .decode = js_decode,
-    .may_hide_names = may_hide_names,
-    .check_value = js_check_value,
-    .value_changed = js_value_changed,
-    .enclose = js_enclose,
-    .scopes = &js_scope_rules,
-    .flow = &js_flow_rules,
+    .word_count = T_FIRST_TYPED,
+    .goals = (const char *const[]){GOALS, NULL},
     .maps = js_maps,
-    .computed = js_computed,
-    .indent = "  ",
-    .line_comment = "//",
-    .block_comment = {"/*", "*/"},
     .normalise = js_normalise,
-    .would_join = js_would_join,
-    .last_separator = js_last_separator,
-    .is_open = js_is_open,
-    .terminator_at = js_terminator_at,
+    SHARED,
+};
+
+const IrLanguage ir_typescript = {
+    .name = "typescript",
+    .extensions = ".ts .mts .cts .tsx",
+    .extends = &ir_javascript,
+    .categories = (const char *const[]){CATEGORIES, "Type", "TypeElement", NULL},
+    .types = typed_types,
+    .type_count = IR_COUNT(typed_types),
+    .word_count = T_COUNT,
+    .goals = (const char *const[]){GOALS, "type", "signature", NULL},
+    .maps = ts_maps,
+    .normalise = ts_normalise,
+    SHARED,
 };

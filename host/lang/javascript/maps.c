@@ -1,120 +1,47 @@
-/* How each type is printed (see print/template.h), and the names that these templates work out. */
+/* The templates of maps.def and ts_maps.def, and the names that they work out. */
 #include "ir/trivia.h"
 #include "lang/javascript/nodes.h"
 
 #define BRACED(list) "{\n  {" list "}\n}"
 #define KEY "{if computed}[{endif}{key}{if computed}]{endif}"
+#define WORD(flag) "{if " flag "}" flag " {endif}"
 #define FUNCTION_HEAD "{if async}async {endif}function{if generator}*{endif} {id}"
+#define PARAMETERS TYPED("{typeParameters}") "({params:, })" TYPED("{returnType}")
 #define METHOD_HEAD "{if value.async}async {endif}{if value.generator}*{endif}"
 #define ACCESSOR "{if is_accessor}{kind} {endif}"
-#define CLASS "class{if id} {id}{endif}{if superClass} extends {superClass}{endif} {body}"
 #define ATTRIBUTES "{if attributes} with { {attributes:, } }{endif}"
+#define OPTIONAL "{if optional}?{endif}"
+#define ONLY_TYPE(kind) TYPED("{if " kind " == type}type {endif}")
+#define DECORATED TYPED("{if decorators}{decorators}\n{endif}")
+#define DECORATED_IN_LINE TYPED("{if decorators}{decorators: } {endif}")
+#define DECLARED(text) \
+    DECORATED_IN_LINE text TYPED(OPTIONAL "{if is_definite}!{endif}{typeAnnotation}")
+#define ACCESS "{if accessibility}{accessibility} {endif}"
+/* clang-format off */
+#define CLASS \
+    DECORATED TYPED("{if holds_export}export {endif}{if holds_default}default {endif}" WORD("declare") WORD("abstract")) \
+    "class{if id} {id}{endif}" TYPED("{typeParameters}") \
+    "{if superClass} extends {superClass}" TYPED("{superTypeArguments}") "{endif}" \
+    TYPED("{if implements} implements {implements:, }{endif}") " {body}"
+#define METHOD(abstract) \
+    DECORATED TYPED(ACCESS) WORD("static") abstract TYPED(WORD("override")) ACCESSOR METHOD_HEAD KEY \
+    TYPED(OPTIONAL) "{value}"
+#define PROPERTY(abstract, accessor) \
+    DECORATED TYPED(WORD("declare") ACCESS) WORD("static") abstract TYPED(WORD("override") WORD("readonly")) \
+    accessor KEY TYPED(OPTIONAL "{if definite}!{endif}{typeAnnotation}") "{if value} = {value}{endif};"
+/* clang-format on */
 
 const char *const js_maps[JS_KIND_COUNT] = {
-    [JS_Program] = "{body}",
-    [JS_ExpressionStatement] = "{expression};",
-    [JS_BlockStatement] = "{if fits_a_line}{inline}{endif}" BRACED("body"),
-    [JS_EmptyStatement] = ";",
-    [JS_DebuggerStatement] = "debugger;",
-    [JS_WithStatement] = "with ({object}) {body}",
-    [JS_ReturnStatement] = "return{if argument} {argument}{endif};",
-    [JS_LabeledStatement] = "{label}: {body}",
-    [JS_BreakStatement] = "break{if label} {label}{endif};",
-    [JS_ContinueStatement] = "continue{if label} {label}{endif};",
-    [JS_IfStatement] = "if ({test}) {consequent}{if alternate} else {alternate}{endif}",
-    [JS_SwitchStatement] = "switch ({discriminant}) " BRACED("cases"),
-    [JS_SwitchCase] = "{if test}case {test}{else}default{endif}:\n  {consequent}",
-    [JS_ThrowStatement] = "throw {argument};",
-    [JS_TryStatement] =
-        "try {block}{if handler} {handler}{endif}{if finalizer} finally {finalizer}{endif}",
-    [JS_CatchClause] = "catch{if param} ({param}){endif} {body}",
-    [JS_WhileStatement] = "while ({test}) {body}",
-    [JS_DoWhileStatement] = "do {body} while ({test});",
-    [JS_ForStatement] = "for ({init};{if test} {test}{endif};{if update} {update}{endif}) {body}",
-    [JS_ForInStatement] = "for ({left} in {right}) {body}",
-    [JS_ForOfStatement] = "for{if await} await{endif} ({left} of {right}) {body}",
+#define TYPED(text)
+#include "lang/javascript/maps.def"
+#undef TYPED
+};
 
-    [JS_VariableDeclaration] = "{kind} {declarations:, }{if not is_loop_head};{endif}",
-    [JS_VariableDeclarator] = "{id}{if init} = {init}{endif}",
-    [JS_FunctionDeclaration] = FUNCTION_HEAD "({params:, }) {body}",
-    [JS_ClassDeclaration] = CLASS,
-    [JS_ClassBody] = BRACED("body"),
-    [JS_MethodDefinition] = "{if static}static {endif}" ACCESSOR METHOD_HEAD KEY "{value}",
-    [JS_PropertyDefinition] = "{if static}static {endif}" KEY "{if value} = {value}{endif};",
-    [JS_StaticBlock] = "static " BRACED("body"),
-
-    [JS_ImportDeclaration] =
-        "import {if has_clause}{if has_default}{specifiers where type == ImportDefaultSpecifier:, }"
-        "{if has_more}, {endif}{endif}{if has_namespace}{specifiers where type == "
-        "ImportNamespaceSpecifier:, }"
-        "{elseif has_more}{ {specifiers where type == ImportSpecifier:, } }{endif} from "
-        "{endif}{source}" ATTRIBUTES ";",
-    [JS_ImportSpecifier] = "{if not shorthand}{imported} as {endif}{local}",
-    [JS_ImportDefaultSpecifier] = "{local}",
-    [JS_ImportNamespaceSpecifier] = "* as {local}",
-    [JS_ImportAttribute] = "{key}: {value}",
-    [JS_ExportNamedDeclaration] = "export {if declaration}{declaration}{else}{ {specifiers:, } "
-                                  "}{if source} from {source}{endif}" ATTRIBUTES ";{endif}",
-    [JS_ExportSpecifier] = "{if not shorthand}{local} as {endif}{exported}",
-    [JS_ExportDefaultDeclaration] =
-        "export default {declaration}{if not declaration is Declaration};{endif}",
-    [JS_ExportAllDeclaration] =
-        "export *{if exported} as {exported}{endif} from {source}" ATTRIBUTES ";",
-
-    [JS_Identifier] = "{name}",
-    [JS_PrivateIdentifier] = "#{name}",
-    [JS_Literal] = "{raw}",
-    [JS_ThisExpression] = "this",
-    [JS_Super] = "super",
-    [JS_ArrayExpression] = "[{elements:, }]",
-    [JS_ObjectExpression] = "{if fits_a_line}{inline}{endif}" BRACED("properties:,\n"),
-    [JS_Property] = "{if is_method}" ACCESSOR METHOD_HEAD "{endif}{if not shorthand}" KEY
-                    "{if not is_method}: {endif}{endif}{value}",
-    [JS_SpreadElement] = "...{argument}",
-    [JS_FunctionExpression] = "{if not is_method}" FUNCTION_HEAD "{endif}({params:, }) {body}",
-    [JS_ArrowFunctionExpression] = "{if async}async {endif}{if not is_bare}({endif}{params:, }{if "
-                                   "not is_bare}){endif} => {body}",
-    [JS_ClassExpression] = CLASS,
-    [JS_TemplateLiteral] = "`{quasis:$\\{|\\}}`",
-    [JS_TemplateElement] = "{raw}",
-    [JS_TaggedTemplateExpression] = "{tag}{quasi}",
-    [JS_MemberExpression] = "{object}{access}{if computed}[{endif}{property}{if computed}]{endif}",
-    [JS_CallExpression] = "{callee}{if optional}?.{endif}({arguments:, })",
-    [JS_NewExpression] = "new {callee}{if has_arguments}({arguments:, }){endif}",
-    [JS_ChainExpression] = "{expression}",
-    [JS_ImportExpression] = "import({source}{if options}, {options}{endif})",
-    [JS_MetaProperty] = "{meta}.{property}",
-    [JS_UpdateExpression] =
-        "{if prefix}{operator}{endif}{argument}{if not prefix}{operator}{endif}",
-    [JS_UnaryExpression] = "{operator}{if is_word} {endif}{argument}",
-    [JS_AwaitExpression] = "await {argument}",
-    [JS_BinaryExpression] = "{left} {operator} {right}",
-    [JS_LogicalExpression] = "{left} {operator} {right}",
-    [JS_ConditionalExpression] = "{test} ? {consequent} : {alternate}",
-    [JS_AssignmentExpression] = "{left} {operator} {right}",
-    [JS_YieldExpression] = "yield{if delegate}*{endif}{if argument} {argument}{endif}",
-    [JS_SequenceExpression] = "{expressions:, }",
-
-    [JS_ArrayPattern] = "[{elements:, }]",
-    [JS_ObjectPattern] = "{ {properties:, } }",
-    [JS_RestElement] = "...{argument}",
-    [JS_AssignmentPattern] = "{left} = {right}",
-
-    [JS_JSXElement] = "{openingElement}{children:}{closingElement}",
-    [JS_JSXFragment] = "{openingFragment}{children:}{closingFragment}",
-    [JS_JSXOpeningElement] = "<{name} {attributes: }{if selfClosing} /{endif}>",
-    [JS_JSXClosingElement] = "</{name}>",
-    [JS_JSXOpeningFragment] = "<>",
-    [JS_JSXClosingFragment] = "</>",
-    [JS_JSXAttribute] = "{name}{if value}={value}{endif}",
-    [JS_JSXSpreadAttribute] = "{...{argument}}",
-    [JS_JSXIdentifier] = "{name}",
-    [JS_JSXMemberExpression] = "{object}.{property}",
-    [JS_JSXNamespacedName] = "{namespace}:{name}",
-    [JS_JSXExpressionContainer] = "{{expression}}",
-    [JS_JSXEmptyExpression] = "",
-    [JS_JSXSpreadChild] = "{...{expression}}",
-    [JS_JSXText] = "{raw}",
+const char *const ts_maps[JS_KIND_COUNT] = {
+#define TYPED(text) text
+#include "lang/javascript/maps.def"
+#include "lang/javascript/ts_maps.def"
+#undef TYPED
 };
 
 static bool has_text(const IrTree *tree, IrId id) { return !ir_has(tree, id, IR_NEW); }
@@ -148,11 +75,12 @@ static bool is_small(const IrTree *tree, IrId root, unsigned most_nodes) {
 /* Braces that were added around statements stay on their line, and so does a small object. */
 static bool fits_a_line(IrTree *tree, IrId id) {
     if (ir_kind(tree, id) == JS_ObjectExpression) return is_small(tree, id, 24);
+    if (ir_kind(tree, id) == JS_TSTypeLiteral) return is_small(tree, id, 24);
     return JS(BlockStatement, tree, id)->added && is_small(tree, id, 60);
 }
 
 bool js_is_written_as_method(const IrTree *tree, IrId function) {
-    return first_character(tree, function) == '(';
+    return first_character(tree, function) == '(' || first_character(tree, function) == '<';
 }
 
 static bool is_method(IrTree *tree, IrId id) {
@@ -163,8 +91,8 @@ static bool is_method(IrTree *tree, IrId id) {
 }
 
 static bool is_accessor(IrTree *tree, IrId id) {
-    IrAtom kind = ir_kind(tree, id) == JS_Property ? JS(Property, tree, id)->kind
-                                                   : JS(MethodDefinition, tree, id)->kind;
+    IrAtom kind = ir_kind(tree, id) == JS_TSMethodSignature ? TS(TSMethodSignature, tree, id)->kind
+                                                            : JS(Property, tree, id)->kind;
     return js_word(tree, id, kind) == T_GET || js_word(tree, id, kind) == T_SET;
 }
 
@@ -175,7 +103,7 @@ static bool is_word(IrTree *tree, IrId id) {
 }
 
 /* `x => x` stays without parentheses for as long as it can. */
-static bool is_bare(IrTree *tree, IrId id) {
+bool js_arrow_is_bare(IrTree *tree, IrId id) {
     IrId now = JS(ArrowFunctionExpression, tree, id)->params,
          then = JS(ArrowFunctionExpression, tree, as_written(tree, id))->params;
     if (!has_text(tree, id) || !then || !now || ir_next(tree, now) ||
@@ -186,6 +114,8 @@ static bool is_bare(IrTree *tree, IrId id) {
 
 bool js_new_has_arguments(IrTree *tree, IrId id) {
     IrId callee = JS(NewExpression, tree, as_written(tree, id))->callee;
+    IrId types = TS_GET(NewExpression, tree, as_written(tree, id), typeArguments);
+    if (types) callee = types;
     uint32_t callee_end = ir_has(tree, callee, IR_GROUPED) ? ir_place(tree, callee).to
                                                            : ir_node(tree, callee)->span.to;
     return JS(NewExpression, tree, id)->arguments || !has_text(tree, id) ||
@@ -224,23 +154,51 @@ static bool has_namespace(IrTree *tree, IrId id) {
 
 static bool has_more(IrTree *tree, IrId id) {
     return has_namespace(tree, id) || specifier_kind(tree, id, true) == JS_ImportSpecifier ||
-           has_empty_braces(tree, id);
+           has_empty_braces(tree, id) ||
+           (!specifier_kind(tree, id, true) &&
+            js_word(tree, id, TS_GET(ImportDeclaration, tree, id, importKind)) == T_TYPE);
 }
 
 static bool has_clause(IrTree *tree, IrId id) {
     return has_default(tree, id) || has_more(tree, id);
 }
 
+/* TypeScript. */
+
+/* A declarator's `!` stands before the annotation of its name. */
+static bool is_definite(IrTree *tree, IrId id) {
+    return JS_IS_AT(tree, id, VariableDeclarator, id) &&
+           TS(VariableDeclarator, tree, ir_parent(tree, id))->definite;
+}
+
+static bool follows_arrow(IrTree *tree, IrId id) {
+    return js_is(tree, ir_parent(tree, id), JS_TYPE);
+}
+
+static bool follows_is(IrTree *tree, IrId id) {
+    return ir_kind(tree, ir_parent(tree, id)) == JS_TSTypePredicate;
+}
+
+/* A `|` or `&` before the first type stays. */
+static bool has_lead(IrTree *tree, IrId id) {
+    return has_text(tree, id) &&
+           first_character(tree, id) == (ir_kind(tree, id) == JS_TSUnionType ? '|' : '&');
+}
+
 const IrComputed js_computed[] = {
     {"access", NULL, write_access},
     {"fits_a_line", fits_a_line},
+    {"follows_arrow", follows_arrow},
+    {"follows_is", follows_is},
     {"has_arguments", js_new_has_arguments},
     {"has_clause", has_clause},
     {"has_default", has_default},
+    {"has_lead", has_lead},
     {"has_more", has_more},
     {"has_namespace", has_namespace},
     {"is_accessor", is_accessor},
-    {"is_bare", is_bare},
+    {"is_bare", js_arrow_is_bare},
+    {"is_definite", is_definite},
     {"is_loop_head", is_loop_head},
     {"is_method", is_method},
     {"is_word", is_word},

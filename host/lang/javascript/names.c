@@ -24,6 +24,7 @@ IrId js_parse_private_name(JsParser *p) {
 static void check_restricted(JsParser *p, IrSpan span, JsTokenType word, bool is_assigned) {
     const char *text = p->base.schema->language->words[word];
     bool is_reserved = word < T_FIRST_NAME;
+    if (!is_reserved && js_may(p, JS_AMBIENT)) return;
     if (word == T_AWAIT) {
         is_reserved =
             !p->is_snippet && (p->is_module || js_may(p, JS_MAY_AWAIT | JS_IN_INITIALISER));

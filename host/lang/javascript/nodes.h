@@ -1,16 +1,19 @@
-/* JavaScript's kinds, a struct for each, its tokens, and what the files of this folder share. */
+/* The kinds of JavaScript and TypeScript, a struct for each, their tokens, and what the files of
+ * this folder share. */
 #ifndef IR_LANG_JAVASCRIPT_NODES_H
 #define IR_LANG_JAVASCRIPT_NODES_H
 
 #include "ir/declare.h"
 #include "ir/language.h"
 
-extern const IrLanguage ir_javascript;
+extern const IrLanguage ir_javascript, ir_typescript;
 
 typedef enum {
     JS_BEFORE_KINDS = IR_FIRST_KIND - 1,
+#define WITH_TYPES
 #define NODE(name, ...) JS_##name,
 #include "lang/javascript/nodes.def"
+#undef WITH_TYPES
 #undef NODE
     JS_KIND_COUNT
 } JsKind;
@@ -23,11 +26,24 @@ typedef enum {
     } Js##name;
 #include "lang/javascript/nodes.def"
 #undef NODE
+#define WITH_TYPES
+#define NODE(name, categories, options, fields) \
+    typedef struct { \
+        IrNode node; \
+        fields \
+    } Ts##name;
+#include "lang/javascript/nodes.def"
+#undef WITH_TYPES
+#undef NODE
 #undef FIELD
 
 /* The fields of a node that is known to be a `Type`, and the index of one. */
 #define JS(Type, tree, id) ((Js##Type *)ir_node(tree, id))
-#define JS_FIELD(Type, field) IR_FIELD_INDEX(Js##Type, field)
+#define JS_FIELD(Type, field) IR_FIELD_INDEX(Ts##Type, field)
+/* The same, with TypeScript's fields, for a node that is known to be TypeScript's. */
+#define TS(Type, tree, id) ((Ts##Type *)ir_node(tree, id))
+/* A field that only TypeScript's nodes have; for JavaScript's, 0. */
+#define TS_GET(Type, tree, id, field) (js_is_typed(tree, id) ? TS(Type, tree, id)->field : 0)
 
 /* In the order of `categories` in language.c. */
 enum {
@@ -40,9 +56,17 @@ enum {
     JS_LOOP = 1 << 6,
     JS_FUNCTION = 1 << 7,
     JS_CLASS = 1 << 8,
+    JS_TYPE = 1 << 9,
+    JS_TYPE_ELEMENT = 1 << 10,
 };
 
-enum { JS_GOAL_PROPERTIES = IR_FIRST_OWN_GOAL, JS_GOAL_MEMBERS, JS_GOAL_CASES };
+enum {
+    JS_GOAL_PROPERTIES = IR_FIRST_OWN_GOAL,
+    JS_GOAL_MEMBERS,
+    JS_GOAL_CASES,
+    JS_GOAL_TYPE,
+    JS_GOAL_SIGNATURES
+};
 
 /* How tightly an expression binds. */
 typedef enum {
@@ -74,6 +98,7 @@ typedef enum {
     T_COUNT,
     T_FIRST_WORD = T_BREAK,
     T_FIRST_NAME = T_AWAIT,
+    T_FIRST_TYPED = T_ABSTRACT,
 } JsTokenType;
 
 extern const uint8_t js_token_precedence[T_COUNT];
@@ -87,6 +112,32 @@ static inline bool js_is(const IrTree *tree, IrId id, IrCategories categories) {
     return id && (ir_type(tree, id)->categories & categories);
 }
 
+static inline bool js_is_typed(const IrTree *tree, IrId id) {
+    return ir_language_of(tree, id) == &ir_typescript;
+}
+
+/* Whether `id` only says what type its first field has: `as`, `satisfies`, `<T>` or `!`. */
+static inline bool ts_is_cast(const IrTree *tree, IrId id) {
+    return ir_kind(tree, id) >= JS_TSAsExpression && ir_kind(tree, id) <= JS_TSNonNullExpression;
+}
+
+static inline IrId ts_without_casts(const IrTree *tree, IrId id) {
+    while (ts_is_cast(tree, id)) id = ir_slots(tree, id)[0];
+    return id;
+}
+
+/* Whether `id` can be part of an optional chain, and whether it has a `?.` of its own. */
+static inline bool js_is_link(const IrTree *tree, IrId id) {
+    unsigned kind = ir_kind(tree, id);
+    return kind == JS_MemberExpression || kind == JS_CallExpression ||
+           kind == JS_TSNonNullExpression;
+}
+
+static inline bool js_is_optional_link(const IrTree *tree, IrId id) {
+    if (ir_kind(tree, id) == JS_CallExpression) return JS(CallExpression, tree, id)->optional;
+    return ir_kind(tree, id) == JS_MemberExpression && JS(MemberExpression, tree, id)->optional;
+}
+
 /* Whether `id` is in this field of a parent of this kind. */
 #define JS_IS_AT(tree, id, Type, name) \
     (ir_kind(tree, ir_parent(tree, id)) == JS_##Type && \
@@ -95,6 +146,9 @@ static inline bool js_is(const IrTree *tree, IrId id, IrCategories categories) {
 /* parse.c */
 bool js_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
               IrId *result, IrError *error);
+
+/* Whether `<` starts an element in a file of this name. */
+bool js_has_jsx(const IrSource *source);
 
 /* places.c: what a node's place makes of it. */
 IrCategories js_narrow(const IrTree *tree, IrId id);
@@ -110,10 +164,11 @@ void js_value_changed(IrTree *tree, IrId id, unsigned field);
 bool js_is_string(IrTree *tree, IrId id);
 
 /* maps.c */
-extern const char *const js_maps[JS_KIND_COUNT];
+extern const char *const js_maps[JS_KIND_COUNT], *const ts_maps[JS_KIND_COUNT];
 extern const IrComputed js_computed[];
 /* Whether a function's text starts at its parameters, as a method's does. */
 bool js_is_written_as_method(const IrTree *tree, IrId function);
+bool js_arrow_is_bare(IrTree *tree, IrId id);
 bool js_new_has_arguments(IrTree *tree, IrId id);
 
 /* normalise.c, normalise_jsx.c and parentheses.c */
@@ -122,6 +177,14 @@ IrId js_enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *ite
 IrId js_draft(IrTree *tree, IrId like, JsKind kind);
 void js_normalise_jsx(IrTree *tree, IrId id);
 void js_add_parentheses(IrTree *tree, IrId id, IrFormat format);
+
+/* ts_declarations.c: whether this declares only a type, or is ambient. */
+bool ts_is_erased(const IrTree *tree, IrId declaration);
+
+/* ts_normalise.c */
+void ts_normalise(IrTree *tree, IrId id, IrFormat format);
+/* Whether a type parameter needs a comma after it, so as not to be read as a tag. */
+bool ts_looks_like_tag(const IrTree *tree, IrId parameter);
 
 /* scopes.c and flow.c */
 extern const struct IrScopeRules js_scope_rules;

@@ -98,33 +98,24 @@ static void keep_directives(IrTree *tree, IrId body, IrFormat format) {
 
 /* Expressions. */
 
-static bool is_link(const IrTree *tree, IrId id) {
-    return ir_kind(tree, id) == JS_MemberExpression || ir_kind(tree, id) == JS_CallExpression;
-}
-
-static bool is_optional(const IrTree *tree, IrId id) {
-    return ir_kind(tree, id) == JS_CallExpression ? JS(CallExpression, tree, id)->optional
-                                                  : JS(MemberExpression, tree, id)->optional;
-}
-
 /* Whether `id` is a member or call with a `?.` somewhere along what it is made from. */
 static bool has_optional_link(const IrTree *tree, IrId id) {
-    for (; is_link(tree, id); id = ir_slots(tree, id)[0])
-        if (is_optional(tree, id)) return true;
+    for (; js_is_link(tree, id); id = ir_slots(tree, id)[0])
+        if (js_is_optional_link(tree, id)) return true;
     return false;
 }
 
 static bool is_inner_link(const IrTree *tree, IrId id) {
     IrId parent = ir_parent(tree, id);
     return !ir_node(tree, id)->field &&
-           (is_link(tree, parent) || ir_kind(tree, parent) == JS_ChainExpression);
+           (js_is_link(tree, parent) || ir_kind(tree, parent) == JS_ChainExpression);
 }
 
 /* Parentheses would end an optional chain, so a place that has them loses them inside one. */
 static void open_links(IrTree *tree, IrId chain) {
     IrId last_optional = 0;
-    for (IrId id = ir_slots(tree, chain)[0]; is_link(tree, id); id = ir_slots(tree, id)[0])
-        if (is_optional(tree, id)) last_optional = id;
+    for (IrId id = ir_slots(tree, chain)[0]; js_is_link(tree, id); id = ir_slots(tree, id)[0])
+        if (js_is_optional_link(tree, id)) last_optional = id;
     for (IrId id = chain; id != last_optional && last_optional;) {
         id = ir_slots(tree, id)[0];
         ir_ungroup(tree, id);
@@ -164,7 +155,7 @@ static bool repair_child(IrTree *tree, IrId id) {
     } else if ((kind == JS_ChainExpression && !has_optional_link(tree, first)) ||
                (kind == JS_SequenceExpression && first && !ir_next(tree, first))) {
         replace(tree, id, first);
-    } else if (is_link(tree, id) && !is_inner_link(tree, id) && has_optional_link(tree, id)) {
+    } else if (js_is_link(tree, id) && !is_inner_link(tree, id) && has_optional_link(tree, id)) {
         /* What is assigned to cannot be a chain, but its object can. */
         IrId chain = js_draft(tree, id, JS_ChainExpression);
         bool is_target = (ir_categories(tree, id) & JS_PATTERN) ||
@@ -298,6 +289,7 @@ static void repair_spelling(IrTree *tree, IrId id) {
 void js_normalise(IrTree *tree, IrId id, IrFormat format) {
     repair_children(tree, id);
     switch (ir_kind(tree, id)) {
+    case JS_TSModuleBlock:
     case JS_Program: keep_directives(tree, id, format); break;
     case JS_BlockStatement:
         if (js_is(tree, ir_parent(tree, id), JS_FUNCTION)) keep_directives(tree, id, format);
@@ -309,12 +301,19 @@ void js_normalise(IrTree *tree, IrId id, IrFormat format) {
     case JS_MemberExpression: repair_key(tree, id, JS(MemberExpression, tree, id)->property); break;
     case JS_MethodDefinition:
         repair_method(tree, id, JS(MethodDefinition, tree, id)->value); /* fall through */
+    case JS_AccessorProperty:
+    case JS_TSAbstractAccessorProperty:
+    case JS_TSAbstractMethodDefinition:
+    case JS_TSAbstractPropertyDefinition:
+    case JS_TSMethodSignature:
+    case JS_TSPropertySignature:
     case JS_PropertyDefinition: repair_key(tree, id, ir_slots(tree, id)[0]); break;
     case JS_Property: repair_property(tree, id); break;
     case JS_ImportSpecifier:
     case JS_ExportSpecifier: repair_specifier(tree, id); break;
     case JS_ImportDeclaration: put_default_first(tree, id); break;
     case JS_ChainExpression: open_links(tree, id); break;
+    case JS_TSTemplateLiteralType:
     case JS_TemplateLiteral: repair_template(tree, id); break;
     case JS_JSXElement:
     case JS_JSXFragment:

@@ -28,6 +28,9 @@ static JsPrecedence precedence_of(IrTree *tree, IrId id) {
     case JS_ConditionalExpression: return JS_CONDITION;
     case JS_BinaryExpression:
     case JS_LogicalExpression: return js_token_precedence[operator_of(tree, id)];
+    case JS_TSAsExpression:
+    case JS_TSSatisfiesExpression: return JS_RELATION;
+    case JS_TSTypeAssertion:
     case JS_UnaryExpression:
     case JS_AwaitExpression: return JS_UNARY;
     case JS_UpdateExpression: return JS_UPDATE;
@@ -45,8 +48,18 @@ static JsPrecedence loosest_at(IrTree *tree, IrId id) {
     case JS_LogicalExpression:
         if (operator_of(tree, parent) == T_POWER) return is_first ? JS_UPDATE : JS_POWER;
         return precedence_of(tree, parent) + !is_first;
+    case JS_TSAsExpression:
+    case JS_TSSatisfiesExpression: return JS_RELATION;
+    case JS_TSTypeAssertion:
     case JS_UnaryExpression:
     case JS_AwaitExpression: return JS_UNARY;
+    case JS_Decorator:
+    case JS_UpdateExpression:
+    case JS_TSNonNullExpression:
+    case JS_TSInstantiationExpression: return JS_PRIMARY;
+    case JS_AssignmentExpression:
+    case JS_AssignmentPattern: return is_first ? JS_PRIMARY : JS_ASSIGNS;
+    case JS_TSExportAssignment: return JS_ASSIGNS;
     case JS_ConditionalExpression: return is_first ? JS_OR : JS_ASSIGNS;
     case JS_MemberExpression: return is_first ? JS_PRIMARY : JS_SEQUENCE;
     case JS_CallExpression:
@@ -80,6 +93,10 @@ static IrId leading_child(const IrTree *tree, IrId id) {
     case JS_MemberExpression:
     case JS_CallExpression:
     case JS_TaggedTemplateExpression:
+    case JS_TSAsExpression:
+    case JS_TSSatisfiesExpression:
+    case JS_TSNonNullExpression:
+    case JS_TSInstantiationExpression:
     case JS_ChainExpression: return ir_slots(tree, id)[0];
     default: return 0;
     }
@@ -89,7 +106,8 @@ static IrId leading_child(const IrTree *tree, IrId id) {
 static bool hides_call(Context c, IrId id) {
     for (; !is_enclosed(c, id); id = leading_child(c.tree, id)) {
         unsigned kind = ir_kind(c.tree, id);
-        if (kind != JS_MemberExpression && kind != JS_TaggedTemplateExpression)
+        if (kind != JS_MemberExpression && kind != JS_TaggedTemplateExpression &&
+            kind != JS_TSNonNullExpression)
             return kind == JS_CallExpression || kind == JS_ImportExpression;
     }
     return false;
@@ -102,12 +120,37 @@ static bool is_plain_integer(IrTree *tree, IrId id) {
     return raw.length && strspn(raw.data, "0123456789_") == raw.length;
 }
 
-/* Babel and acorn read a `<` after an element as the start of another. */
-static void guard_element_end(Context c, IrId id) {
-    while (!is_enclosed(c, id) && precedence_of(c.tree, id) <= JS_UNARY &&
-           precedence_of(c.tree, id) >= JS_RELATION)
-        id = ir_slots(c.tree, id)[ir_kind(c.tree, id) == JS_BinaryExpression];
-    if (ir_kind(c.tree, id) == JS_JSXElement || ir_kind(c.tree, id) == JS_JSXFragment) wrap(c, id);
+/* Whether an operator would be taken for more of the operand before it. Babel and acorn read a `<`
+ * after an element as the start of another. */
+static bool runs_into(const IrTree *tree, IrId id, JsTokenType operator) {
+    switch (ir_kind(tree, id)) {
+    case JS_JSXElement:
+    case JS_JSXFragment: return operator== T_LESS;
+    case JS_TSAsExpression:
+    case JS_TSSatisfiesExpression:
+        return operator== T_LESS || operator== T_BAR || operator== T_AMPERSAND;
+    case JS_TSInstantiationExpression:
+        return js_token_precedence[operator] >= JS_RELATION && js_token_precedence[operator] <= JS_SUM;
+    default: return false;
+    }
+}
+
+static void guard_end(Context c, IrId id, JsTokenType operator) {
+    while (id && !is_enclosed(c, id) && !runs_into(c.tree, id, operator)) {
+        bool is_binary = ir_kind(c.tree, id) == JS_BinaryExpression;
+        id = is_binary || precedence_of(c.tree, id) == JS_UNARY ? ir_slots(c.tree, id)[is_binary]
+                                                                : 0;
+    }
+    if (id) wrap(c, id);
+}
+
+/* Without parentheses, a decorator is a name, perhaps with members, and perhaps called. */
+static bool is_plain_decorator(const IrTree *tree, IrId id) {
+    if (ir_kind(tree, id) == JS_CallExpression) id = ir_slots(tree, id)[0];
+    while (ir_kind(tree, id) == JS_TSNonNullExpression ||
+           (ir_kind(tree, id) == JS_MemberExpression && !JS(MemberExpression, tree, id)->computed))
+        id = ir_slots(tree, id)[0];
+    return ir_kind(tree, id) == JS_Identifier;
 }
 
 static bool needs_parentheses(Context c, IrId id) {
@@ -115,13 +158,15 @@ static bool needs_parentheses(Context c, IrId id) {
     IrId parent = ir_parent(tree, id);
     unsigned kind = ir_kind(tree, id), outer = ir_kind(tree, parent);
     if (precedence_of(tree, id) < loosest_at(tree, id)) return true;
+    if (outer == JS_Decorator) return !is_plain_decorator(tree, id);
+    if (kind == JS_TSInstantiationExpression)
+        return loosest_at(tree, id) >= JS_BARE_NEW && !js_is_optional_link(tree, parent);
     if (kind == JS_LogicalExpression && outer == JS_LogicalExpression)
         return (operator_of(tree, id) == T_COALESCE) != (operator_of(tree, parent) == T_COALESCE);
     if (ir_node(tree, id)->field) return false;
     if (outer == JS_NewExpression) return kind == JS_ChainExpression || hides_call(c, id);
     if (kind == JS_ChainExpression)
-        return outer == JS_MemberExpression || outer == JS_CallExpression ||
-               outer == JS_TaggedTemplateExpression;
+        return js_is_link(tree, parent) || outer == JS_TaggedTemplateExpression;
     /* In `1.x` the dot is the number's. Written with a space before the dot, it is left alone. */
     bool is_spaced = c.keeps_layout && !ir_has(tree, id, IR_DIRTY | IR_MOVED) &&
                      !ir_has(tree, parent, IR_NEW) &&
@@ -162,6 +207,8 @@ static bool exposes(const IrTree *tree, IrId id) {
     case JS_LogicalExpression:
     case JS_AssignmentExpression:
     case JS_SequenceExpression:
+    case JS_TSAsExpression:
+    case JS_TSSatisfiesExpression:
     case JS_YieldExpression: return true;
     default: return false;
     }
@@ -186,8 +233,41 @@ static void guard_loop_head(Context c, IrId loop) {
         wrap(c, head);
 }
 
+static bool starts_like_arguments(Context c, IrId id) {
+    for (; id; id = leading_child(c.tree, id))
+        if (is_enclosed(c, id) || needs_parentheses(c, id) ||
+            ir_kind(c.tree, id) == JS_TemplateLiteral ||
+            (ir_kind(c.tree, id) == JS_Literal && JS(Literal, c.tree, id)->pattern))
+            return true;
+    return false;
+}
+
+static bool ends_in_less(Context c, IrId id) {
+    while (id && !is_enclosed(c, id) && operator_of(c.tree, id) != T_LESS)
+        id = operator_of(c.tree, id) ? ir_slots(c.tree, id)[1] : 0;
+    return id && !is_enclosed(c, id);
+}
+
+/* TypeScript reads `a < b > (c)` and `f(a < b, c > (d))` as calls with type arguments. */
+static void guard_greater(Context c, IrId id) {
+    const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
+    if (!starts_like_arguments(c, node->right)) return;
+    if (ends_in_less(c, node->left)) wrap(c, node->left);
+    else if (!is_enclosed(c, id) && ends_in_less(c, ir_prev(c.tree, id))) wrap(c, id);
+}
+
+/* In `x ? a ? (b) : c => d : e`, TypeScript reads `c` as a return type. */
+static void guard_alternate(Context c, IrId id) {
+    IrId alternate = JS(ConditionalExpression, c.tree, id)->alternate;
+    if (ir_kind(c.tree, alternate) == JS_ArrowFunctionExpression && !is_enclosed(c, id) &&
+        JS_IS_AT(c.tree, id, ConditionalExpression, consequent) &&
+        starts_like_arguments(c, JS(ConditionalExpression, c.tree, id)->consequent))
+        wrap(c, alternate);
+}
+
 /* Parentheses stay with a place, but not every node may stand in them. */
 static bool may_be_enclosed(const IrTree *tree, IrId id) {
+    if (js_is(tree, id, JS_TYPE)) return ir_kind(tree, id) != JS_TSTypePredicate;
     return (ir_categories(tree, id) & JS_EXPRESSION) &&
            !(ir_field_of(tree, id)->options & IR_TIGHT) &&
            ir_kind(tree, ir_parent(tree, id)) != JS_JSXAttribute;
@@ -213,7 +293,12 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
         guard_start(c, JS(ArrowFunctionExpression, tree, id)->body, NO_BRACE);
         break;
     case JS_BinaryExpression:
-        if (operator_of(tree, id) == T_LESS) guard_element_end(c, ir_slots(tree, id)[0]);
+        if (operator_of(tree, id) == T_LESS || js_is_typed(tree, id))
+            guard_end(c, ir_slots(tree, id)[0], operator_of(tree, id));
+        if (operator_of(tree, id) == T_GREATER && js_is_typed(tree, id)) guard_greater(c, id);
+        break;
+    case JS_ConditionalExpression:
+        if (js_is_typed(tree, id)) guard_alternate(c, id);
         break;
     case JS_ForStatement:
     case JS_ForInStatement:

@@ -9,10 +9,12 @@
 #include <strings.h>
 
 void js_expected(JsParser *p, const char *what) {
+    if (p->is_guessing) longjmp(p->base.fail, 1); /* nobody reads the message */
     ir_parser_expected(&p->base, js_token_span(p), what, 0);
 }
 
 void js_expected_token(JsParser *p, JsTokenType type, uint32_t opener) {
+    if (p->is_guessing) longjmp(p->base.fail, 1);
     char quoted[16];
     snprintf(quoted, sizeof quoted, "'%s'", p->base.schema->language->words[type]);
     ir_parser_expected(&p->base, js_token_span(p), quoted, opener);
@@ -59,7 +61,9 @@ static IrId parse_goal(JsParser *p, unsigned goal) {
     case IR_GOAL_STATEMENTS: return js_parse_statements(p, true, true);
     case JS_GOAL_PROPERTIES: return parse_properties(p);
     case JS_GOAL_MEMBERS: return js_parse_class_members(p, JS_MAY_CALL_SUPER);
-    default: return js_parse_cases(p);
+    case JS_GOAL_CASES: return js_parse_cases(p);
+    case JS_GOAL_TYPE: return ts_parse_type(p);
+    default: return ts_parse_signatures(p);
     }
 }
 
@@ -80,13 +84,15 @@ static bool attempt(JsParser *p, unsigned goal, IrId *result) {
         js_resume(p, p->base.source->start);
         *result = parse_goal(p, goal);
         if (!js_at(p, T_END))
-            js_expected(p, goal == IR_GOAL_EXPRESSION ? "an operator" : "a statement");
+            js_expected(p, goal == IR_GOAL_EXPRESSION || goal == JS_GOAL_TYPE ? "an operator"
+                                                                              : "a statement");
         check_patterns(p);
         parsed = true;
     }
     ir_vec_free(&p->labels);
     ir_vec_free(&p->pattern_only);
     ir_buffer_free(&p->scratch);
+    ir_map_free(&p->wrong_guesses);
     return parsed;
 }
 
@@ -96,23 +102,41 @@ static bool has_extension(const IrSource *source, char letter) {
     return dot && (dot[1] | 32) == letter && strlen(dot) == 4 && (dot[3] | 32) == 's';
 }
 
-static void start(JsParser *p, bool is_module) {
+static bool ends_with(const IrSource *source, const char *ending) {
+    size_t length = strlen(source->name), wanted = strlen(ending);
+    return length >= wanted && !strcasecmp(source->name + length - wanted, ending);
+}
+
+bool js_has_jsx(const IrSource *source) {
+    return !ends_with(source, ".ts") && !ends_with(source, ".mts") && !ends_with(source, ".cts");
+}
+
+/* `a.d.ts`, `a.d.mts`, `a.d.css.ts` */
+static bool is_declaration_file(const IrSource *source) {
+    const char *slash = strrchr(source->name, '/');
+    return !js_has_jsx(source) && strcasestr(slash ? slash : source->name, ".d.");
+}
+
+static void start(JsParser *p, bool is_module, bool has_jsx) {
     const IrSource *source = p->base.source;
     p->is_snippet = source->is_snippet;
     p->is_module = is_module;
-    p->may_be_module = !has_extension(source, 'c');
+    p->is_typed = p->base.schema->language == &ir_typescript;
+    p->has_jsx = has_jsx;
+    p->may_be_module = p->is_typed || !has_extension(source, 'c');
     /* A snippet may be put anywhere, and Node.js runs a .cjs file inside a function. */
     if (p->is_snippet) p->context.flags = (JS_IN_INITIALISER - 1) & ~(unsigned)JS_STRICT;
     else if (is_module) p->context.flags = JS_STRICT | JS_MAY_AWAIT;
     else if (!p->may_be_module) p->context.flags = JS_MAY_RETURN;
+    if (p->is_typed && is_declaration_file(source)) p->context.flags |= JS_AMBIENT;
 }
 
-bool js_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
-              IrId *result, IrError *error) {
+static bool parse_dialect(IrTree *tree, const IrSchema *schema, const IrSource *source,
+                          unsigned goal, bool has_jsx, IrId *result, IrError *error) {
     IrMark mark = ir_tree_mark(tree);
     JsParser p = {0};
     ir_parser_init(&p.base, tree, schema, source, error);
-    start(&p, has_extension(source, 'm'));
+    start(&p, has_extension(source, 'm'), has_jsx);
     if (attempt(&p, goal, result)) return true;
     /* Outside a function, `await x` is a name and then an error in a script. */
     if (p.is_module || p.is_snippet || !p.may_be_module || !(p.wants_module || p.needs_script))
@@ -123,8 +147,23 @@ bool js_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsi
     ir_tree_backtrack(tree, mark);
     p = (JsParser){0};
     ir_parser_init(&p.base, tree, schema, source, error);
-    start(&p, true);
+    start(&p, true, has_jsx);
     if (attempt(&p, goal, result)) return true;
     if (!is_sure && error->span.from <= as_script.span.from) *error = as_script;
+    return false;
+}
+
+bool js_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
+              IrId *result, IrError *error) {
+    bool is_typed = schema->language == &ir_typescript, has_jsx = !is_typed || js_has_jsx(source);
+    IrMark mark = ir_tree_mark(tree);
+    if (parse_dialect(tree, schema, source, goal, has_jsx, result, error)) return true;
+    if (!is_typed || !has_jsx || ends_with(source, ".tsx")) return false;
+
+    /* In a snippet, or a file whose name says nothing, `<T>x` is a cast if it is no element. */
+    IrError with_jsx = *error;
+    ir_tree_backtrack(tree, mark);
+    if (parse_dialect(tree, schema, source, goal, false, result, error)) return true;
+    if (error->span.from <= with_jsx.span.from) *error = with_jsx;
     return false;
 }

@@ -2,7 +2,9 @@
  *
  * What may be an expression or a pattern is read as an expression and converted if `=` or `=>`
  * follows. The lexer knows no context: the parser has it read a `/` again as a regular expression,
- * and reads templates and JSX text itself. Early errors that need scopes are left to a pass. */
+ * and reads templates and JSX text itself. Early errors that need scopes are left to a pass.
+ *
+ * TypeScript is a mode of it: the files named ts_* hold the rules that it adds. */
 #ifndef IR_LANG_JAVASCRIPT_PARSER_H
 #define IR_LANG_JAVASCRIPT_PARSER_H
 
@@ -30,6 +32,8 @@ enum {
     JS_MAY_USE_NEW_TARGET = 1 << 8,
     JS_IN_INITIALISER = 1 << 9, /* of a class field or a static block: no `arguments`, no `await` */
     JS_IN_FUNCTION = 1 << 10,
+    JS_AMBIENT = 1 << 11,       /* a type or a `declare`, where nothing runs */
+    JS_MAY_LACK_BODY = 1 << 12, /* for js_parse_method() only */
 };
 
 typedef struct {
@@ -49,11 +53,14 @@ typedef struct {
 typedef struct {
     IrParser base;
     JsToken token;
-    uint32_t last_end;    /* of the token before */
-    uint32_t arrow_start; /* where an arrow function could start */
-    bool no_in;           /* whether its body would have to stop at `in` */
+    uint32_t last_end;     /* of the token before */
+    uint32_t arrow_start;  /* where an arrow function could start */
+    bool no_in;            /* whether its body would have to stop at `in` */
+    uint32_t before_colon; /* where an expression starts that the `:` of a conditional will end */
     JsContext context;
-    bool is_snippet, is_module;
+    bool is_snippet, is_module, is_typed, has_jsx;
+    bool is_guessing; /* see ts_guess() */
+    IrMap wrong_guesses;
     bool may_be_module; /* nothing has said that it is a script */
     bool needs_script;  /* something was read that a module would refuse or read otherwise */
     bool wants_module;  /* something was read that only a module may hold */
@@ -69,6 +76,14 @@ typedef struct {
 #define JS_BUILD_FROM(p, Type, start, ...) \
     ir_parser_build(&(p)->base, JS_##Type, (IrSpan){start, (p)->last_end}, \
                     &(Js##Type){{0}, __VA_ARGS__}, sizeof(Js##Type))
+
+#define TS_BUILD(p, Type, ...) TS_BUILD_AS(p, JS_##Type, Type, __VA_ARGS__, )
+/* A node of a kind that has the fields of `Type`. */
+#define TS_BUILD_AS(p, kind, Type, start, ...) \
+    ir_parser_build(&(p)->base, kind, (IrSpan){start, (p)->last_end}, \
+                    &(Ts##Type){{0}, __VA_ARGS__}, sizeof(Ts##Type))
+/* Puts a child or a list, unless it is 0, in a field that was left empty. Gives the node. */
+#define TS_PUT(p, Type, id, field, first) ts_put(p, id, JS_FIELD(Type, field), first)
 
 /* lexer.c */
 void js_next(JsParser *p);
@@ -147,11 +162,18 @@ IrId js_parse_expression(JsParser *p, bool no_in);
 IrId js_parse_assignment(JsParser *p, bool no_in);
 IrId js_parse_spread_or_assignment(JsParser *p);
 IrId js_parse_left_hand_side(JsParser *p);
+IrId js_parse_unary(JsParser *p);
+/* If `*id` is `a<T>`, makes it `a` and gives `<T>`; or else 0. */
+IrId js_take_type_arguments(JsParser *p, IrId *id);
+/* What follows `@`. */
+IrId js_parse_decorator_expression(JsParser *p);
 
 /* primaries.c */
 IrId js_parse_primary(JsParser *p);
 IrId js_parse_literal(JsParser *p);
 IrId js_parse_template(JsParser *p, bool is_tagged);
+/* A template whose holes are types. */
+IrId js_parse_template_type(JsParser *p);
 IrId js_parse_arguments(JsParser *p);
 
 /* patterns.c */
@@ -171,10 +193,13 @@ IrId js_parse_function(JsParser *p, JsForm form);
 IrId js_parse_method(JsParser *p, unsigned flags);
 /* At the `=>`, with the parameters read as expressions. */
 IrId js_parse_arrow(JsParser *p, uint32_t start, IrId params, bool is_async);
+/* The same, with the parameters read as such. */
+IrId js_parse_arrow_body(JsParser *p, uint32_t start, IrId params, bool is_async);
 /* Starts a function's context, and returns the one to go back to. */
 JsContext js_enter_function(JsParser *p, unsigned flags);
 
 /* members.c */
+bool js_starts_key(JsToken token);
 IrId js_parse_object(JsParser *p);
 IrId js_parse_property(JsParser *p);
 IrId js_parse_key(JsParser *p, uint32_t *computed);
@@ -191,8 +216,71 @@ IrId js_parse_cases(JsParser *p);
 void js_parse_semicolon(JsParser *p);
 
 /* modules.c and jsx.c */
+IrId js_parse_string(JsParser *p);
 IrId js_parse_import(JsParser *p);
 IrId js_parse_export(JsParser *p);
 IrId js_parse_jsx(JsParser *p);
+
+/* ts_guesses.c: where the next token does not tell what is being read. */
+
+/* The token after `token`, which is itself ahead. */
+JsToken ts_peek_after(JsParser *p, JsToken token);
+/* What `rule` gives. If that is 0, or if it fails, nothing has been read. */
+IrId ts_guess(JsParser *p, IrId (*rule)(JsParser *p));
+typedef enum { TS_NO, TS_MAYBE, TS_YES } TsAnswer;
+/* Whether the `(` that is `opener` starts parameters. */
+TsAnswer ts_starts_parameters(JsParser *p, JsToken opener);
+/* These give 0, and read nothing, if that is not what follows. */
+IrId ts_try_arrow(JsParser *p);
+IrId ts_try_type_arguments(JsParser *p);
+
+/* ts_types.c. Those whose part is optional give 0 if it is not there. */
+IrId ts_parse_type(JsParser *p);
+IrId ts_parse_entity_name(JsParser *p);
+IrId ts_parse_annotation(JsParser *p);
+IrId ts_parse_return_type(JsParser *p, JsTokenType lead);
+IrId ts_parse_type_parameters(JsParser *p);
+IrId ts_parse_type_arguments(JsParser *p);
+IrId ts_parse_type_assertion(JsParser *p);
+/* Reads a pattern's annotation, if it has one, into it. */
+void ts_annotate(JsParser *p, IrId pattern);
+
+/* ts_members.c */
+typedef struct {
+    IrId decorators;
+    IrAtom accessibility;
+    bool is_static, is_abstract, is_accessor, declare, override, readonly;
+} TsModifiers;
+IrId ts_parse_decorators(JsParser *p);
+TsModifiers ts_parse_modifiers(JsParser *p);
+IrId ts_parse_parameter(JsParser *p);
+/* The parameters of a type, with their parentheses. */
+IrId ts_parse_signature_parameters(JsParser *p);
+bool ts_at_index_signature(JsParser *p);
+IrId ts_parse_index_signature(JsParser *p, uint32_t start, TsModifiers modifiers);
+IrId ts_parse_signatures(JsParser *p);
+IrId ts_parse_object_type(JsParser *p);
+IrId ts_parse_heritage(JsParser *p, JsTokenType word, JsKind kind);
+
+/* ts_declarations.c. These give 0 if nothing of TypeScript's starts here. */
+IrId ts_parse_declaration(JsParser *p, JsForm form);
+/* At an `@` in a list of statements. */
+IrId ts_parse_decorated_item(JsParser *p, bool is_top_level);
+IrId ts_parse_export(JsParser *p, uint32_t start);
+/* From the name on. */
+IrId ts_parse_import_equals(JsParser *p, uint32_t start, IrAtom kind);
+
+static inline IrId ts_put(JsParser *p, IrId id, unsigned field, IrId first) {
+    if (first) ir_slots(js_tree(p), id)[field] = first;
+    IR_EACH (item, js_tree(p), first) {
+        ir_node(js_tree(p), item)->parent = id;
+        ir_node(js_tree(p), item)->field = field;
+    }
+    return id;
+}
+
+static inline bool ts_at_angle(const JsParser *p) {
+    return p->is_typed && (js_at(p, T_LESS) || js_at(p, T_LEFT_SHIFT));
+}
 
 #endif

@@ -36,7 +36,8 @@ IrId js_parse_binding_list(JsParser *p, JsTokenType opener, JsTokenType closer) 
     ir_parser_enter(&p->base, start);
     for (bool more = !js_at(p, closer); more; more = js_list_goes_on(p, closer)) {
         IrId item;
-        if (js_at(p, T_ELLIPSIS)) item = parse_rest(p, closer);
+        if (p->is_typed && opener == T_OPEN_PAREN) item = ts_parse_parameter(p);
+        else if (js_at(p, T_ELLIPSIS)) item = parse_rest(p, closer);
         else if (opener == T_OPEN_BRACE) item = parse_property(p);
         else item = opener == T_OPEN_BRACKET && js_at(p, T_COMMA) ? js_hole(p) : parse_element(p);
         ir_chain_append(js_tree(p), &items, item);
@@ -69,6 +70,7 @@ static _Noreturn void refuse(JsParser *p, IrId id, bool binds) {
 }
 
 void js_check_simple_target(JsParser *p, IrId id) {
+    id = ts_without_casts(js_tree(p), id);
     if (js_kind(p, id) == JS_Identifier) js_check_name(p, id, true);
     else if (js_kind(p, id) != JS_MemberExpression) refuse(p, id, false);
 }
@@ -101,6 +103,7 @@ void js_to_element(JsParser *p, IrId id, bool binds) {
         if (JS(AssignmentExpression, tree, id)->operator!= js_atom(p, T_ASSIGN) ||
             ir_has(tree, id, IR_GROUPED))
             refuse(p, id, binds);
+        JS(AssignmentExpression, tree, id)->operator= IR_ABSENT; /* where decorators would be */
         retype(p, id, JS_AssignmentPattern);
         /* fall through */
     case JS_AssignmentPattern: {

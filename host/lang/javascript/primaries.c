@@ -20,7 +20,7 @@ IrId js_parse_literal(JsParser *p) {
 }
 
 /* "`" text (`${` Expression `}` text)* "`" */
-IrId js_parse_template(JsParser *p, bool is_tagged) {
+static IrId parse_template(JsParser *p, bool is_tagged, bool holds_types) {
     uint32_t start = p->token.from;
     IrId items = 0;
     for (;;) {
@@ -29,13 +29,18 @@ IrId js_parse_template(JsParser *p, bool is_tagged) {
         ir_chain_append(js_tree(p), &items,
                         JS_BUILD(p, TemplateElement, from, IR_LAZY, IR_LAZY, is_tail));
         js_resume(p, to + (is_tail ? 1 : 2));
+        if (is_tail && holds_types && ir_next(js_tree(p), items))
+            return TS_BUILD(p, TSTemplateLiteralType, start, items);
         if (is_tail) return JS_BUILD(p, TemplateLiteral, start, items);
-        IrId expression = js_parse_expression(p, false);
+        IrId expression = holds_types ? ts_parse_type(p) : js_parse_expression(p, false);
         ir_node(js_tree(p), expression)->field = JS_FIELD(TemplateLiteral, expressions);
         ir_chain_append(js_tree(p), &items, expression);
         if (!js_at(p, T_CLOSE_BRACE)) js_expected_token(p, T_CLOSE_BRACE, to + 1);
     }
 }
+
+IrId js_parse_template(JsParser *p, bool is_tagged) { return parse_template(p, is_tagged, false); }
+IrId js_parse_template_type(JsParser *p) { return parse_template(p, false, true); }
 
 /* `(` (`...`? AssignmentExpression),* `)` */
 IrId js_parse_arguments(JsParser *p) {
@@ -62,6 +67,8 @@ static IrId parse_array(JsParser *p) {
 static IrId parse_parenthesized(JsParser *p) {
     IrTree *tree = js_tree(p);
     bool may_be_arrow = p->token.from == p->arrow_start, only_parameters = false;
+    IrId arrow = p->is_typed ? ts_try_arrow(p) : 0;
+    if (arrow) return arrow;
     uint32_t start = js_expect(p, T_OPEN_PAREN);
     IrSpan inner = {p->token.from, 0};
     IrId items = 0;
@@ -87,7 +94,10 @@ static IrId parse_parenthesized(JsParser *p) {
 /* `import` `.` `meta` | `import` `(` AssignmentExpression (`,` AssignmentExpression)? `,`? `)` */
 static IrId parse_import_expression(JsParser *p) {
     uint32_t start = p->token.from;
-    if (js_peek(p).type == T_DOT) {
+    JsToken next = js_peek(p);
+    bool is_deferred = p->is_typed && next.type == T_DOT && ts_peek_after(p, next).type == T_DEFER;
+    if (is_deferred) js_resume(p, next.to);
+    else if (next.type == T_DOT) {
         js_only_module(p, js_token_span(p));
         IrId meta = js_parse_word(p);
         js_next(p);
@@ -101,6 +111,8 @@ static IrId parse_import_expression(JsParser *p) {
     IrId options = js_list_goes_on(p, T_CLOSE_PAREN) ? js_parse_assignment(p, false) : 0;
     if (options) js_accept(p, T_COMMA);
     js_close(p, T_CLOSE_PAREN, opener);
+    if (is_deferred)
+        return TS_BUILD(p, ImportExpression, start, source, options, js_atom(p, T_DEFER));
     return JS_BUILD(p, ImportExpression, start, source, options);
 }
 
@@ -126,12 +138,14 @@ static IrId parse_name_or_arrow(JsParser *p) {
     uint32_t start = p->token.from;
     if (IR_UNLIKELY(js_at(p, T_ASYNC))) {
         if (js_at_async_function(p)) return js_parse_function(p, JS_AS_EXPRESSION);
+        IrId arrow = p->is_typed ? ts_try_arrow(p) : 0;
+        if (arrow) return arrow;
         JsToken next = js_peek(p);
-        /* `for await (async of x)` has no arrow. */
-        bool is_loop =
-            next.type == T_OF && strncmp(p->base.text + js_skip_space(p, next.to), "=>", 2) != 0;
+        /* `for await (async of x)` and `async as T` have no arrow. */
+        bool is_name = (next.type == T_OF || js_token_precedence[next.type]) &&
+                       strncmp(p->base.text + js_skip_space(p, next.to), "=>", 2) != 0;
         if (start == p->arrow_start && next.type >= T_FIRST_NAME && !next.after_newline &&
-            !is_loop) {
+            !is_name) {
             js_next(p);
             return parse_arrow_from_name(p, start, js_parse_reference(p), true);
         }
@@ -140,6 +154,12 @@ static IrId parse_name_or_arrow(JsParser *p) {
     return js_at(p, T_ARROW) && start == p->arrow_start
                ? parse_arrow_from_name(p, start, name, false)
                : name;
+}
+
+/* An arrow with type parameters, an element or a cast. */
+static IrId parse_angled(JsParser *p) {
+    IrId arrow = p->is_typed ? ts_try_arrow(p) : 0;
+    return arrow ? arrow : p->has_jsx ? js_parse_jsx(p) : ts_parse_type_assertion(p);
 }
 
 IrId js_parse_primary(JsParser *p) {
@@ -162,7 +182,10 @@ IrId js_parse_primary(JsParser *p) {
     case T_CLASS: return js_parse_class(p, JS_AS_EXPRESSION);
     case T_IMPORT: return parse_import_expression(p);
     case T_SUPER: return parse_super(p);
-    case T_LESS: return js_parse_jsx(p);
+    case T_LESS: return parse_angled(p);
+    case T_AT:
+        if (!p->is_typed) js_expected(p, "an expression");
+        return ts_parse_declaration(p, JS_AS_EXPRESSION);
     case T_THIS: js_next(p); return JS_BUILD(p, ThisExpression, start);
     default: js_expected(p, "an expression");
     }

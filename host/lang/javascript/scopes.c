@@ -1,32 +1,12 @@
 /* JavaScript's scopes (ECMA-262, 8.2 and 9.1), for analysis/scope_rules.h. */
-#include "analysis/scope_rules.h"
+#include "lang/javascript/scopes.h"
 #include "base/scan.h"
 #include "ir/edit.h"
-#include "lang/javascript/nodes.h"
 #include "lang/javascript/text.h"
 
-enum { PROGRAM, FUNCTION, PARAMETERS, FUNCTION_NAME, CLASS, BLOCK, CATCH, WITH };
-
-static const char *const scope_kinds[] = {"program", "function", "parameters", "function-name",
-                                          "class",   "block",    "catch",      "with"};
-
-/* A role is what a pattern's names are: read (0), assigned, or declared as one of `binding_kinds`.
- */
-enum {
-    READ,
-    ASSIGNED,
-    UPDATED,
-    PARAMETER,
-    CAUGHT,
-    IMPORT,
-    CLASS_NAME,
-    CONST,
-    USING,
-    LET,
-    FUNCTION_DECLARED,
-    VAR,
-    INITIALISED = 16
-};
+static const char *const scope_kinds[] = {"program",       "namespace", "function", "parameters",
+                                          "function-name", "class",     "block",    "catch",
+                                          "with",          "enum",      "type"};
 
 static const char *const binding_kinds[] = {
     [PARAMETER] = "parameter",
@@ -38,20 +18,18 @@ static const char *const binding_kinds[] = {
     [LET] = "let",
     [FUNCTION_DECLARED] = "function",
     [VAR] = "var",
+    [ENUM_NAME] = "enum",
+    [ENUM_MEMBER] = "enum-member",
+    [NAMESPACE_NAME] = "namespace",
+    [INTERFACE] = "interface",
+    [ALIAS] = "type",
+    [TYPE_PARAMETER] = "type-parameter",
 };
-
-static void schedule(IrCollector *c, IrId first, unsigned role) {
-    ir_scope_schedule(c, first, c->scope, role);
-}
 
 static void schedule_children(IrCollector *c, IrId id, IrScopeId scope) {
     const IrType *type = ir_type(c->tree, id);
     for (unsigned i = 0; i < type->chain_count; i++)
         ir_scope_schedule(c, ir_slots(c->tree, id)[type->chains[i]], scope, READ);
-}
-
-static IrScopeId open_inside(IrCollector *c, IrId id, unsigned kind) {
-    return ir_scope_open(c, id, c->scope, kind, 0);
 }
 
 static bool catches(const IrCollector *c, const IrScope *scope, IrAtom name) {
@@ -110,15 +88,20 @@ static void pin_block_function(IrCollector *c, IrOccurrence *name) {
 
 static void visit_name(IrCollector *c, IrId id, unsigned role) {
     unsigned kind = role % INITIALISED;
+    bool is_typed = js_is_typed(c->tree, id);
     if (kind <= UPDATED) {
-        ir_scope_use(c, (IrOccurrence){id, .flags = kind == READ       ? IR_READS
-                                                    : kind == ASSIGNED ? IR_WRITES
-                                                                       : IR_READS | IR_WRITES});
+        ir_scope_use(c,
+                     (IrOccurrence){id,
+                                    .flags = kind == ASSIGNED  ? IR_WRITES
+                                             : kind == UPDATED ? IR_READS | IR_WRITES
+                                                               : IR_READS,
+                                    .spaces = is_typed && kind == EXPORTED ? ANY_SPACE : VALUES});
         return;
     }
     IrOccurrence name = {
         id, .flags = (role & INITIALISED ? IR_WRITES : 0) | (kind == PARAMETER ? IR_EARLY : 0),
         .kind = (uint8_t)kind};
+    if (is_typed && !ts_describe_declaration(c, &name)) return;
     const IrScope *scope = ir_scope(c->scopes, c->scope);
     IrScopeId owner = kind == VAR                 ? hoisted_scope(c, &name)
                       : scope->kind == PARAMETERS ? scope->parent
@@ -196,11 +179,20 @@ static void visit_tag(IrCollector *c, IrId name) {
         visit_name(c, first, READ);
 }
 
+static void schedule_annotations(IrCollector *c, IrId pattern) {
+    if (!js_is_typed(c->tree, pattern)) return;
+    schedule(c, TS(Identifier, c->tree, pattern)->decorators, READ);
+    schedule(c, TS(Identifier, c->tree, pattern)->typeAnnotation, READ);
+}
+
 static bool visit(IrCollector *c, IrId id, unsigned role) {
     const IrTree *tree = c->tree;
     const uint32_t *slots = ir_slots(tree, id);
     switch (ir_kind(tree, id)) {
-    case JS_Identifier: visit_name(c, id, role); return true;
+    case JS_Identifier:
+        visit_name(c, id, role);
+        schedule_annotations(c, id);
+        return true;
     case JS_MemberExpression:
         schedule(c, JS(MemberExpression, tree, id)->object, READ);
         if (JS(MemberExpression, tree, id)->computed)
@@ -208,12 +200,21 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         return true;
     case JS_Property:
     case JS_MethodDefinition:
+    case JS_AccessorProperty:
+    case JS_TSAbstractAccessorProperty:
+    case JS_TSAbstractMethodDefinition:
+    case JS_TSAbstractPropertyDefinition:
+    case JS_TSPropertySignature:
     case JS_PropertyDefinition: visit_keyed(c, id, role); return true;
     case JS_ArrayPattern:
     case JS_ObjectPattern:
-    case JS_RestElement: schedule(c, slots[0], role); return true;
+    case JS_RestElement:
+        schedule(c, slots[0], role);
+        schedule_annotations(c, id);
+        return true;
     case JS_AssignmentPattern:
         schedule(c, slots[0], role > UPDATED ? role | INITIALISED : role);
+        schedule(c, TS_GET(AssignmentPattern, tree, id, decorators), READ);
         schedule(c, slots[1], READ);
         return true;
     case JS_AssignmentExpression:
@@ -234,6 +235,7 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
     case JS_FunctionExpression:
     case JS_ArrowFunctionExpression:
+    case JS_TSModuleBlock:
     case JS_StaticBlock: ir_scope_add_unit(c, id, c->scope); return true;
     case JS_ClassDeclaration:
     case JS_ClassExpression: visit_class(c, id); return true;
@@ -269,11 +271,16 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
                  JS(ExportNamedDeclaration, tree, id)->source
                      ? 0
                      : JS(ExportNamedDeclaration, tree, id)->specifiers)
-            schedule(c, JS(ExportSpecifier, tree, each)->local, READ);
+            schedule(c, JS(ExportSpecifier, tree, each)->local, EXPORTED);
+        return true;
+    case JS_ExportDefaultDeclaration:
+    case JS_TSExportAssignment:
+        schedule(c, slots[0], ir_kind(tree, slots[0]) == JS_Identifier ? EXPORTED : READ);
         return true;
     case JS_JSXOpeningElement:
     case JS_JSXClosingElement: visit_tag(c, slots[0]); return false;
-    default: return true; /* labels, `new.target` and the like are no variables */
+    default: /* labels, `new.target` and the like are no variables */
+        return ir_kind(tree, id) < JS_TSAnyKeyword || ts_visit_names(c, id, role);
     }
 }
 
@@ -313,6 +320,8 @@ static const bool visited[JS_KIND_COUNT] = {
     [JS_ContinueStatement] = true,
     [JS_MetaProperty] = true,
     [JS_ExportAllDeclaration] = true,
+    [JS_ExportDefaultDeclaration] = true,
+    [JS_TSTypeReference... JS_KIND_COUNT - 1] = true,
 };
 
 static void open_function(IrCollector *c, IrId id) {
@@ -326,10 +335,15 @@ static void open_function(IrCollector *c, IrId id) {
     /* A default value sees the other parameters, but not what the body declares. */
     IR_EACH (param, tree, function->params)
         ir_scope_schedule_one(c, param,
-                              ir_kind(tree, param) == JS_Identifier
+                              ir_kind(tree, param) == JS_Identifier && !ir_first_child(tree, param)
                                   ? c->scope
                                   : ir_scope_open(c, param, c->scope, PARAMETERS, IR_SCOPE_EARLY),
                               PARAMETER);
+    schedule(c, TS_GET(FunctionExpression, tree, id, typeParameters), READ);
+    IrId result = TS_GET(FunctionExpression, tree, id, returnType);
+    if (result)
+        ir_scope_schedule_one(c, result,
+                              ir_scope_open(c, result, c->scope, PARAMETERS, IR_SCOPE_EARLY), READ);
     if (ir_kind(tree, function->body) == JS_BlockStatement)
         schedule_children(c, function->body, c->scope);
     else schedule(c, function->body, READ);
@@ -337,7 +351,12 @@ static void open_function(IrCollector *c, IrId id) {
 
 static void open_unit(IrCollector *c, IrId id) {
     if (js_is(c->tree, id, JS_FUNCTION)) open_function(c, id);
-    else schedule_children(c, id, open_inside(c, id, c->scope ? FUNCTION : PROGRAM));
+    else
+        schedule_children(c, id,
+                          open_inside(c, id,
+                                      ir_kind(c->tree, id) == JS_TSModuleBlock ? NAMESPACE
+                                      : c->scope                               ? FUNCTION
+                                                                               : PROGRAM));
 }
 
 /* Renaming. */
@@ -367,31 +386,37 @@ static bool is_declared_by(const IrTree *tree, IrId name, IrId declaration) {
 
 /* `export const a = 1` becomes `const a = 1; export { a }`, so that the export keeps its name. */
 static void before_rename(IrTree *tree, IrId name) {
-    IrId declaration = name;
-    while (ir_parent(tree, declaration) &&
-           !js_is(tree, declaration, JS_STATEMENT | JS_FUNCTION | JS_CLASS))
-        declaration = ir_parent(tree, declaration);
-    IrId export = ir_parent(tree, declaration);
+    IrId declaration = js_declaration_of(tree, name), export = ir_parent(tree, declaration);
     if (ir_kind(tree, export) != JS_ExportNamedDeclaration ||
         !is_declared_by(tree, name, declaration))
         return;
     IrError unused;
     IrId list = js_draft(tree, name, JS_ExportNamedDeclaration);
+    bool is_typed = js_is_typed(tree, name), is_type = false;
     for (IrId id = declaration; id;) {
-        if (is_declared_by(tree, id, declaration)) {
+        if (is_declared_by(tree, id, declaration) &&
+            !(is_typed && ts_is_exported_again(tree, export, id, &is_type))) {
+            IrId bare = js_draft(tree, name, JS_Identifier);
+            JS(Identifier, tree, bare)->name = JS(Identifier, tree, id)->name;
             IrId specifier = js_draft(tree, name, JS_ExportSpecifier);
-            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, local), IR_ITEMS(id),
+            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, local), IR_ITEMS(bare),
                             &unused);
-            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, exported), IR_ITEMS(id),
+            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, exported), IR_ITEMS(bare),
                             &unused);
             ir_settle(tree, specifier);
             ir_insert(tree, list, JS_FIELD(ExportNamedDeclaration, specifiers), 0,
                       IR_ITEMS(specifier), &unused);
         }
-        id = ir_following(tree, declaration, id,
-                          id == declaration || !js_is(tree, id, JS_EXPRESSION | JS_STATEMENT));
+        id = ir_following(
+            tree, declaration, id,
+            id == declaration ||
+                !js_is(tree, id, JS_EXPRESSION | JS_STATEMENT | JS_TYPE | JS_TYPE_ELEMENT));
     }
-    ir_replace(tree, export, IR_ITEMS(declaration, list), &unused);
+    if (is_type)
+        TS(ExportNamedDeclaration, tree, list)->exportKind =
+            ir_type(tree, name)->schema->word_atoms[T_TYPE];
+    ir_replace(tree, export,
+               (IrItems){(IrId[]){declaration, list}, ir_first_child(tree, list) ? 2 : 1}, &unused);
 }
 
 const IrScopeRules js_scope_rules = {scope_kinds, binding_kinds, open_unit,    visited,

@@ -32,7 +32,9 @@ bool js_would_join(IrText before, IrText next) {
         return b == '-' || (b == '>' && before.length > 1 && before.data[before.length - 2] == '-');
     case '/': return b == '/' || b == '*';
     case '<': return b == '<' || b == '!';
-    case '!': return b == '-' && before.length > 1 && before.data[before.length - 2] == '<';
+    case '>': return b == '=';
+    case '!':
+        return b == '=' || (b == '-' && before.length > 1 && before.data[before.length - 2] == '<');
     default: return false;
     }
 }
@@ -40,9 +42,19 @@ bool js_would_join(IrText before, IrText next) {
 IrLastSeparator js_last_separator(const IrTree *tree, IrId item) {
     if (ir_kind(tree, item) == IR_SCALAR) return IR_LAST_ALWAYS;
     unsigned owner = ir_kind(tree, ir_parent(tree, item));
-    bool is_unbracketed = owner == JS_SequenceExpression || owner == JS_VariableDeclaration;
-    return is_unbracketed || ir_kind(tree, item) == JS_RestElement ? IR_LAST_NEVER
-                                                                   : IR_LAST_AS_WRITTEN;
+    switch (owner) {
+    case JS_SequenceExpression:
+    case JS_VariableDeclaration:
+    case JS_ClassDeclaration:
+    case JS_ClassExpression:
+    case JS_TSInterfaceDeclaration:
+    case JS_TSUnionType:
+    case JS_TSIntersectionType:
+    case JS_TSTypeParameterInstantiation: return IR_LAST_NEVER;
+    case JS_TSTypeParameterDeclaration:
+        return ts_looks_like_tag(tree, item) ? IR_LAST_ALWAYS : IR_LAST_AS_WRITTEN;
+    default: return ir_kind(tree, item) == JS_RestElement ? IR_LAST_NEVER : IR_LAST_AS_WRITTEN;
+    }
 }
 
 static bool ends_with_semicolon(const IrTree *tree, IrId id) {
@@ -66,6 +78,18 @@ static bool ends_with_semicolon(const IrTree *tree, IrId id) {
             if (!js_is(tree, slots[0], JS_DECLARATION)) return true;
             id = slots[0];
             break;
+        case JS_MethodDefinition:
+        case JS_TSAbstractMethodDefinition: id = JS(MethodDefinition, tree, id)->value; break;
+        case JS_TSModuleDeclaration: return !TS(TSModuleDeclaration, tree, id)->body;
+        case JS_AccessorProperty:
+        case JS_TSAbstractAccessorProperty:
+        case JS_TSAbstractPropertyDefinition:
+        case JS_TSEmptyBodyFunctionExpression:
+        case JS_TSDeclareFunction:
+        case JS_TSTypeAliasDeclaration:
+        case JS_TSImportEqualsDeclaration:
+        case JS_TSExportAssignment:
+        case JS_TSNamespaceExportDeclaration:
         case JS_ExpressionStatement:
         case JS_DebuggerStatement:
         case JS_ReturnStatement:
@@ -81,7 +105,15 @@ static bool ends_with_semicolon(const IrTree *tree, IrId id) {
     }
 }
 
+/* A member of a type ends with its line, whatever follows, so only a new neighbour matters. */
+static bool is_open_signature(const IrTree *tree, IrId id, IrText printed) {
+    return ir_next(tree, id) && !ir_is_one_of(printed.data[printed.length - 1], ",;") &&
+           (ir_has(tree, ir_parent(tree, id), IR_EDITED | IR_NEW) || ir_has(tree, id, IR_MOVED) ||
+            ir_has(tree, ir_next(tree, id), IR_MOVED));
+}
+
 bool js_is_open(const IrTree *tree, IrId id, IrText printed) {
+    if (js_is(tree, id, JS_TYPE_ELEMENT)) return is_open_signature(tree, id, printed);
     /* What ends with a changed statement is answered for by that one, which keeps long chains
      * linear. */
     if (ir_kind(tree, id) == JS_IfStatement &&

@@ -56,18 +56,24 @@ static JsTokenType declaration_kind(JsParser *p, bool in_for) {
     return declares ? T_AWAIT_USING : 0;
 }
 
-/* Binding (`=` AssignmentExpression)? */
+/* Binding `!`? Annotation? (`=` AssignmentExpression)? */
 static IrId parse_declarator(JsParser *p, JsTokenType kind, bool in_for) {
     uint32_t start = p->token.from;
     if (kind != T_VAR && js_at(p, T_LET))
         js_fail(p, js_token_span(p), "only 'var' can declare the name 'let'");
     IrId id =
         kind == T_USING || kind == T_AWAIT_USING ? js_parse_binding_name(p) : js_parse_binding(p);
+    bool definite = p->is_typed && !p->token.after_newline && js_kind(p, id) == JS_Identifier &&
+                    js_accept(p, T_NOT);
+    if (definite && !js_at(p, T_COLON)) js_expected_token(p, T_COLON, 0);
+    if (p->is_typed) ts_annotate(p, id);
     bool is_optional =
+        js_may(p, JS_AMBIENT) ||
         ((kind == T_VAR || kind == T_LET || p->is_snippet) && js_kind(p, id) == JS_Identifier) ||
         (in_for && (js_at(p, T_IN) || js_at(p, T_OF)));
     if (!is_optional && !js_at(p, T_ASSIGN)) js_expected_token(p, T_ASSIGN, 0);
     IrId init = js_accept(p, T_ASSIGN) ? js_parse_assignment(p, in_for) : 0;
+    if (definite) return TS_BUILD(p, VariableDeclarator, start, id, init, true);
     return JS_BUILD(p, VariableDeclarator, start, id, init);
 }
 
@@ -83,6 +89,8 @@ static IrId parse_variables(JsParser *p, JsTokenType kind, bool in_for) {
 
 /* A declaration of any sort; or 0 if none starts here. */
 IrId js_parse_declaration(JsParser *p) {
+    IrId typed = p->is_typed ? ts_parse_declaration(p, JS_AS_DECLARATION) : 0;
+    if (typed) return typed;
     if (js_at(p, T_FUNCTION) || js_at_async_function(p))
         return js_parse_function(p, JS_AS_DECLARATION);
     if (js_at(p, T_CLASS)) return js_parse_class(p, JS_AS_DECLARATION);
@@ -289,10 +297,11 @@ static IrId parse_throw(JsParser *p) {
     return JS_BUILD(p, ThrowStatement, start, argument);
 }
 
-/* `catch` (`(` Binding `)`)? Block */
+/* `catch` (`(` Binding Annotation? `)`)? Block */
 static IrId parse_catch(JsParser *p) {
     uint32_t start = js_expect(p, T_CATCH), opener = p->token.from;
     IrId param = js_accept(p, T_OPEN_PAREN) ? js_parse_binding(p) : 0;
+    if (param && p->is_typed) ts_annotate(p, param);
     if (param) js_close(p, T_CLOSE_PAREN, opener);
     IrId body = js_parse_block(p, false);
     return JS_BUILD(p, CatchClause, start, param, body);
@@ -376,12 +385,13 @@ static IrId parse_statement(JsParser *p, Position position) {
 }
 
 static IrId parse_item(JsParser *p, bool is_top_level) {
+    if (js_at(p, T_AT) && p->is_typed) return ts_parse_decorated_item(p, is_top_level);
     JsTokenType next = js_at(p, T_IMPORT) ? js_peek(p).type : T_DOT;
     if (!js_at(p, T_EXPORT) && (next == T_DOT || next == T_OPEN_PAREN))
         return parse_statement(p, IN_LIST);
     if (!is_top_level)
         js_fail(p, js_token_span(p), "'import' and 'export' may stand only at the top level");
-    js_only_module(p, js_token_span(p));
+    if (!p->base.depth) js_only_module(p, js_token_span(p)); /* or else it is a namespace's */
     return js_at(p, T_EXPORT) ? js_parse_export(p) : js_parse_import(p);
 }
 

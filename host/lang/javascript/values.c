@@ -155,6 +155,13 @@ static const char *fault_in(IrTree *tree, IrId id, unsigned field, IrText text) 
 
 bool js_check_value(IrTree *tree, IrId id, unsigned field, IrAtom *value, IrError *error) {
     IrText text = ir_atom_text(tree, *value);
+    if (ir_kind(tree, id) == JS_TSMappedType) {
+        if (*value == IR_FALSE) *value = IR_ABSENT;
+        return *value <= IR_TRUE || ir_words_have("+ -", text) ||
+               ir_fail(error, ir_location(tree, id),
+                       "TSMappedType.%s takes a boolean, '+' or '-', not '%.60s'",
+                       ir_type(tree, id)->fields[field].name, text.data);
+    }
     const char *wanted = ir_is_string(tree, *value) ? fault_in(tree, id, field, text) : NULL;
     if (ir_atoms_kind(&tree->atoms, *value) == IR_ATOM_NUMBER) {
         double parsed = strtod(text.data, NULL);
