@@ -62,7 +62,7 @@ static bool match_values(Matcher *m, IrId wanted, IrId found) {
     for (unsigned i = 0; i < type->field_count; i++) {
         const IrField *field = &type->fields[i];
         if (ir_field_holds_nodes(field)) continue;
-        const IrHole *hole = field->kind == IR_STRING ? ir_value_hole(m->pattern, wanted, i) : NULL;
+        const IrHole *hole = field->kind != IR_FLAG ? ir_value_hole(m->pattern, wanted, i) : NULL;
         IrAtom value = hole ? ir_value(m->tree, found, i) : IR_ABSENT;
         if (hole ? !value || !bind(m, hole, (Binding){.value = value})
                  : !ir_values_equal(m->tree, wanted, found, field))

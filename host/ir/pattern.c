@@ -63,7 +63,10 @@ static bool find_value_holes(IrTree *tree, IrPattern *pattern, IrId id, IrError 
         IrHole hole;
         bool is_name = field->kind == IR_STRING && !(field->options & IR_DERIVED) &&
                        !(type->options & IR_VERBATIM);
-        if (!is_name || !read_hole(ir_atom_text(tree, value), &hole)) continue;
+        /* A parser takes `$NAME` in the place of a number by making it the number's text. */
+        bool is_number =
+            field->kind != IR_FLAG && ir_atoms_kind(&tree->atoms, value) == IR_ATOM_NUMBER;
+        if (!(is_name || is_number) || !read_hole(ir_atom_text(tree, value), &hole)) continue;
         if (hole.many)
             return ir_fail(error, (IrSpan){0},
                            "$$$%.*s stands for list items, but is not in a list",
