@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+extern const IrLanguage ir_firrtl;
 extern const IrLanguage ir_javascript;
 extern const IrLanguage ir_typescript;
 extern const IrLanguage ir_python;
@@ -9,7 +10,7 @@ extern const IrLanguage ir_json;
 extern const IrLanguage ir_mlir;
 
 const IrLanguage *const ir_languages[] = {
-    &ir_javascript, &ir_typescript, &ir_python, &ir_json, &ir_mlir, NULL,
+    &ir_javascript, &ir_typescript, &ir_python, &ir_json, &ir_mlir, &ir_firrtl, NULL,
 };
 
 const IrLanguage *ir_language_named(const char *name, IrError *error) {
