@@ -394,6 +394,7 @@ static void end_with_source(IrPrinter *p, IrListState *list) {
 static void write_last_comments(IrPrinter *p, IrListState *list) {
     const IrTree *tree = p->tree;
     IrSpan own = ir_node(tree, list->owner)->span, rest = own;
+    if (list->previous && ir_next_child(tree, list->previous)) return; /* they lead up to that */
     uint32_t end = list->previous ? place_of(p, list->previous).to : 0;
     if (end) rest.from = ir_trail_end(tree, separator_after(p, list, end).to);
     bool is_block = list->is_lines && list->op->indent.length;
