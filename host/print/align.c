@@ -161,6 +161,10 @@ static bool merge(Aligner *a) {
             a->done = IR_MAX(a->done, left.span.to);
             old++;
         } else {
+            /* A comment that ends the node's last line stays on that line. */
+            if (right.kind == IR_PIECE_NEWLINE && a->done == a->own.to &&
+                a->printer->writer.language->line_based)
+                copy_to(a, ir_trail_end(a->printer->tree, a->done));
             ir_vec_push(&a->printer->pieces, right);
             new ++;
         }
