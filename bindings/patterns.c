@@ -43,11 +43,11 @@ static void take_values(lua_State *L, const IrPattern *snippet, int table, IrCap
         luaL_checktype(L, table, LUA_TTABLE);
         lh_push_text(L, capture.hole.name);
         int type = lua_rawget(L, table);
-        if (type == LUA_TNUMBER || type == LUA_TBOOLEAN)
+        if ((type == LUA_TNUMBER && !capture.hole.is_number) || type == LUA_TBOOLEAN)
             lh_fail(L, (IrSpan){0},
                     "$%.*s takes a node, or a string as a name; build a literal for a %s",
                     IR_TEXT_ARGS(capture.hole.name), lua_typename(L, type));
-        if (type == LUA_TSTRING) capture.value = lh_value(L, -1);
+        if (type == LUA_TSTRING || type == LUA_TNUMBER) capture.value = lh_value(L, -1);
         else lh_add_items(L, -1, snippet->schema, &captures->nodes);
         capture.count = captures->nodes.count - capture.start;
         if (type != LUA_TNIL) ir_vec_push(&captures->list, capture);

@@ -9,7 +9,7 @@ enum { LARGEST_MATCHABLE = 5000 }; /* bytes; matching recurses once for each nod
 
 static bool read_hole(IrText text, IrHole *hole) {
     while (text.length && ir_is_space(text.data[0])) text.data++, text.length--;
-    hole->many = ir_text_starts(text, "$$$");
+    *hole = (IrHole){.many = ir_text_starts(text, "$$$")};
     while (text.length && (ir_is_space(text.data[text.length - 1]) ||
                            (hole->many && text.data[text.length - 1] == ';')))
         text.length--;
@@ -67,6 +67,7 @@ static bool find_value_holes(IrTree *tree, IrPattern *pattern, IrId id, IrError 
         bool is_number =
             field->kind != IR_FLAG && ir_atoms_kind(&tree->atoms, value) == IR_ATOM_NUMBER;
         if (!(is_name || is_number) || !read_hole(ir_atom_text(tree, value), &hole)) continue;
+        hole.is_number = is_number;
         if (hole.many)
             return ir_fail(error, (IrSpan){0},
                            "$$$%.*s stands for list items, but is not in a list",

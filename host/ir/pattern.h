@@ -12,6 +12,7 @@ enum { IR_ANY_GOAL = 0xFF, IR_NAME_LIMIT = 64, IR_READING_LIMIT = 8 };
 typedef struct {
     IrText name; /* without the `$`s; empty if it has none */
     bool many;
+    bool is_number; /* it stands where a number does */
 } IrHole;
 
 /* One way to parse the text: `function f() {}` is an expression and also a statement. */
