@@ -197,11 +197,65 @@ static IrScopeId scope_in_entry(const IrScopes *s, uint32_t entry) {
     return entry & IR_IS_USE ? s->uses.items[entry - IR_IS_USE].scope : entry;
 }
 
+/* Reading parts of units: see IrScopeRules.is_flat. A node that is not in a unit has no entry. */
+
+/* The subtree that a change concerns; 0 if it concerns the root or a unit as a whole. */
+static IrId part_changed(const IrScopes *s, IrChange change) {
+    IrId part = change.added ? change.added : change.removed ? change.removed : change.parent;
+    bool is_whole = ir_map_get(&s->unit_at, part) ||
+                    (!ir_parent(s->tree, change.parent) && ir_map_get(&s->unit_at, change.parent));
+    return s->rules->is_flat && !is_whole ? part : 0;
+}
+
+/* The uses of one node follow each other in their unit's chain. */
+static void forget_part(IrScopes *s, IrId part) {
+    for (IrId node = part; node; node = ir_following(s->tree, part, node, true)) {
+        uint32_t entry = *ir_entry(s, node), index = entry & IR_IS_USE ? entry - IR_IS_USE : 0;
+        for (; s->uses.items[index].node == node; index = s->uses.items[index].next_in_unit)
+            ir_unlink_use(s, index);
+        *ir_entry(s, node) = 0;
+    }
+}
+
+static void read_part(IrScopes *s, IrId part) {
+    IrId parent = ir_parent(s->tree, part);
+    if (!parent || !*ir_entry(s, parent) || *ir_entry(s, part)) return;
+    IrScopeId scope = ir_scope_of(s, parent);
+    IrUnit *unit = unit_at(s, s->unit = s->scopes.items[scope].unit);
+    uint32_t older = unit->first_use, last;
+    if (!unit->is_live || unit->is_stale) return;
+    unit->first_use = 0;
+    IrCollector collector = {s->tree, s, scope};
+    ir_scope_schedule_one(&collector, part, scope, 0);
+    visit_pending(&collector);
+    unit = unit_at(s, s->unit);
+    if (unit->first_use) ir_link_uses(s, unit->first_use);
+    ir_settle_altered(s);
+    s->reading++;
+    for (last = unit->first_use; s->uses.items[last].next_in_unit;)
+        last = s->uses.items[last].next_in_unit;
+    *(last ? &s->uses.items[last].next_in_unit : &unit->first_use) = older;
+}
+
+static void read_parts(IrScopes *s, uint32_t first_change) {
+    const IrChange *changes = s->tree->changes.items;
+    s->reading++;
+    s->is_first_reading = false;
+    for (uint32_t i = first_change; i < s->changes; i++)
+        forget_part(s, part_changed(s, changes[i]));
+    ir_link_uses(s, 0);
+    ir_settle_altered(s);
+    s->reading++;
+    for (uint32_t i = first_change; i < s->changes; i++) read_part(s, part_changed(s, changes[i]));
+}
+
 void ir_scopes_catch_up(IrScopes *s) {
     const IrTree *tree = s->tree;
+    uint32_t first_change = s->changes;
     cover_all_nodes(s);
     for (; s->changes < tree->changes.count; s->changes++) {
         IrChange change = tree->changes.items[s->changes];
+        if (part_changed(s, change)) continue;
         IrId node = change.parent;
         while (node && !*ir_entry(s, node)) node = ir_parent(tree, node);
         if (!node) continue;
@@ -211,6 +265,7 @@ void ir_scopes_catch_up(IrScopes *s) {
         IrId child = change.added ? change.added : change.removed;
         if (own && !(child && ir_is_statement(tree, child))) mark_stale(s, unit_at(s, own)->owner);
     }
+    if (s->rules->is_flat && first_change < s->changes) read_parts(s, first_change);
     read_stale(s);
 }
 
@@ -218,6 +273,7 @@ void ir_scopes_reach(IrScopes *s, IrId node) {
     for (; !*ir_entry(s, node); node = ir_parent(s->tree, node)) {
         if (ir_parent(s->tree, node)) continue;
         if (ir_has(s->tree, node, IR_DRAFT)) return;
+        if (s->rules->is_flat && ir_kind(s->tree, node) != IR_FIRST_KIND) return;
         uint32_t unit = unit_of_node(s, node);
         unit_at(s, unit)->is_live = true;
         mark_stale(s, unit);

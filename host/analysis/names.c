@@ -39,6 +39,16 @@ void ir_binding_nodes(const IrScopes *s, IrBindingId id, IrUseSet set, IrIds *ou
     }
 }
 
+IrId ir_only_declaration(const IrScopes *s, IrBindingId id, unsigned spaces) {
+    IrId found = 0;
+    IR_EACH_USE (use, s, ir_binding(s, id)->first_declaration) {
+        if (!(use->spaces & spaces)) continue;
+        if (found) return 0;
+        found = use->node;
+    }
+    return found;
+}
+
 static int compare_keys(const void *a, const void *b) {
     return (*(const uint64_t *)a > *(const uint64_t *)b) -
            (*(const uint64_t *)a < *(const uint64_t *)b);
@@ -95,7 +105,7 @@ static bool is_hidden(const IrScopes *s, const IrUse *use, IrScopeId own, IrAtom
     for (IrScopeId at = use->scope; at && at != own; at = ir_scope(s, at)->parent) {
         const IrBinding *other = ir_binding(s, ir_binding_in(s, at, name));
         bool is_seen = at == use->scope || !(ir_scope(s, at)->options & IR_SCOPE_OPAQUE);
-        if (is_seen && (other->spaces || other->forward)) return true;
+        if (is_seen && ((other->spaces & use->spaces) || other->forward)) return true;
     }
     return false;
 }
@@ -154,6 +164,7 @@ bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error)
     if (ir_binding(s, id)->name == name) return true;
     if (s->rules->before_rename) prepare_declarations(s, id);
     const IrBinding *binding = ir_binding(s, id);
+    IrAtom old_name = binding->name;
     for (int list = 0; list < 2; list++)
         IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration) {
             if (!(use->spaces & binding->spaces)) continue;
@@ -165,6 +176,9 @@ bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error)
         }
     ir_name_binding(s, id, name);
     s->changes = s->tree->changes.count; /* every name still means what it did */
+    if (s->rules->after_rename)
+        s->rules->after_rename(s, s->tree, s->uses.items[binding->first_declaration].node,
+                               old_name);
     return true;
 }
 

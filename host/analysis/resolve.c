@@ -115,16 +115,21 @@ static void recount_altered(IrScopes *s) {
     }
 }
 
+void ir_unlink_use(IrScopes *s, uint32_t index) {
+    IrUse *use = &s->uses.items[index];
+    if (use->flags & IR_DECLARES) alter(s, use->binding);
+    IrBindingId forwarder = use->flags & IR_FORWARDS ? ir_binding_in(s, use->scope, use->name) : 0;
+    if (forwarder) alter(s, forwarder)->forward = 0;
+    leave(s, use);
+    /* The entry keeps the scope, which tells what a later edit of the node concerns. */
+    if (*ir_entry(s, use->node) == (index | IR_IS_USE)) *ir_entry(s, use->node) = use->scope;
+    use->node = 0;
+}
+
 void ir_unlink_uses(IrScopes *s, uint32_t first) {
     for (uint32_t index = first, next; index; index = next) {
         IrUse *use = &s->uses.items[index];
-        if (use->flags & IR_DECLARES) alter(s, use->binding);
-        IrBindingId forwarder =
-            use->flags & IR_FORWARDS ? ir_binding_in(s, use->scope, use->name) : 0;
-        if (forwarder) alter(s, forwarder)->forward = 0;
-        leave(s, use);
-        /* The entry keeps the scope, which tells what a later edit of the node concerns. */
-        if (*ir_entry(s, use->node) == (index | IR_IS_USE)) *ir_entry(s, use->node) = use->scope;
+        if (use->node) ir_unlink_use(s, index);
         next = use->next_in_unit;
         *use = (IrUse){.next_in_unit = s->free_use};
         s->free_use = index;
@@ -161,8 +166,9 @@ void ir_settle_altered(IrScopes *s) {
             now.forward == altered.before.forward)
             continue;
         resolve_again(s, altered.binding);
-        /* Uses in nested units that used to pass this scope by may now stop here. */
-        if (!s->units.items[s->scopes.items[now.scope].unit].children.count) continue;
+        /* Uses that were not read again, and used to pass this scope by, may now stop here. */
+        if (!s->rules->is_flat && !s->units.items[s->scopes.items[now.scope].unit].children.count)
+            continue;
         for (IrScopeId outer = s->scopes.items[now.scope].parent; outer;
              outer = s->scopes.items[outer].parent)
             resolve_again(s, ir_binding_in(s, outer, now.name));

@@ -44,6 +44,13 @@ typedef struct IrScopeRules {
                        IrError *error);
     /* and any edit that a declaration needs first, so that what others see keeps its name. */
     void (*before_rename)(IrTree *tree, IrId declaration);
+    /* And any edit that must follow, to what holds the name but is no occurrence. */
+    void (*after_rename)(IrScopes *scopes, IrTree *tree, IrId declaration, IrAtom old_name);
+    /* For a language whose units are large: only units open scopes, all of them are children of the
+     * root, whose type is the first, and `visit` needs no role. Then an edit has only the nodes
+     * that it concerns read again.
+     */
+    bool is_flat;
 } IrScopeRules;
 
 /* The scope that `node` opens inside `parent`. A node may open one of each kind. node:scope() gives

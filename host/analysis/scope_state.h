@@ -79,6 +79,8 @@ IrBindingId ir_resolve(const IrScopes *s, IrScopeId scope, IrAtom name, unsigned
 /* Takes a unit's uses out of their bindings, or puts its new ones in. */
 void ir_unlink_uses(IrScopes *s, uint32_t first);
 void ir_link_uses(IrScopes *s, uint32_t first);
+/* Takes out one use, which stays in its unit's chain with no node. */
+void ir_unlink_use(IrScopes *s, uint32_t index);
 /* Resolves again the uses that those two may have affected. */
 void ir_settle_altered(IrScopes *s);
 /* Whether one of the binding's uses is in `scope`, or in a scope inside it. */

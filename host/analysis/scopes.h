@@ -69,6 +69,8 @@ typedef enum { IR_DECLARATIONS, IR_REFERENCES, IR_ALL_WRITES, IR_UNRESOLVED } Ir
 /* Appends the nodes, in no order; ir_sort_by_location() gives them one. */
 void ir_binding_nodes(const IrScopes *scopes, IrBindingId id, IrUseSet set, IrIds *out);
 void ir_sort_by_location(const IrTree *tree, IrIds *nodes);
+/* The one node that declares it in these namespaces; 0 if there are none or several. */
+IrId ir_only_declaration(const IrScopes *scopes, IrBindingId id, unsigned spaces);
 
 /* Whether code made at run time can see the scope's names. */
 bool ir_scope_is_exposed(IrScopes *scopes, IrScopeId id);
