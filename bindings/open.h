@@ -20,6 +20,7 @@
     X(grammars) \
     X(compilers) \
     X(mlir) \
+    X(firrtl) \
     X(job)
 
 #define LH_DECLARE_PART(name) void lh_open_##name(lua_State *L);

@@ -1,4 +1,4 @@
-#include "lang/firrtl/nodes.h"
+#include "lang/firrtl/analysis.h"
 
 static const char *const categories[] = {"DefModule",  "Statement", "Expression", "Type",
                                          "Width",      "Direction", "Param",      "Literal",
@@ -45,6 +45,8 @@ const IrLanguage ir_firrtl = {
     .indent = "  ",
     .line_comment = ";",
     .line_based = true,
+    .scopes = &fir_scope_rules,
+    .copied = fir_copied,
     .splice = fir_splice,
     .normalise = fir_normalise,
 };

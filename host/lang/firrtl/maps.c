@@ -11,6 +11,9 @@
 #define PARAMETER "{if in_module}parameter {endif}{id} = "
 #define INTRINSIC \
     "intrinsic({intrinsic}{if params}<{params:, }>{endif}{if tpe} : {tpe}{endif}" MORE("args") ")"
+#define ELSE \
+    "{if has_alt}\nelse {if chained}{alt}{else}:{if else_info} @[{else_info}]{endif}\n  " \
+    "{alt}{endif}{endif}"
 #define COLOR "{underlying}{if color}, {color}{endif}>"
 
 const char *const fir_maps[FIR_KIND_COUNT] = {
@@ -70,10 +73,7 @@ const char *const fir_maps[FIR_KIND_COUNT] = {
 
     [FIR_Block] = "{stmts}",
     [FIR_EmptyStmt] = "skip" INFO,
-    [FIR_Conditionally] =
-        "when {pred} :" INFO BODY("conseq") "{if has_alt}\nelse {if chained}{alt}{else}:"
-                                            "{if else_info} @[{else_info}]{endif}{if alt.stmts}\n  "
-                                            "{alt}{endif}{endif}{endif}",
+    [FIR_Conditionally] = "when {pred} :" INFO BODY("conseq") ELSE,
     [FIR_Match] = "match {expr} :" INFO "\n  {cases}",
     [FIR_MatchCase] = "{variant}{if name}({id}){endif} :" INFO BODY("body"),
     [FIR_LayerBlock] = "{if legacy}group{else}layerblock{endif} {layer} :" INFO BODY("body"),
@@ -177,7 +177,8 @@ static void write_locator(IrTree *tree, IrId id, IrBuffer *out) {
 }
 
 static void write_annotations(IrTree *tree, IrId id, IrBuffer *out) {
-    ir_buffer_format(out, "%%[%s]", ir_atom_text(tree, FIR(Circuit, tree, id)->annotations).data);
+    ir_buffer_format(out, "%%[%s]",
+                     ir_atom_text(tree, ir_value(tree, id, FIR_FIELD(Circuit, annotations))).data);
 }
 
 static bool is_in_module(IrTree *tree, IrId id) { return fir_is_module(tree, ir_parent(tree, id)); }

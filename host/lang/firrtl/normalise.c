@@ -108,6 +108,13 @@ static bool was_on_one_line(const IrTree *tree, IrId block) {
     return place.from && place.to > place.from && !ir_starts_line(tree, place.from);
 }
 
+/* An `else` with nothing under it is in the source, but not in the template. */
+static bool has_empty_else(const IrTree *tree, IrId id) {
+    const FirConditionally *when = FIR(Conditionally, tree, id);
+    uint32_t conseq_end = ir_place(tree, when->conseq).to;
+    return !when->has_alt && conseq_end && conseq_end < when->node.span.to;
+}
+
 /* The flag after a body says whether anything is printed for it. */
 static void repair_body(IrTree *tree, IrId owner, unsigned field) {
     IrId block = as_block(tree, owner, field);
@@ -119,6 +126,7 @@ static void repair_body(IrTree *tree, IrId owner, unsigned field) {
     if (is_empty && !ir_has(tree, block, IR_DIRTY | IR_MOVED)) return;
     if (is_empty && !is_else) append(tree, block, IR_ITEMS(fir_draft(tree, owner, FIR_EmptyStmt)));
     if (span.from == span.to) ir_forget_text(tree, block);
+    if (is_else && has_empty_else(tree, owner)) ir_forget_text(tree, owner);
     ir_put_value(tree, owner, field + 1, !(is_empty && is_else));
 
     IrId only = only_statement(tree, block);

@@ -79,6 +79,7 @@ static IrId parse_when(FirParser *p, uint32_t start, FirHeader header) {
             fir_expect(p, ':');
             when->else_info = fir_take_info(p);
             alt = fir_parse_block(p, header);
+            when->has_alt = fir_has_statements(p, alt);
         }
     }
     for (alt = alt ? alt : build_block(p, 0);;) {

@@ -53,8 +53,7 @@ bool fir_in_block(FirParser *p, FirHeader header) {
 /* The next token; or the end of this line, if the next starts another. */
 static IrSpan found_token(const FirParser *p, bool at_line_end) {
     const char *at = p->now.at, *end = at;
-    if (at_line_end && !fir_mid_line(p) && *at &&
-        p->now.last_end > p->base.text + p->base.source->start) {
+    if (at_line_end && !fir_mid_line(p) && p->now.last_end > p->base.text + p->base.source->start) {
         end = ir_scan_to(p->now.last_end, 0, 0);
         return span_of(p, end, end);
     }

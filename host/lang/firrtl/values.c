@@ -1,7 +1,7 @@
 /* Scalars: reading their spellings, and checking and spelling those that a pass sets. */
 #include "base/scan.h"
 #include "ir/edit.h"
-#include "lang/firrtl/nodes.h"
+#include "lang/firrtl/analysis.h"
 
 enum { SHORT_DECIMAL = 18 }; /* digits that always fit a Lua integer */
 
@@ -100,9 +100,10 @@ static IrAtom quote(IrTree *tree, IrText value) {
     return raw;
 }
 
-/* Only an info is lazy: they are half of the bytes that Chisel writes. */
+/* The parser leaves only infos lazy: they are half of the bytes that Chisel writes. */
 IrAtom fir_decode(IrTree *tree, IrId id, unsigned field) {
     (void)field;
+    if (ir_kind(tree, id) == FIR_Circuit) return fir_current_annotations(tree, id);
     const char *at = ir_text_base(tree) + ir_node(tree, id)->span.from;
     while (*at != '@')
         at = *at == '"' || *at == '\'' ? fir_string_end(at)
