@@ -1,0 +1,12 @@
+--- Writes `--arg annotations=FILE` to `--arg annotations-out=FILE`, with its targets following what
+--- the passes before this one renamed.
+
+local annotations = require "firrtl.lib.annotations"
+local ir = require "irhost"
+
+return ir.pass {
+  description = "writes the annotation file with the new names of its targets",
+  language = "firrtl",
+  run = annotations.write,
+  tests = { { "circuit A :\n  module A :\n", "circuit A :\n  module A :\n" } },
+}
