@@ -174,10 +174,10 @@ static int split(lua_State *L) {
 /* uses(value or block): the operation and the position of each, in turns */
 static int uses(lua_State *L) {
     IrTree *tree = lh_tree(L);
-    IrId target = definition(L, 1);
+    IrId used = definition(L, 1);
     lua_Integer count = 0;
     lua_newtable(L);
-    MLIR_EACH_USE(use, tree, target) {
+    MLIR_EACH_USE(use, tree, used) {
         lua_Integer position = 1;
         for (IrId each = use; (each = ir_prev(tree, each));) position++;
         lh_push_node(L, ir_parent(tree, use));
@@ -186,6 +186,11 @@ static int uses(lua_State *L) {
         lua_rawseti(L, -2, ++count);
     }
     return 1;
+}
+
+/* target(operand or successor): pushing a reference gives what it refers to */
+static int target(lua_State *L) {
+    return lh_push_node(L, either(L, 1, MLIR_Operand, MLIR_Successor)), 1;
 }
 
 static int is_used(lua_State *L) {
@@ -331,6 +336,7 @@ static int open_functions(lua_State *L) {
         {"types_differ", types_differ},
         {"split", split},
         {"uses", uses},
+        {"target", target},
         {"is_used", is_used},
         {"replace_all_uses", replace_all_uses},
         {"move", move},

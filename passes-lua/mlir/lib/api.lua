@@ -135,6 +135,7 @@ return {
     constant = property("Value", graph.constant),
     uses = property("Value Block", graph.uses),
     users = property("Value Block", graph.users),
+    target = property("Operand Successor", core.target),
     is_used = core.is_used,
     is_private = core.is_private,
     replace_all_uses = core.replace_all_uses,
