@@ -28,6 +28,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libutf8proc gmp)
 pkg_check_modules(GIT2 REQUIRED libgit2)
+pkg_check_modules(EDIT REQUIRED libedit)
 pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54)
 find_program(LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
 # Static libraries where there are any: their calls are direct, and there is less to load.
@@ -36,6 +37,9 @@ find_library(UNISTRING_LIBRARY NAMES libunistring.a unistring REQUIRED) # the na
 pkg_check_modules(PCRE2 REQUIRED libpcre2-8)
 find_library(PCRE2_LIBRARY NAMES libpcre2-8.a ${PCRE2_LIBRARIES} HINTS ${PCRE2_LIBRARY_DIRS} REQUIRED)
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" git2_abi ${GIT2_VERSION})
+# libedit's version does not tell the name that it is loaded by, and systems differ.
+file(REAL_PATH ${EDIT_LIBDIR}/libedit.so edit_file)
+string(REGEX MATCH "libedit\\.so(\\.[0-9]+)?" edit_name ${edit_file})
 
 # The core: everything that does not know Lua.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.c)
@@ -45,6 +49,7 @@ target_link_libraries(irhost_core PUBLIC PkgConfig::LIBRARIES ${PCRE2_LIBRARY} $
   ${CMAKE_DL_LIBS} m)
 set_source_files_properties(host/driver/git.c PROPERTIES
   COMPILE_DEFINITIONS IR_LIBGIT2="libgit2.so.${git2_abi}")
+set_source_files_properties(host/driver/terminal.c PROPERTIES COMPILE_DEFINITIONS IR_LIBEDIT="${edit_name}")
 
 # The modules of passes-lua, as bytecode. Those that end in .d.lua only declare types.
 file(GLOB_RECURSE lua_modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/passes-lua passes-lua/*.lua)
@@ -62,6 +67,9 @@ target_include_directories(irhost SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 target_link_libraries(irhost PRIVATE irhost_core ${LUA_LIBRARY} m)
 set_source_files_properties(bindings/main.c PROPERTIES
   COMPILE_DEFINITIONS IR_VERSION="${PROJECT_VERSION}")
+
+# Node types for editors, and for the type checker of `./dev lint`.
+add_custom_command(TARGET irhost POST_BUILD COMMAND irhost --definitions definitions)
 install(TARGETS irhost)
 
 include(CTest)

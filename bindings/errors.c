@@ -63,6 +63,31 @@ void lh_fail(lua_State *L, IrSpan span, const char *format, ...) {
     lh_raise(L);
 }
 
+/* Adds a line for each frame of a script to the message on top of the stack, but for the frame that
+ * it starts by naming. Finding a frame takes time in proportion to its depth, hence the limit. */
+static void add_traceback(lua_State *L) {
+    enum { MOST_SHOWN = 12, DEEPEST = 1000 };
+    lua_Debug frame;
+    bool is_first = true;
+    for (int level = 0, shown = 0; level < DEEPEST && lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Sln", &frame);
+        if (!is_script(&frame)) continue;
+        const char *position = lua_pushfstring(L, "%s:%d:", frame.short_src, frame.currentline);
+        bool is_named = is_first && ir_text_starts(lh_text(L, -2), position);
+        lua_pop(L, 1);
+        is_first = false;
+        if (is_named) continue;
+        bool has_name =
+            frame.name && strcmp(frame.name, "handler") != 0 && strcmp(frame.name, "?") != 0;
+        if (shown == MOST_SHOWN) lua_pushliteral(L, "\n  from ...");
+        else
+            lua_pushfstring(L, has_name ? "\n  from %s:%d, in %s" : "\n  from %s:%d",
+                            frame.short_src, frame.currentline, frame.name);
+        lua_concat(L, 2);
+        if (shown++ == MOST_SHOWN) break;
+    }
+}
+
 /* Makes any error a string, and notes its place. */
 static int describe_error(lua_State *L) {
     LhHost *host = lh_host(L);
@@ -73,6 +98,7 @@ static int describe_error(lua_State *L) {
     else lua_pushliteral(L, "");
     luaL_tolstring(L, 1, NULL);
     lua_concat(L, 2);
+    if (lua_checkstack(L, 4)) add_traceback(L);
     return 1;
 }
 

@@ -1,6 +1,8 @@
 /* Joins the driver to the Lua pipeline. */
 #include "host.h"
 
+#include "driver/watch.h"
+
 int main(int argc, char **argv) {
     IrOptions options;
     IrError error;
@@ -13,7 +15,7 @@ int main(int argc, char **argv) {
     } else if (options.version) {
         puts("irhost " IR_VERSION " (" LUA_RELEASE ")");
     } else {
-        status = ir_drive(&options, lh_open_pipeline);
+        status = (options.watch ? ir_watch : ir_drive)(&options, lh_open_pipeline);
     }
     ir_options_free(&options);
     return status;

@@ -21,6 +21,8 @@
     X(compilers) \
     X(mlir) \
     X(firrtl) \
+    X(schemas) \
+    X(workbench) \
     X(job)
 
 #define LH_DECLARE_PART(name) void lh_open_##name(lua_State *L);

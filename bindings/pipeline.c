@@ -24,6 +24,8 @@ static void set_settings(lua_State *L, const IrOptions *options) {
 static void push_options(lua_State *L, const IrOptions *options) {
     lua_newtable(L);
     set_string(L, "language", options->language);
+    lua_pushboolean(L, options->watch || options->depfile);
+    lua_setfield(L, -2, "notes_files");
     set_settings(L, options);
     lua_newtable(L);
     for (uint32_t i = 0; i < options->steps.count; i++) {

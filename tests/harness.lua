@@ -126,6 +126,18 @@ function M.edits(extension, rows, prelude)
   end
 end
 
+--- A shell function: `await FILE TEXT [COUNT]` waits until that many lines of the file hold the text.
+M.AWAIT = [[
+await() {
+  for _ in $(seq 1200); do
+    [ "$(grep -cF -- "$2" "$1" 2>/dev/null)" -ge "${3:-1}" ] 2>/dev/null && return
+    sleep 0.05
+  done
+  echo "no '$2' in: $(cat "$1")" >&2
+  return 1
+}
+]]
+
 --- A case for each of a bundled pass's own `tests`.
 function M.bundled(name, extension)
   local tests = require((name:gsub("-", "_"))).tests

@@ -26,7 +26,7 @@ void ir_diagnostics_clear(IrDiagnostics *diagnostics) {
     diagnostics->errors = 0;
 }
 
-static void write_excerpt(IrBuffer *out, const IrSources *sources, uint32_t at) {
+static void write_excerpt(IrBuffer *out, const IrSources *sources, uint32_t at, bool colour) {
     const char *text = sources->region.base;
     uint32_t line = ir_sources_line_start(sources, at), end = ir_sources_find(sources, at)->span.to;
     at = IR_MAX(at, line);
@@ -44,12 +44,13 @@ static void write_excerpt(IrBuffer *out, const IrSources *sources, uint32_t at) 
     ir_buffer_string(out, from > line ? "     " : "  ");
     for (uint32_t i = from; i < at; i++)
         if (!ir_utf8_is_tail(text[i])) ir_buffer_char(out, text[i] == '\t' ? '\t' : ' ');
-    ir_buffer_string(out, "^\n");
+    ir_buffer_string(out, colour ? "\033[1;32m^\033[0m\n" : "^\n");
 }
 
 void ir_diagnostic_write(IrBuffer *out, const IrSources *sources, const char *path, IrLevel level,
                          IrSpan span, IrText message, bool colour) {
     static const char *const colours[] = {"\033[1;31m", "\033[1;35m", "\033[1;36m"};
+    if (colour) ir_buffer_string(out, "\033[1m");
     ir_buffer_string(out, span.from ? ir_sources_find(sources, span.from)->name : path);
     if (span.from) {
         IrPosition position = ir_sources_position(sources, span.from);
@@ -59,5 +60,5 @@ void ir_diagnostic_write(IrBuffer *out, const IrSources *sources, const char *pa
                      colour ? "\033[0m" : "");
     ir_buffer_text(out, message);
     ir_buffer_char(out, '\n');
-    if (span.from) write_excerpt(out, sources, span.from);
+    if (span.from) write_excerpt(out, sources, span.from, colour);
 }

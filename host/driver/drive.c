@@ -1,5 +1,6 @@
 /* A whole run: load the steps, find the files, share them among workers, and print what each file
  * gave in the order of the files. */
+#include "driver/depends.h"
 #include "driver/files.h"
 #include "driver/job.h"
 #include "lang/languages.h"
@@ -34,7 +35,7 @@ typedef struct {
     pthread_cond_t advanced;
     uint32_t taken, printed, changed, failed;
     Slot slots[WINDOW];
-    IrBuffer collected;
+    IrBuffer collected, sarif_results;
     time_t progress_time;
     bool shows_progress, progress_is_shown;
 } Run;
@@ -64,7 +65,23 @@ static void show_progress(Run *run) {
     run->progress_is_shown = true;
 }
 
+static FILE *stream_for_records(const Run *run) {
+    return ir_plan_takes_stdout(&run->plan) ? stderr : stdout;
+}
+
+static void print_sarif(Run *run) {
+    IrBuffer log = {0};
+    ir_sarif_write(&log, ir_buffer_view(&run->sarif_results));
+    fwrite(log.data, 1, log.length, stream_for_records(run));
+    ir_buffer_free(&log);
+}
+
 static void print_outcome(Run *run, IrOutcome *outcome) {
+    IrText records = {outcome->records.data, outcome->records.length};
+    ir_buffer_text(run->plan.options->diagnostics == IR_AS_SARIF ? &run->sarif_results
+                   : stream_for_records(run) == stderr           ? &outcome->error
+                                                                 : &outcome->out,
+                   records);
     if (outcome->out.length || outcome->error.length) clear_progress(run);
     if (outcome->error.length) {
         fflush(stdout);
@@ -73,9 +90,7 @@ static void print_outcome(Run *run, IrOutcome *outcome) {
     if (outcome->out.length) fwrite(outcome->out.data, 1, outcome->out.length, stdout);
     ir_buffer_text(&run->collected, (IrText){outcome->collected.data, outcome->collected.length});
     if (outcome->failed || (outcome->changed && run->plan.options->check)) run->status = FAILED;
-    ir_buffer_free(&outcome->out);
-    ir_buffer_free(&outcome->error);
-    ir_buffer_free(&outcome->collected);
+    ir_outcome_free(outcome);
 }
 
 static void gather_and_print(Run *run) {
@@ -122,9 +137,7 @@ static void *help(void *data) {
     IrOutcome unused = {0};
     if (ir_worker_open(&worker, run->open, &run->plan, NULL, &unused)) work(run, &worker);
     ir_worker_close(&worker);
-    ir_buffer_free(&unused.out);
-    ir_buffer_free(&unused.error);
-    ir_buffer_free(&unused.collected);
+    ir_outcome_free(&unused);
     return NULL;
 }
 
@@ -238,7 +251,7 @@ static void plan_output(Run *run) {
                                                  options->format != IR_FORMAT_KEEP);
     bool by_default = has_result && !options->write && !options->check && !options->diff &&
                       !options->output && !options->quiet;
-    plan->prints_result = by_default && (plan->is_single || is_other_text);
+    plan->prints_result = by_default && ((plan->is_single && !options->watch) || is_other_text);
     plan->prints_diff = options->diff || (by_default && !plan->prints_result);
     plan->output_is_folder =
         options->output &&
@@ -261,6 +274,9 @@ static int start(Run *run) {
     run->plan.is_single =
         options->paths.count == 1 && !options->files_from &&
         (!strcmp(options->paths.items[0], "-") || !is_folder(options->paths.items[0]));
+    if (options->is_interactive && !run->plan.is_single &&
+        (options->paths.count || options->files_from))
+        return misuse("--repl takes one file");
 
     IrOutcome outcome = {0};
     const IrLanguage *likely =
@@ -286,7 +302,13 @@ static void finish(Run *run) {
     pipeline->report(pipeline, ir_buffer_view(&run->collected), has_many);
     gather_and_print(run);
     fflush(stdout);
-    if (has_many && !options->quiet && (!pipeline->is_readonly || run->failed))
+    IrError error;
+    if (options->depfile && run->status == DONE && !ir_depends_write(options->depfile, &error)) {
+        fprintf(stderr, "irhost: error: %s\n", error.message);
+        run->status = FAILED;
+    }
+    bool has_records = options->diagnostics != IR_AS_TEXT && stream_for_records(run) == stderr;
+    if (has_many && !options->quiet && !has_records && (!pipeline->is_readonly || run->failed))
         fprintf(stderr, "%u changed, %u unchanged, %u failed\n", run->changed,
                 run->inputs.list.count - run->changed - run->failed, run->failed);
 }
@@ -304,9 +326,11 @@ static void *drive(void *data) {
         else run_files(run);
         finish(run);
     }
+    if (run->plan.options->diagnostics == IR_AS_SARIF) print_sarif(run);
     if (run->first.job.tree) ir_worker_close(&run->first);
     ir_inputs_free(&run->inputs);
     ir_buffer_free(&run->collected);
+    ir_buffer_free(&run->sarif_results);
     return NULL;
 }
 
@@ -318,6 +342,7 @@ int ir_drive(const IrOptions *options, IrOpenPipeline *open) {
     pthread_mutex_init(&run->lock, NULL);
     pthread_cond_init(&run->advanced, NULL);
     if (options->write || options->output) ir_files_guard_writes();
+    if (options->depfile) ir_depends_keep();
     pthread_t thread;
     if (!start_thread(&thread, drive, run)) ir_out_of_memory();
     pthread_join(thread, NULL);

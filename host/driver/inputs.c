@@ -1,5 +1,6 @@
 #include "driver/inputs.h"
 
+#include "driver/depends.h"
 #include "driver/files.h"
 #include "driver/git.h"
 #include "lang/languages.h"
@@ -47,6 +48,7 @@ static int by_name(const struct dirent **a, const struct dirent **b) {
 /* `path` ends in a slash. */
 static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, IrIgnores *ignores) {
     struct dirent **entries = NULL;
+    ir_depends_note(IR_LISTS_FOLDER, ir_buffer_view(path).data);
     int count = scandir(ir_buffer_view(path).data, &entries, is_listed, by_name);
     if (count < 0) add(inputs, path->data, (IrInput){.relative = relative, .failure = errno});
     size_t length = path->length;
@@ -99,6 +101,7 @@ bool ir_inputs_add_listed(IrInputs *inputs, const char *list, IrError *error) {
     IrSources sources;
     IrError cause;
     ir_sources_init(&sources);
+    ir_depends_note(IR_READS_FILE, list);
     const IrSource *source = ir_file_read(&sources, list, list, &cause);
     bool done = source || ir_fail(error, (IrSpan){0}, "%.200s: %.200s", list, cause.message);
     char *at = source ? sources.region.base + source->start : NULL,

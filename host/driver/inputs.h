@@ -11,6 +11,7 @@ typedef struct {
     const IrLanguage *language; /* NULL: no language takes its extension */
     bool is_named;              /* outright, and not found in a folder */
     int failure;                /* why it could not be listed, as an errno; or 0 */
+    IrText text;                /* its contents, if it is no file */
 } IrInput;
 
 typedef struct {

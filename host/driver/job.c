@@ -1,6 +1,7 @@
 #include "driver/job.h"
 
 #include "analysis/flow.h"
+#include "driver/depends.h"
 #include "driver/encodings.h"
 #include "driver/files.h"
 #include "driver/git.h"
@@ -37,6 +38,7 @@ static bool write_output(Task *task, IrText text, const char *extension) {
         ir_buffer_format(&path, "/%.*s%s", (int)stem, name, extension ? extension : "");
     }
     IrError cause;
+    ir_depends_note(IR_WRITES_FILE, ir_buffer_view(&path).data);
     bool written = ir_file_write(ir_buffer_view(&path).data, NULL, text, &cause) ||
                    ir_fail(&task->error, (IrSpan){0}, "%.200s: %.200s", path.data, cause.message);
     ir_buffer_free(&path);
@@ -135,6 +137,14 @@ static bool deliver_emitted(Task *task) {
     return true;
 }
 
+static IrSource *read_input(Task *task) {
+    const char *name = task->worker->job.path;
+    if (task->input->text.data)
+        return ir_sources_add(&task->tree->sources, name, task->input->text, &task->error);
+    ir_depends_note(IR_READS_FILE, task->input->path);
+    return ir_file_read(&task->tree->sources, task->input->path, name, &task->error);
+}
+
 /* These return false if there is an error still to report. */
 
 /* Leaves `parsed` 0 if no step could do anything with the file. */
@@ -145,8 +155,7 @@ static bool load(Task *task) {
     if (task->input->failure)
         return ir_fail(&task->error, (IrSpan){0}, "cannot list it: %s",
                        strerror(task->input->failure));
-    const IrSource *source =
-        ir_file_read(&task->tree->sources, task->input->path, job->path, &task->error);
+    const IrSource *source = read_input(task);
     if (!source || !ir_source_is_text(&task->tree->sources, source, &task->error)) return false;
     task->before = ir_span_text(task->tree, source->span);
     source = ir_decode_file(&task->tree->sources, job->language, source, &task->error);
@@ -171,9 +180,17 @@ static bool conclude(Task *task, uint32_t index) {
 
 /* Workers. */
 
+void ir_outcome_free(IrOutcome *outcome) {
+    ir_buffer_free(&outcome->out);
+    ir_buffer_free(&outcome->error);
+    ir_buffer_free(&outcome->collected);
+    ir_buffer_free(&outcome->records);
+}
+
 bool ir_worker_open(IrWorker *worker, IrOpenPipeline *open, const IrPlan *plan,
                     const IrLanguage *language, IrOutcome *outcome) {
     *worker = (IrWorker){.job = {.tree = ir_tree_new(), .path = "irhost", .language = language}};
+    worker->job.colour = plan->colour_out;
     worker->job.tree->diagnostics.keep_repeats = plan->options->all_diagnostics;
     if (!plan->options->paths.count && !plan->options->files_from) worker->job.stream = stdout;
     worker->pipeline = open(plan->options, &worker->job);
@@ -196,8 +213,13 @@ bool ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome) 
     ir_buffer_text(&outcome->error, ir_buffer_view(&job->logged));
     for (uint32_t i = 0; i < tree->diagnostics.list.count; i++) {
         IrDiagnostic each = tree->diagnostics.list.items[i];
-        ir_diagnostic_write(&outcome->error, &tree->sources, job->path, each.level, each.span,
-                            ir_atom_text(tree, each.message), plan->colour_error);
+        IrText message = ir_atom_text(tree, each.message);
+        if (plan->options->diagnostics == IR_AS_TEXT)
+            ir_diagnostic_write(&outcome->error, &tree->sources, job->path, each.level, each.span,
+                                message, plan->colour_error);
+        else
+            ir_record_write(&outcome->records, plan->options->diagnostics, &tree->sources,
+                            job->path, each.level, each.span, message);
     }
     bool has_errors = tree->diagnostics.errors;
     if (!has_errors) ir_buffer_text(&outcome->collected, ir_buffer_view(&job->collected));

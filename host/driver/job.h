@@ -18,8 +18,11 @@ typedef struct {
 /* What a file, or a whole program, leaves to be printed in its turn. */
 typedef struct {
     IrBuffer out, error, collected;
+    IrBuffer records;         /* diagnostics that are not text, a line each */
     uint32_t changed, failed; /* files */
 } IrOutcome;
+
+void ir_outcome_free(IrOutcome *outcome);
 
 typedef struct {
     IrJob job;

@@ -3,10 +3,11 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <unistd.h>
 
 enum { MOST_WORKERS = 1024, FIRST_LONG_ONLY = UCHAR_MAX + 1 };
 
-typedef enum { HEADING, STEP, FLAG, STRING, SETTING, WORKERS, FORMAT } Action;
+typedef enum { HEADING, STEP, FLAG, STRING, SETTING, WORKERS, CHOICE } Action;
 
 typedef struct {
     Action action;
@@ -40,17 +41,24 @@ static const Option table[] = {
     {STRING, 'o', "output", "PATH", "write to this file, or into this folder", AT(output)},
     {FLAG, 'q', "quiet", NULL, "print no program and no summary", AT(quiet)},
     {STEP, 0, "emit", "NAME|FILE.lua", "render through a map-set; may be repeated"},
-    {FORMAT, 0, "format", "keep|pretty|compact", "keep the layout (default), or print afresh"},
+    {CHOICE, 0, "format", "keep|pretty|compact", "keep the layout (default), or print afresh", AT(format)},
     {STRING, 0, "dump", "tree|json|cfg", "print the tree, or control flow for Graphviz", AT(dump)},
+    {STRING, 0, "depfile", "FILE", "with -o: write what was read as a rule for make", AT(depfile)},
+    {CHOICE, 0, "diagnostics", "text|json|sarif", "the form of errors and warnings", AT(diagnostics)},
     {FLAG, 0, "all-diagnostics", NULL, "keep exact repeats", AT(all_diagnostics)},
 
     {HEADING, .help = "Working on a pass"},
+    {SETTING, 0, "test", NULL, "run the `tests` of each script or bundled pass named"},
+    {FLAG, 0, "watch", NULL, "run again whenever a script or an input is saved", AT(watch)},
+    {STEP, 0, "repl", NULL, "a Lua prompt, with `ir`, `root` and `file` set"},
     {SETTING, 0, "print-after", "NAME", "show the program after this pass, or after `all`"},
     {SETTING, 0, "time-passes", NULL, "show the CPU time of each pass"},
     {SETTING, 0, "verify-each", NULL, "check the tree and its text after each pass"},
 
     {HEADING, .help = "About"},
     {STEP, 0, "list-passes", NULL, "list the bundled passes"},
+    {STEP, 0, "schema", "LANGUAGE [TYPE]", "list node types and their fields"},
+    {STEP, 0, "definitions", "FOLDER", "write LuaCATS definitions of the node types"},
     {FLAG, 'h', "help", NULL, "print this", AT(help)},
     {FLAG, 0, "version", NULL, "print the version", AT(version)},
 };
@@ -94,6 +102,8 @@ static bool take(IrOptions *options, const Option *option, int argc, char **argv
     switch (option->action) {
     case STEP:
         ir_vec_push(&options->steps, (IrStepOption){option->name, optarg});
+        if (!strcmp(option->name, "schema") && optind < argc && argv[optind][0] != '-')
+            ir_vec_last(&options->steps).replacement = argv[optind++];
         if (strcmp(option->name, "rule") != 0) return true;
         if (optind == argc)
             return ir_fail(error, (IrSpan){0}, "--rule takes a pattern and its replacement");
@@ -114,11 +124,7 @@ static bool take(IrOptions *options, const Option *option, int argc, char **argv
         return (!*end && count >= 1 && count <= MOST_WORKERS) ||
                ir_fail(error, (IrSpan){0}, "-j takes a number from 1 to %d", MOST_WORKERS);
     }
-    default: {
-        int format = choice(option, optarg, error);
-        options->format = (IrFormat)format;
-        return format >= 0;
-    }
+    default: return (*(int *)field = choice(option, optarg, error)) >= 0;
     }
 }
 
@@ -131,10 +137,51 @@ static bool refuse(const char *argument, bool lacks_value, IrError *error) {
     return ir_guess_suggest(&guess, error);
 }
 
-static bool check_together(const IrOptions *options, IrError *error) {
-    bool emits = false;
+const char *ir_options_setting(const IrOptions *options, const char *name) {
+    for (uint32_t i = options->settings.count; i--;)
+        if (!strcmp(options->settings.items[i].name, name)) return options->settings.items[i].value;
+    return NULL;
+}
+
+static bool has_step(const IrOptions *options, const char *kind) {
     for (uint32_t i = 0; i < options->steps.count; i++)
-        emits |= !strcmp(options->steps.items[i].kind, "emit");
+        if (!strcmp(options->steps.items[i].kind, kind)) return true;
+    return false;
+}
+
+static bool reads_stdin(const IrOptions *options) {
+    for (uint32_t i = 0; i < options->paths.count; i++)
+        if (!strcmp(options->paths.items[i], "-")) return true;
+    return options->files_from && !strcmp(options->files_from, "-");
+}
+
+/* With --test the paths are what is tested: scripts, or bundled passes. */
+static void take_paths_as_steps(IrOptions *options) {
+    for (uint32_t i = 0; i < options->paths.count; i++) {
+        const char *path = options->paths.items[i];
+        bool is_file = access(path, F_OK) == 0 || strchr(path, '/') || strcasestr(path, ".lua");
+        ir_vec_push(&options->steps, (IrStepOption){is_file ? "script" : "pass", path});
+    }
+    options->paths.count = 0;
+}
+
+/* What is wrong with the options for working on a pass, or NULL. */
+static const char *check_workbench(const IrOptions *options) {
+    bool has_repl = has_step(options, "repl");
+    if (options->watch && (options->write || has_repl))
+        return "--watch goes with neither --write nor --repl";
+    if ((options->watch || has_repl) && reads_stdin(options))
+        return "--watch and --repl need a file, not standard input";
+    if (options->depfile && !options->output) return "--depfile needs -o";
+    if (ir_options_setting(options, "test") && (options->files_from || has_repl))
+        return "--test goes with neither --files-from nor --repl";
+    return NULL;
+}
+
+static bool check_together(const IrOptions *options, IrError *error) {
+    const char *fault = check_workbench(options);
+    if (fault) return ir_fail(error, (IrSpan){0}, "%s", fault);
+    bool emits = has_step(options, "emit");
     const char *compares = options->write   ? "--write"
                            : options->check ? "--check"
                            : options->diff  ? "--diff"
@@ -174,6 +221,9 @@ bool ir_options_parse(IrOptions *options, int argc, char **argv, IrError *error)
                 return false;
     }
     while (optind < argc) ir_vec_push(&options->paths, argv[optind++]);
+    if (ir_options_setting(options, "test")) take_paths_as_steps(options);
+    options->is_interactive = has_step(options, "repl");
+    options->quiet |= options->is_interactive;
     return check_together(options, error);
 }
 

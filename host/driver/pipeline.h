@@ -16,6 +16,7 @@ typedef struct {
     const char *path;
     const IrLanguage *language;
     FILE *stream;             /* where scripts print; NULL: to `printed` */
+    bool colour;              /* on standard output */
     IrBuffer printed, logged; /* the latter is for standard error */
     IrBuffer collected;       /* for the report; those of all files are joined in order */
     IR_VEC(IrEmitted) emitted;

@@ -51,7 +51,7 @@ end
 ---@field root ir.Node
 ---@field externs ir.Node[] the roots of the `--externs` files of its language or a dialect of it
 ---@field collect fun(self: ir.File, value: any)
-local File = { __name = "file" }
+local File = { __name = "file", __members = { "path", "language", "root", "externs", "collect" } }
 
 local function collect(_, value)
   M.collect(M.collector, value)
@@ -61,12 +61,7 @@ function File.__index(file, key)
   if key == "collect" then
     return collect
   elseif key ~= "externs" then
-    native.fail(
-      ("a file has no '%s'%s"):format(
-        key,
-        native.suggest(tostring(key), { "path", "language", "root", "externs", "collect" })
-      )
-    )
+    native.fail(("a file has no '%s'%s"):format(key, native.suggest(tostring(key), File.__members)))
   end
   local own = languages.named(file.language)
   file.externs = {}

@@ -36,6 +36,7 @@ function M.kind_of(value)
 end
 
 return setmetatable(M, {
+  __members = LAZY,
   __index = function(_, name)
     local known = {}
     for _, lazy in ipairs(LAZY) do

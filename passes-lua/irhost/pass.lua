@@ -32,7 +32,7 @@ local M = {
 ---@field run? fun(root: ir.Node, file: ir.File): ir.Node?
 ---@field whole_program? fun(files: ir.File[])
 ---@field report? fun(values: any[])
----@field tests? table[]
+---@field tests? ir.Test[]
 ---@field query? string for `--find`: all that `run` looks for
 ---@field members? ir.Pass[] of a fixpoint, which its `run` runs
 ---@field compiled? table<ir.Language, userdata> its rules, compiled to outlast each file

@@ -19,6 +19,7 @@ local TIMES = 0 -- the collector of --time-passes
 ---@class ir.Options
 ---@field steps ir.Step[]
 ---@field language string?
+---@field notes_files boolean whether the driver wants to know what is read
 ---@field settings table<string, string[]> for each option that only Lua reads, the values it was given
 local options
 ---@type ir.Plan
@@ -41,7 +42,11 @@ local function load_steps()
     local key, value = argument:match "^(.-)=(.*)$"
     ir.args[key] = value
   end
-  return steps.load(options.steps)
+  if options.settings.test then
+    return require("irhost.test").plan(options)
+  end
+  local only = options.settings.only
+  return steps.load(options.steps, only and tonumber(only[1]))
 end
 
 ---@return ir.Language?
@@ -74,6 +79,9 @@ end
 ---@return userdata? own_language
 function M.open(given)
   options = given
+  if options.notes_files then
+    require("irhost.depends").note_reads()
+  end
   local own_language = load_own_language()
   for _, path in ipairs(options.settings.externs or {}) do
     files.add_externs(path)
@@ -108,7 +116,7 @@ local function try_language(language)
     local applies, result = pcall(passes.prepare, pass, language, true)
     reasons[index] = not applies and ("%s: %s"):format(pass.name, result)
     if applies and needed then
-      needed = result and table.move(result, 1, #result, #needed + 1, needed)
+      needed = result and table.move(result, 1, #result, #needed + 1, needed) or false
     end
   end
   if needed then

@@ -6,7 +6,7 @@ local passes = require "irhost.pass"
 local M = {}
 
 ---@class ir.Step
----@field kind "script"|"pass"|"eval"|"rule"|"find"|"emit"|"list-passes"
+---@field kind "script"|"pass"|"eval"|"rule"|"find"|"emit"|"repl"|"list-passes"|"schema"|"definitions"
 ---@field text string
 ---@field replacement? string
 
@@ -97,7 +97,7 @@ function LOADERS.emit(step)
   if not is_a(set, "map-set") then
     error(("--emit %s: this does not return a map-set"):format(step.text), 0)
   end
-  set.extension = set.extension or "." .. step.text:gsub("%.[^./]*$", ""):match "[^/]*$"
+  set.extension = set.extension or ("." .. step.text:gsub("%.[^./]*$", ""):match "[^/]*$")
   return set, step.text
 end
 
@@ -107,6 +107,20 @@ LOADERS["list-passes"] = function()
     print(("%-36s %s"):format(name, bundled.load("pass", name).description))
   end
   return nil, "--list-passes"
+end
+
+function LOADERS.repl()
+  return require("irhost.repl").pass(), "--repl"
+end
+
+function LOADERS.schema(step)
+  require("irhost.schema").print(step.text, step.replacement)
+  return nil, "--schema"
+end
+
+function LOADERS.definitions(step)
+  require("irhost.definitions").write(step.text)
+  return nil, "--definitions"
 end
 
 ---@param plan ir.Plan
@@ -131,13 +145,26 @@ function M.plan(value, name)
   return ordered(plan)
 end
 
---- Runs each step's script in the current environment.
+--- Runs each step's script in the current environment, and gives what they return as it comes.
 ---@param steps ir.Step[]
 ---@return ir.Plan
-function M.load(steps)
+function M.gather(steps)
   local plan = { passes = {}, targets = {} }
   for _, step in ipairs(steps) do
     add(plan, LOADERS[step.kind](step))
+  end
+  return plan
+end
+
+--- The same, with the passes that those require, and in the order in which all must run.
+---@param steps ir.Step[]
+---@param only? number keeps just this one of the passes that the steps give
+---@return ir.Plan
+function M.load(steps, only)
+  local plan = M.gather(steps)
+  if only then
+    local pass = plan.passes[only]
+    plan = { passes = { pass }, targets = {}, language = plan.language or pass.language }
   end
   return ordered(plan)
 end

@@ -6,7 +6,7 @@ local js = ir.language "javascript"
 
 local visitor = {}
 
----@param node ir.Node
+---@param node js.VariableDeclaration
 function visitor.VariableDeclaration(node)
   if node.kind == "var" and node:in_list() then
     node:insert_after(js.stmt 'print("Hello World!");')
