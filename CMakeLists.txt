@@ -52,7 +52,8 @@ set_source_files_properties(host/driver/git.c PROPERTIES
 set_source_files_properties(host/driver/terminal.c PROPERTIES COMPILE_DEFINITIONS IR_LIBEDIT="${edit_name}")
 
 # The modules of passes-lua, as bytecode. Those that end in .d.lua only declare types.
-file(GLOB_RECURSE lua_modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/passes-lua passes-lua/*.lua)
+file(GLOB_RECURSE lua_modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/passes-lua passes-lua/*.lua
+  passes-lua/irhost/explain/*)
 list(FILTER lua_modules EXCLUDE REGEX "\\.d\\.lua$")
 list(TRANSFORM lua_modules PREPEND passes-lua/ OUTPUT_VARIABLE lua_files)
 add_custom_command(OUTPUT lua_modules.c

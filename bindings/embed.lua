@@ -1,4 +1,5 @@
 --- Compiles the modules of passes-lua into one C file, for library.c. The build runs it.
+--- A file that is not Lua becomes a module that returns its text.
 --- Usage: lua embed.lua OUTPUT.c FOLDER FILE...
 
 local output, folder = arg[1], arg[2]
@@ -7,7 +8,9 @@ local arrays, rows = {}, {}
 for index = 3, #arg do
   local path = arg[index]
   local file = assert(io.open(folder .. "/" .. path, "rb"))
-  local code = string.dump(assert(load(file:read "a", "@" .. path, "t")))
+  local text = file:read "a"
+  text = path:find "%.lua$" and text or ("return %q"):format(text)
+  local code = string.dump(assert(load(text, "@" .. path, "t")))
   file:close()
   local bytes = code:gsub(".", function(byte)
     return byte:byte() .. ","

@@ -129,6 +129,7 @@ static int collect(lua_State *L) {
 static int emit(lua_State *L) {
     IrText text = lh_text(L, 2);
     IrEmitted emitted = {ir_strdup(luaL_checkstring(L, 1))};
+    emitted.origins = ir_origins_of_rendering(lh_tree(L), text);
     ir_buffer_text(&emitted.text, text);
     if (!text.length || text.data[text.length - 1] != '\n') ir_buffer_char(&emitted.text, '\n');
     ir_vec_push(&lh_host(L)->job->emitted, emitted);

@@ -22,6 +22,7 @@
     X(mlir) \
     X(firrtl) \
     X(schemas) \
+    X(explain) \
     X(workbench) \
     X(job)
 

@@ -1,4 +1,4 @@
-/* What --test, --repl, --watch and --explain need of the driver. */
+/* What --test, --repl and --watch need of the driver. */
 #include "open.h"
 
 #include "driver/depends.h"

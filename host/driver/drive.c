@@ -277,6 +277,8 @@ static int start(Run *run) {
     if (options->is_interactive && !run->plan.is_single &&
         (options->paths.count || options->files_from))
         return misuse("--repl takes one file");
+    if (ir_options_setting(options, "explain") && !run->plan.is_single)
+        return misuse("--explain takes one file");
 
     IrOutcome outcome = {0};
     const IrLanguage *likely =

@@ -145,7 +145,7 @@ static bool replace(const char *path, int file, const IrText *old, IrText text, 
     return written;
 }
 
-static void make_folders(const char *path) {
+void ir_make_folders(const char *path) {
     char *copy = ir_strdup(path);
     for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
@@ -163,7 +163,7 @@ bool ir_file_write(const char *path, const IrText *old, IrText text, IrError *er
     } else if (file < 0 && (old || errno != ENOENT)) {
         fail(error, "write it");
     } else {
-        if (file < 0) make_folders(path);
+        if (file < 0) ir_make_folders(path);
         char *target = realpath(path, NULL);
         written = replace(target ? target : path, file, old, text, error);
         free(target);

@@ -11,6 +11,9 @@ IrSource *ir_file_read(IrSources *sources, const char *path, const char *name, I
  * it fails unless the file still holds that; otherwise the file and its folders need not exist. */
 bool ir_file_write(const char *path, const IrText *old, IrText text, IrError *error);
 
+/* Makes the folders above `path`, as far as it can. */
+void ir_make_folders(const char *path);
+
 /* From now on Ctrl-C and the like end the process only between writes. */
 void ir_files_guard_writes(void);
 

@@ -5,6 +5,7 @@
 #include "driver/encodings.h"
 #include "driver/files.h"
 #include "driver/git.h"
+#include "driver/source_map.h"
 #include "ir/parser.h"
 #include "print/check.h"
 #include "print/dump.h"
@@ -26,7 +27,7 @@ typedef struct {
 
 /* Results. */
 
-static bool write_output(Task *task, IrText text, const char *extension) {
+static IrBuffer output_path(const Task *task, const char *extension) {
     const char *output = task->plan->options->output,
                *name = task->input->path + task->input->relative;
     IrBuffer path = {0};
@@ -37,6 +38,30 @@ static bool write_output(Task *task, IrText text, const char *extension) {
         size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name);
         ir_buffer_format(&path, "/%.*s%s", (int)stem, name, extension ? extension : "");
     }
+    return path;
+}
+
+static bool write_source_map(Task *task, IrBuffer *text, const IrOrigins *origins,
+                             const char *extension) {
+    if (!task->plan->options->source_map) return true;
+    IrBuffer path = output_path(task, extension);
+    bool written =
+        ir_source_map_write(task->tree, ir_buffer_view(&path).data, text, origins, &task->error);
+    ir_buffer_free(&path);
+    return written;
+}
+
+static bool map_program(Task *task, IrBuffer *text, const char *extension) {
+    if (!task->plan->options->source_map) return true;
+    IrOrigins origins = {0};
+    ir_origins_of_program(task->tree, task->tree->root, ir_buffer_view(text), &origins);
+    bool written = write_source_map(task, text, &origins, extension);
+    ir_vec_free(&origins);
+    return written;
+}
+
+static bool write_output(Task *task, IrText text, const char *extension) {
+    IrBuffer path = output_path(task, extension);
     IrError cause;
     ir_depends_note(IR_WRITES_FILE, ir_buffer_view(&path).data);
     bool written = ir_file_write(ir_buffer_view(&path).data, NULL, text, &cause) ||
@@ -86,7 +111,7 @@ static bool print_program(Task *task, IrId parsed) {
     IrTree *tree = task->tree;
     const IrLanguage *language = ir_language_of(tree, tree->root);
     if (tree->root == parsed && !ir_has(tree, parsed, IR_DIRTY) &&
-        options->format == IR_FORMAT_KEEP)
+        options->format == IR_FORMAT_KEEP && !options->source_map)
         return deliver_program(task, task->before);
     bool is_translated = language != ir_language_of(tree, parsed);
     if (is_translated && (options->write || options->check || task->plan->prints_diff))
@@ -95,10 +120,11 @@ static bool print_program(Task *task, IrId parsed) {
                        language->name);
 
     IrBuffer text = {0};
+    char *extension = ir_strndup(language->extensions, strcspn(language->extensions, " "));
     bool done = ir_print_file(tree, tree->root, options->format, &text, &task->error) &&
                 ir_check_output(tree, tree->root, ir_buffer_view(&text), &task->error) &&
+                map_program(task, &text, is_translated ? extension : NULL) &&
                 ir_encode_file(language, &text, task->before, &task->error);
-    char *extension = ir_strndup(language->extensions, strcspn(language->extensions, " "));
     done = done && (is_translated ? deliver(task, ir_buffer_view(&text), extension)
                                   : deliver_program(task, ir_buffer_view(&text)));
     free(extension);
@@ -130,10 +156,12 @@ static bool deliver_emitted(Task *task) {
             if (!strcmp(job->emitted.items[i].extension, job->emitted.items[j].extension))
                 return ir_fail(&task->error, (IrSpan){0}, "two targets have the extension '%s'",
                                job->emitted.items[i].extension);
-    for (uint32_t i = 0; i < job->emitted.count; i++)
-        if (!deliver(task, ir_buffer_view(&job->emitted.items[i].text),
-                     job->emitted.items[i].extension))
+    for (uint32_t i = 0; i < job->emitted.count; i++) {
+        IrEmitted *each = &job->emitted.items[i];
+        if (!write_source_map(task, &each->text, &each->origins, each->extension) ||
+            !deliver(task, ir_buffer_view(&each->text), each->extension))
             return false;
+    }
     return true;
 }
 
@@ -160,7 +188,8 @@ static bool load(Task *task) {
     task->before = ir_span_text(task->tree, source->span);
     source = ir_decode_file(&task->tree->sources, job->language, source, &task->error);
     if (!source) return false;
-    bool may_skip = options->format == IR_FORMAT_KEEP && !options->dump && !pipeline->wants_all;
+    bool may_skip = options->format == IR_FORMAT_KEEP && !options->dump && !options->source_map &&
+                    !pipeline->wants_all;
     if (may_skip && !pipeline->wants(pipeline, ir_span_text(task->tree, source->span))) return true;
     task->parsed = ir_parse(task->tree, job->language, source, &task->error);
     return task->parsed;
@@ -170,6 +199,7 @@ static bool conclude(Task *task, uint32_t index) {
     const IrOptions *options = task->plan->options;
     IrPipeline *pipeline = task->worker->pipeline;
     if (!task->parsed) return deliver_program(task, task->before);
+    if (options->source_map) ir_trace_renderings(task->tree);
     if (!pipeline->finish(pipeline, index) || task->tree->diagnostics.errors) return true;
     if (options->dump) return dump(task);
     if (pipeline->emits) return deliver_emitted(task);
@@ -214,6 +244,9 @@ bool ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome) 
     for (uint32_t i = 0; i < tree->diagnostics.list.count; i++) {
         IrDiagnostic each = tree->diagnostics.list.items[i];
         IrText message = ir_atom_text(tree, each.message);
+        if (ir_options_setting(plan->options, "explain"))
+            ir_record_write(&job->explained, IR_AS_JSON, &tree->sources, job->path, each.level,
+                            each.span, message);
         if (plan->options->diagnostics == IR_AS_TEXT)
             ir_diagnostic_write(&outcome->error, &tree->sources, job->path, each.level, each.span,
                                 message, plan->colour_error);
@@ -229,6 +262,7 @@ bool ir_worker_gather(IrWorker *worker, const IrPlan *plan, IrOutcome *outcome) 
         IrEmitted last = ir_vec_pop(&job->emitted);
         free(last.extension);
         ir_buffer_free(&last.text);
+        ir_vec_free(&last.origins);
     }
     return has_errors;
 }
@@ -295,6 +329,7 @@ void ir_worker_close(IrWorker *worker) {
     ir_buffer_free(&worker->job.printed);
     ir_buffer_free(&worker->job.logged);
     ir_buffer_free(&worker->job.collected);
+    ir_buffer_free(&worker->job.explained);
     ir_vec_free(&worker->job.emitted);
     ir_vec_free(&worker->prepared);
 }

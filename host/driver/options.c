@@ -1,6 +1,7 @@
 /* One table describes each option, to getopt_long and to --help alike. */
 #include "driver/options.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 #include <limits.h>
 #include <unistd.h>
@@ -43,6 +44,7 @@ static const Option table[] = {
     {STEP, 0, "emit", "NAME|FILE.lua", "render through a map-set; may be repeated"},
     {CHOICE, 0, "format", "keep|pretty|compact", "keep the layout (default), or print afresh", AT(format)},
     {STRING, 0, "dump", "tree|json|cfg", "print the tree, or control flow for Graphviz", AT(dump)},
+    {FLAG, 0, "source-map", NULL, "with -o: write OUTPUT.map beside each output", AT(source_map)},
     {STRING, 0, "depfile", "FILE", "with -o: write what was read as a rule for make", AT(depfile)},
     {CHOICE, 0, "diagnostics", "text|json|sarif", "the form of errors and warnings", AT(diagnostics)},
     {FLAG, 0, "all-diagnostics", NULL, "keep exact repeats", AT(all_diagnostics)},
@@ -51,6 +53,7 @@ static const Option table[] = {
     {SETTING, 0, "test", NULL, "run the `tests` of each script or bundled pass named"},
     {FLAG, 0, "watch", NULL, "run again whenever a script or an input is saved", AT(watch)},
     {STEP, 0, "repl", NULL, "a Lua prompt, with `ir`, `root` and `file` set"},
+    {SETTING, 0, "explain", "FILE.html", "write a page that shows what each pass did"},
     {SETTING, 0, "print-after", "NAME", "show the program after this pass, or after `all`"},
     {SETTING, 0, "time-passes", NULL, "show the CPU time of each pass"},
     {SETTING, 0, "verify-each", NULL, "check the tree and its text after each pass"},
@@ -173,6 +176,11 @@ static const char *check_workbench(const IrOptions *options) {
     if ((options->watch || has_repl) && reads_stdin(options))
         return "--watch and --repl need a file, not standard input";
     if (options->depfile && !options->output) return "--depfile needs -o";
+    if (options->source_map && (!options->output || options->dump))
+        return "--source-map needs -o, and does not go with --dump";
+    const char *page = ir_options_setting(options, "explain");
+    if (page && fnmatch("*.htm", page, FNM_CASEFOLD) && fnmatch("*.html", page, FNM_CASEFOLD))
+        return "--explain takes the name of the page to write, which ends in .html";
     if (ir_options_setting(options, "test") && (options->files_from || has_repl))
         return "--test goes with neither --files-from nor --repl";
     return NULL;

@@ -26,7 +26,7 @@ typedef struct {
     IrFormat format;
     IrDiagnosticFormat diagnostics;
     unsigned workers;
-    bool write, diff, check, quiet, all_diagnostics, watch, help, version;
+    bool write, diff, check, quiet, all_diagnostics, source_map, watch, help, version;
     bool is_interactive; /* a step is --repl */
 } IrOptions;
 

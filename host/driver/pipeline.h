@@ -3,10 +3,12 @@
 #define IR_DRIVER_PIPELINE_H
 
 #include "driver/options.h"
+#include "print/origins.h"
 
 typedef struct {
     char *extension;
     IrBuffer text;
+    IrOrigins origins; /* for --source-map */
 } IrEmitted;
 
 /* What a pipeline works on and leaves behind. A worker has one, and empties it after each file.
@@ -19,6 +21,7 @@ typedef struct {
     bool colour;              /* on standard output */
     IrBuffer printed, logged; /* the latter is for standard error */
     IrBuffer collected;       /* for the report; those of all files are joined in order */
+    IrBuffer explained;       /* for --explain: every diagnostic so far, as JSON lines */
     IR_VEC(IrEmitted) emitted;
 } IrJob;
 

@@ -90,7 +90,8 @@ struct IrLanguage {
     const char *indent;         /* one step, where the file shows none */
     const char *line_comment;
     const char *block_comment[2];
-    bool line_based; /* a statement's place on its line has meaning */
+    const char *source_map_link; /* what starts the line that names a file's source map */
+    bool line_based;             /* a statement's place on its line has meaning */
     /* Repairs `node` and its links to its children so that its text will read back as the same
      * tree, and marks with ir_wrap() what needs parentheses. Called parents first, on each node
      * that will not simply be copied, and again on what a repair adds. */

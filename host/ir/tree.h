@@ -141,6 +141,7 @@ typedef enum {
     IR_KEY_LIST_INDEX,
     IR_KEY_UNMAPPED,
     IR_KEY_ANALYSIS,
+    IR_KEY_TRACE,
     IR_KEY_LANGUAGE
 } IrKeyUser;
 

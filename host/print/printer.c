@@ -159,6 +159,7 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
         ir_write_source(w, (IrSpan){ir_extra(tree, id)->inside.to, ir_extra(tree, id)->place.to},
                         outer_shift(p));
     if (!frame->is_bare) write_added_comments(p, id, true);
+    if (p->trace && p->frames.count) ir_trace_node(p, ir_vec_last(&p->frames).node);
 }
 
 static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMapSet *overridden) {
@@ -191,6 +192,7 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
     w->in_copy |= ir_extra(tree, id)->is_copy;
     w->tight |= (ir_type(tree, id)->options & IR_VERBATIM) != 0;
     frame.start = w->out.length;
+    if (p->trace) ir_trace_node(p, id);
     if (begin_text(p, &frame, overridden)) ir_vec_push(&p->frames, frame);
     else close_node(p, &frame);
 }
@@ -311,6 +313,7 @@ void ir_render_free(IrPrinter *p) {
     ir_vec_free(&p->anchors);
     ir_vec_free(&p->dropped);
     ir_vec_free(&p->patches);
+    ir_vec_free(&p->origins);
     free(p);
 }
 
@@ -387,6 +390,7 @@ IrPrinter *ir_render_begin(IrTree *tree, IrMapSet *set, IrId node, const IrMapSe
                            IrId caller) {
     IrPrinter *p = new_printer(tree, node, IR_FORMAT_PRETTY);
     p->caller = caller;
+    p->trace = ir_trace_of(tree);
     p->most_frames = tree->top;
     p->set = set;
     p->overridden = overridden;
@@ -405,12 +409,14 @@ IrRenderStatus ir_render_run(IrPrinter *p, IrContext context, IrRenderResult *re
         result->mapping = ir_vec_last(&p->frames).mapping;
         return IR_RENDER_CALL;
     }
+    if (p->trace) ir_trace_end(p);
     result->text = ir_buffer_view(&p->writer.out);
     return IR_RENDER_DONE;
 }
 
 void ir_render_resume(IrPrinter *p, IrText text) {
     ir_write_lines(&p->writer, text);
+    if (p->trace) ir_trace_result(p, text);
     p->is_calling = false;
     close_frame(p);
 }

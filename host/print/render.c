@@ -4,8 +4,10 @@
 #include "print/filters.h"
 #include "print/state.h"
 
-static void truncate_output(IrWriter *w, size_t length) {
+static void truncate_output(IrPrinter *p, size_t length) {
+    IrWriter *w = &p->writer;
     w->out.length = length;
+    if (p->trace) ir_trace_cut(p);
     w->scanned_to = IR_MIN(w->scanned_to, length);
     if (w->line_start > length) w->scanned_to = w->line_start = 0;
     w->line_indent = 0;
@@ -48,7 +50,7 @@ static void end_filtered_child(IrPrinter *p, IrMapState *state) {
     IrWriter *w = &p->writer;
     p->value.length = 0;
     ir_buffer_add(&p->value, w->out.data + state->filtered, w->out.length - state->filtered);
-    truncate_output(w, state->filtered - 1);
+    truncate_output(p, state->filtered - 1);
     state->filtered = 0;
     write_filtered(p, state->op);
 }
@@ -141,9 +143,9 @@ static void end_placeholder(IrPrinter *p, IrFrame *frame) {
     const IrOp *op = state->op;
     state->op = NULL;
     if (!op->is_alone || p->writer.out.length != state->start) return;
-    truncate_output(&p->writer, state->start - op->indent.length);
+    truncate_output(p, state->start - op->indent.length);
     if (state->next < frame->template->count) state->next++;
-    else if (state->line_end) truncate_output(&p->writer, state->line_end - 1);
+    else if (state->line_end) truncate_output(p, state->line_end - 1);
 }
 
 IrId ir_step_map(IrPrinter *p, IrFrame *frame) {

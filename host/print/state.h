@@ -6,10 +6,12 @@
  *   align.c    for an edited node, replaces the pieces that did not change by their source
  *   lists.c    prints the items of a list, and what stands between them
  *   lines.c    tells lists.c which statements may share a line
- *   patches.c  at the end, makes sure of each comment and each terminator */
+ *   patches.c  at the end, makes sure of each comment and each terminator
+ *   origins.c  notes where the text came from, if a source map is wanted */
 #ifndef IR_PRINT_STATE_H
 #define IR_PRINT_STATE_H
 
+#include "print/origins.h"
 #include "print/printer.h"
 #include "print/writer.h"
 
@@ -91,6 +93,8 @@ typedef struct {
     size_t start;
 } IrAnchor;
 
+typedef struct IrTrace IrTrace;
+
 struct IrPrinter {
     IrTree *tree;
     IrWriter writer;
@@ -114,6 +118,11 @@ struct IrPrinter {
     IR_VEC(IrSpan) dropped; /* comments here go with a deleted statement */
     IR_VEC(struct IrPatch) patches;
     size_t statement_start;
+
+    /* For origins.c. */
+    IrTrace *trace; /* NULL: none are wanted */
+    IrOrigins origins;
+    uint32_t first_nested; /* of the renderings that the function being called has made */
 };
 
 /* expand.c. Pushes the pieces of `node`, which may be an origin. False if a name is unknown. */
@@ -151,6 +160,14 @@ bool ir_line_ends_at(const IrTree *tree, uint32_t at);
 uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at);
 /* Like ir_lead_start(), but past a `;`, and past the comments that end a deeper block. */
 uint32_t ir_lines_lead_start(const IrTree *tree, uint32_t at);
+
+/* origins.c. But for the first, these are called only for a printer with a trace: when the text
+ * turns to a node, has been cut short, has been given a function's result, and is done. */
+IrTrace *ir_trace_of(const IrTree *tree);
+void ir_trace_node(IrPrinter *printer, IrId node);
+void ir_trace_cut(IrPrinter *printer);
+void ir_trace_result(IrPrinter *printer, IrText text);
+void ir_trace_end(IrPrinter *printer);
 
 /* patches.c. */
 typedef struct IrPatch {

@@ -1,4 +1,4 @@
---- `--print-after`, `--time-passes` and `--verify-each`: what is done around each pass.
+--- `--print-after`, `--time-passes`, `--verify-each` and `--explain`: what is done around each pass.
 
 local languages = require "irhost.language"
 local native = require "irhost.native"
@@ -29,11 +29,15 @@ function M.new(settings, collect)
   return function(pass, file, run)
     local start = native.clock()
     run(pass, file)
+    local time = native.clock() - start
     if pass.members then
       return
     end
     if settings["time-passes"] then
-      collect { pass.name, native.clock() - start }
+      collect { pass.name, time }
+    end
+    if settings.explain then
+      require("irhost.explain").add_stage(pass.name, file, time)
     end
     if settings["verify-each"] then
       verify(pass, file)

@@ -64,7 +64,12 @@ end
 
 local function observe_passes()
   local settings = options.settings
-  if settings["print-after"] or settings["time-passes"] or settings["verify-each"] then
+  if
+    settings["print-after"]
+    or settings["time-passes"]
+    or settings["verify-each"]
+    or settings.explain
+  then
     require("irhost.observe").check(settings, trial)
     passes.observer = require("irhost.observe").new(settings, function(time)
       files.collect(TIMES, time)
@@ -178,6 +183,9 @@ function M.run(given, afresh)
     works[index] =
       { file = files.new(each.path, language, each.root), language = language, plan = plan }
   end
+  if options.settings.explain then
+    require("irhost.explain").add_stage("input", works[1].file)
+  end
   for index, pass in ipairs(works[1] and works[1].plan.passes or {}) do
     local taken, right = {}, true
     files.collector = index
@@ -190,7 +198,11 @@ function M.run(given, afresh)
     end
     if pass.whole_program and right then
       native.begin_pass(pass.readonly)
+      local start = native.clock()
       pass.whole_program(taken)
+      if options.settings.explain then
+        require("irhost.explain").add_stage(pass.name, works[1].file, native.clock() - start)
+      end
     end
     if native.begin_pass(false) > 0 then
       return
@@ -204,13 +216,21 @@ function M.finish(index)
   local work = works[index]
   enter(work)
   for _, target in ipairs(work.plan.targets) do
-    native.emit(target.extension or ".txt", target:render(work.file.root))
+    local start, text = native.clock(), target:render(work.file.root)
+    native.emit(target.extension or ".txt", text)
+    if options.settings.explain then
+      require("irhost.explain").add_output(target, text, native.clock() - start)
+    end
   end
 end
 
 ---@param collected string
 ---@param afresh boolean
 function M.report(collected, afresh)
+  local page = options.settings.explain
+  if page then
+    require("irhost.explain").write(page[#page])
+  end
   local values = files.unpack(collected)
   local plan
   for index, pass in ipairs(trial.passes) do

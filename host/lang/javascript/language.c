@@ -70,6 +70,7 @@ const IrLanguage ir_javascript = {
     .word_count = T_FIRST_TYPED,
     .goals = (const char *const[]){GOALS, NULL},
     .maps = js_maps,
+    .source_map_link = "//# sourceMappingURL=",
     .normalise = js_normalise,
     SHARED,
 };
