@@ -116,6 +116,10 @@ static GrRule read_rule(lua_State *L) {
         rule.needs_seed |= alternatives[i].needs_seed;
     }
     rule.alternatives = alternatives;
+    rule.level_count = length_of(L, "levels");
+    uint32_t *levels = new_array(L, rule.level_count, sizeof *levels);
+    EACH_ITEM(i, L, "levels") levels[i] = (uint32_t)lua_tointeger(L, -1) - 1;
+    rule.levels = levels;
     return rule;
 }
 
@@ -178,6 +182,11 @@ static int new_grammar(lua_State *L) {
     read_schema(L, grammar);
     GrRule *rules = new_array(L, grammar->rule_count, sizeof *rules);
     EACH_ITEM(i, L, "rules") rules[i] = read_rule(L);
+    for (GrRule *rule = rules; rule < rules + grammar->rule_count; rule++) {
+        if (!rule->level_count) continue;
+        for (rule->operand = rules[rule->levels[0]].alternatives; rule->operand->needs_seed;)
+            rule->operand++;
+    }
     grammar->rules = rules;
     EACH_ITEM(i, L, "goals") grammar->goals[i] = read_op(L);
     GrBrackets *brackets = new_array(L, length_of(L, "brackets"), sizeof *brackets);

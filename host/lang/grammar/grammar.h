@@ -41,6 +41,11 @@ typedef struct {
     const char *grows; /* the tokens before which such a rule may grow */
     bool grows_once;
     bool needs_seed; /* one of its alternatives does */
+    /* If it is a level of precedence, such as `Add | Product`: those from the tightest up to
+     * itself, and the alternative that gives the tightest its seed. */
+    const uint32_t *levels;
+    uint32_t level_count;
+    const GrAlternative *operand;
 } GrRule;
 
 /* The nodes of a type that have one operator, or all of them. */

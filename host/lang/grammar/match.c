@@ -7,7 +7,10 @@
  * the same place then gives; the recursive alternatives are tried again while one gets longer. */
 #include "lang/grammar/matcher.h"
 
-enum { DEEPEST = 100000 }; /* rules and groups under way */
+enum {
+    DEEPEST = 100000,    /* rules and groups under way */
+    CHEAP_TO_REPEAT = 2, /* tokens */
+};
 
 static inline uint32_t next_kind(const GrMatcher *m) { return m->tokens.items[m->at].kind; }
 
@@ -41,7 +44,7 @@ static inline bool may_start(GrMatcher *m, const GrOp *op) {
     return false;
 }
 
-static bool match_rule(GrMatcher *m, const GrOp *op);
+static inline bool match_rule(GrMatcher *m, const GrOp *op);
 static bool match_group(GrMatcher *m, const GrOp *op);
 
 static inline bool match(GrMatcher *m, const GrOp *op) {
@@ -123,56 +126,62 @@ static inline bool may_grow(const GrMatcher *m, const GrRule *rule, uint32_t end
     return rule->grows[m->tokens.items[end].kind] || end == m->report_at;
 }
 
-static void grow(GrMatcher *m, const GrRule *rule, GrRuleState *state) {
-    uint32_t at = state->seed_at;
-    for (uint32_t i = 0; i < rule->count && may_grow(m, rule, state->seed.end);) {
+static inline GrResult grow(GrMatcher *m, const GrRule *rule, GrSeed *seed) {
+    for (uint32_t i = 0; i < rule->count && may_grow(m, rule, seed->longest.end);) {
         const GrAlternative *alternative = &rule->alternatives[i++];
         if (!alternative->recurs) continue;
-        m->at = at;
+        m->at = seed->at;
         GrResult result = match_alternative(m, alternative);
-        if (result.end <= state->seed.end) continue;
-        state->seed = result;
+        if (result.end <= seed->longest.end) continue;
+        seed->longest = result;
         count_repeat(m);
         i = rule->grows_once ? rule->count : 0;
     }
-    m->at = state->seed.end;
+    m->at = seed->longest.end;
+    return seed->longest;
 }
 
-static inline GrResult choose_and_grow(GrMatcher *m, const GrRule *rule, GrRuleState *state) {
-    uint32_t *cycle_at = &m->rules[rule->cycle - 1].cycle_at;
-    uint32_t outer_cycle_at = *cycle_at, outer_at = state->seed_at;
-    GrResult outer_seed = state->seed;
-    bool outer_is_used = state->is_seed_used;
-    *cycle_at = state->seed_at = m->at;
-    state->seed = (GrResult){0};
-    state->is_seed_used = rule->needs_seed;
-
-    GrResult result = choose(m, rule);
-    if (result.node && state->is_seed_used && may_grow(m, rule, result.end)) {
-        state->seed = result;
-        grow(m, rule, state);
-        result = state->seed;
-    }
+/* With no `first` match yet, it finds that too. */
+static GrResult match_recursive(GrMatcher *m, uint32_t index, uint32_t at, GrResult first) {
+    const GrRule *rule = &m->grammar->rules[index];
+    GrRuleState *state = &m->rules[index];
+    uint32_t *cycle_at = &m->rules[rule->cycle - 1].cycle_at, outer_cycle_at = *cycle_at;
+    GrSeed outer = state->seed;
+    *cycle_at = at;
+    state->seed = (GrSeed){at, .is_used = rule->needs_seed};
+    GrResult result = state->seed.longest = first.node ? first : choose(m, rule);
+    if (result.node && state->seed.is_used) result = grow(m, rule, &state->seed);
     *cycle_at = outer_cycle_at;
-    state->seed_at = outer_at;
-    state->seed = outer_seed;
-    state->is_seed_used = outer_is_used;
+    state->seed = outer;
     return result;
 }
 
-static inline GrResult evaluate(GrMatcher *m, uint32_t index) {
+/* Goes straight to the tightest of several levels of precedence, and then back up to those whose
+ * operator follows. That takes a third off the time of a typical parse. */
+static inline GrResult match_levels(GrMatcher *m, const GrRule *rule) {
+    uint32_t at = m->at;
+    GrResult result = match_alternative(m, rule->operand);
+    for (uint32_t i = 0; i < rule->level_count && result.node; i++)
+        if (may_grow(m, &m->grammar->rules[rule->levels[i]], result.end))
+            result = match_recursive(m, rule->levels[i], at, result);
+    return result;
+}
+
+__attribute__((noinline)) static GrResult evaluate(GrMatcher *m, uint32_t index) {
     const GrRule *rule = &m->grammar->rules[index];
     GrRuleState *state = &m->rules[index];
     uint32_t at = m->at;
-    if (state->seed_at == at) return state->is_seed_used = true, state->seed;
     /* Inside a cycle that is under way here, a result depends on the seeds. */
     bool is_lasting = !rule->cycle || m->rules[rule->cycle - 1].cycle_at != at;
-    bool is_again = is_lasting && at < m->reach;
+    bool is_again = is_lasting && at + CHEAP_TO_REPEAT < m->reach;
     if (is_lasting && state->last_at == at) return state->last;
     uint32_t known = IR_UNLIKELY(is_again) ? ir_map_get(&m->memo_at, ir_pair(index, at)) : 0;
     if (known) return m->memo.items[known - 1];
 
-    GrResult result = rule->cycle ? choose_and_grow(m, rule, state) : choose(m, rule);
+    GrResult result = rule->level_count && is_lasting && next_kind(m) != GR_HOLE
+                          ? match_levels(m, rule)
+                      : rule->cycle ? match_recursive(m, index, at, (GrResult){0})
+                                    : choose(m, rule);
     /* A node with no text could end up in the tree twice. */
     if (!is_lasting || result.end == at) return result;
     state->last_at = at;
@@ -184,11 +193,14 @@ static inline GrResult evaluate(GrMatcher *m, uint32_t index) {
     return result;
 }
 
-static bool match_rule(GrMatcher *m, const GrOp *op) {
+static inline bool match_rule(GrMatcher *m, const GrOp *op) {
     uint32_t at = m->at;
-    GrResult result = IR_UNLIKELY(next_kind(m) == GR_HOLES) && op->is_listed
-                          ? (GrResult){gr_build_hole(m, at), at + 1}
-                          : evaluate(m, op->rule);
+    GrSeed *seed = &m->rules[op->rule].seed;
+    GrResult result;
+    if (seed->at == at) result = seed->longest, seed->is_used = true;
+    else if (IR_UNLIKELY(next_kind(m) == GR_HOLES) && op->is_listed)
+        result = (GrResult){gr_build_hole(m, at), at + 1};
+    else result = evaluate(m, op->rule);
     if (!result.node) return false;
     m->at = result.end;
     capture(m, op, result.node, at);

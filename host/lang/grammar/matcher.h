@@ -21,12 +21,17 @@ typedef struct {
     uint32_t field, from, to;
 } GrCapture;
 
+/* A left-recursive rule that is under way. */
+typedef struct {
+    uint32_t at;
+    GrResult longest;
+    bool is_used;
+} GrSeed;
+
 typedef struct {
     uint32_t last_at; /* where the rule last ended a match or failed */
     GrResult last;
-    uint32_t seed_at; /* where a left-recursive rule is under way, and its longest match so far */
-    GrResult seed;
-    bool is_seed_used;
+    GrSeed seed;
     uint32_t cycle_at; /* where the cycle of this number is under way */
 } GrRuleState;
 

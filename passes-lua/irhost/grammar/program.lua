@@ -118,11 +118,16 @@ end
 ---@param set? grammar.Set
 ---@return string
 local function bytes(model, set)
-  local result = {}
-  for kind = 0, model.last_kind do
-    result[kind + 1] = (not set or set[kind]) and "\1" or "\0"
+  if not set then
+    return ("\1"):rep(model.last_kind + 1)
   end
-  return table.concat(result)
+  local result = { ("\0"):rep(model.last_kind + 1):byte(1, -1) }
+  for kind in next, set do
+    if math.type(kind) then
+      result[kind + 1] = 1
+    end
+  end
+  return string.char(table.unpack(result))
 end
 
 --- Adds the tokens that can come after the start of a part.
@@ -208,6 +213,18 @@ function Analysis:rule(rule, schema)
   return result
 end
 
+--- If a rule is a level of precedence: the one rule that gives it its seed.
+---@param rule table as C takes it
+---@return integer?
+local function tighter_level(rule)
+  local others = {}
+  for _, alternative in ipairs(rule.alternatives) do
+    others[#others + 1] = not alternative.needs_seed and alternative or nil
+  end
+  local is_level = #others == 1 and #rule.alternatives > 1
+  return is_level and not others[1].type and not others[1].recurs and others[1].rule or nil
+end
+
 --- The rules to try for a file, and for the snippets `expr`, `stmt` and `node`.
 ---@param schema grammar.Schema
 ---@return grammar.Rule[][]
@@ -288,6 +305,14 @@ function M.of(model, schema)
   local result = {}
   for index, rule in ipairs(model.rules) do
     result[index] = self:rule(rule, schema)
+  end
+  for index, rule in ipairs(result) do
+    local level = index
+    rule.levels = {}
+    while tighter_level(result[level]) do
+      table.insert(rule.levels, 1, level)
+      level = tighter_level(result[level]) --[[@as integer]]
+    end
   end
   return result, self:goals(schema)
 end
