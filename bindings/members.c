@@ -163,12 +163,6 @@ static int call_accessor(lua_State *L, const char *accessor, int arguments) {
     return 1;
 }
 
-static IrId visible_parent(const IrTree *tree, IrId id) {
-    do id = ir_parent(tree, id);
-    while (id && ir_role(tree, id) == IR_ROLE_GLUE);
-    return id;
-}
-
 static int index_handle(lua_State *L) {
     LhHost *host = lh_host(L);
     LhHandle handle = lh_handle(L, host->tree, 1);
@@ -179,7 +173,7 @@ static int index_handle(lua_State *L) {
         lh_push_field(L, handle.id, &ir_type(host->tree, handle.id)->fields[name.detail]);
         return 1;
     case TYPE: lua_pushstring(L, ir_type_name(host->tree, handle.id)); return 1;
-    case PARENT: lh_push_node(L, visible_parent(host->tree, handle.id)); return 1;
+    case PARENT: lh_push_node(L, ir_visible_parent(host->tree, handle.id)); return 1;
     case OPEN: lh_push_node(L, lh_open_field(L, handle.id, 2)); return 1;
     case METHOD: lua_rawgeti(L, LUA_REGISTRYINDEX, name.detail); return 1;
     case PROPERTY:

@@ -133,6 +133,13 @@ static inline IrRole ir_role(const IrTree *tree, IrId id) {
     return open ? open->role(tree, id) : IR_ROLE_NODE;
 }
 
+/* The parent that scripts see. */
+static inline IrId ir_visible_parent(const IrTree *tree, IrId id) {
+    do id = ir_parent(tree, id);
+    while (id && ir_role(tree, id) == IR_ROLE_GLUE);
+    return id;
+}
+
 /* Whether `id` is an expression that makes up a whole statement. */
 static inline bool ir_is_whole_statement(const IrTree *tree, IrId id) {
     IrId parent = ir_parent(tree, id);

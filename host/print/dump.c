@@ -33,14 +33,39 @@ static void write_line(IrTree *tree, IrId id, IrBuffer *out) {
     }
 }
 
+/* Open fields are shown as scripts see them: with no glue, and no field that only gives the type.
+ */
+static bool is_shown(IrTree *tree, IrId id) {
+    const IrOpenFields *open = ir_language_of(tree, id)->open_fields;
+    if (!open) return !(ir_field_of(tree, id)->options & IR_HIDDEN);
+    if (open->role(tree, id) == IR_ROLE_GLUE) return ir_type(tree, id)->options & IR_LIST_VIEW;
+    if (ir_kind(tree, id) != IR_SCALAR || ir_in_list(tree, id)) return true;
+    IrId owner = ir_parent(tree, ir_parent(tree, id));
+    return !owner || open->role(tree, owner) != IR_ROLE_NODE ||
+           !ir_text_is(ir_atom_text(tree, open->name_of(tree, id)), "type");
+}
+
+static IrText place_name(const IrTree *tree, IrId id) {
+    const IrOpenFields *open = ir_language_of(tree, id)->open_fields;
+    IrAtom name = open && !ir_in_list(tree, id) ? open->name_of(tree, id) : IR_ABSENT;
+    return name ? ir_atom_text(tree, name) : ir_text(ir_field_of(tree, id)->name);
+}
+
+/* The nearest ancestor that is shown. */
+static IrId shown_parent(IrTree *tree, IrId root, IrId id) {
+    do id = ir_parent(tree, id);
+    while (id != root && ir_role(tree, id) == IR_ROLE_GLUE && !is_shown(tree, id));
+    return id;
+}
+
 void ir_dump_tree(IrTree *tree, IrId root, IrBuffer *out) {
     IrIds path = {0};
     ir_settle(tree, root);
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
-        if (id != root && (ir_field_of(tree, id)->options & IR_HIDDEN)) continue;
-        while (path.count && ir_vec_last(&path) != ir_parent(tree, id)) path.count--;
+        if (id != root && !is_shown(tree, id)) continue;
+        while (path.count && ir_vec_last(&path) != shown_parent(tree, root, id)) path.count--;
         ir_buffer_repeat(out, ir_text("  "), IR_MIN(path.count, DEEPEST_INDENT));
-        if (id != root) ir_buffer_format(out, "%s: ", ir_field_of(tree, id)->name);
+        if (id != root) ir_buffer_format(out, "%.*s: ", IR_TEXT_ARGS(place_name(tree, id)));
         write_line(tree, id, out);
         ir_buffer_char(out, '\n');
         ir_vec_push(&path, id);
@@ -114,9 +139,44 @@ static void close_node(IrTree *tree, IrId id, IrBuffer *out) {
     ir_buffer_char(out, '}');
 }
 
+static void open_node(IrTree *tree, IrId id, IrBuffer *out) {
+    ir_buffer_string(out, "{\"type\": ");
+    ir_quote(out, ir_text(ir_type_name(tree, id)), '"');
+    ir_buffer_string(out, ", \"fields\": {");
+}
+
+static void dump_open_fields(IrTree *tree, IrId root, IrBuffer *out) {
+    IrIds path = {0};
+    if (ir_role(tree, root) == IR_ROLE_GLUE) root = ir_first_child(tree, root);
+    for (IrId id = root;; id = ir_following(tree, root, id, true)) {
+        if (id && id != root && !is_shown(tree, id)) continue;
+        while (path.count && (!id || ir_vec_last(&path) != shown_parent(tree, root, id))) {
+            IrId last = ir_vec_pop(&path);
+            if (ir_role(tree, last) == IR_ROLE_NODE) close_node(tree, last, out);
+            else ir_buffer_char(out, ir_role(tree, last) == IR_ROLE_GLUE ? ']' : '}');
+        }
+        if (!id) break;
+        if (id != root && !strchr("[{", out->data[out->length - 1])) ir_buffer_string(out, ", ");
+        if (id != root && !ir_in_list(tree, id)) {
+            ir_quote(out, place_name(tree, id), '"');
+            ir_buffer_string(out, ": ");
+        }
+        if (ir_kind(tree, id) == IR_SCALAR) write_value(tree, ir_slots(tree, id)[0], IR_ANY, out);
+        else if (ir_role(tree, id) == IR_ROLE_NODE) open_node(tree, id, out);
+        else ir_buffer_char(out, ir_role(tree, id) == IR_ROLE_GLUE ? '[' : '{');
+        if (ir_kind(tree, id) != IR_SCALAR) ir_vec_push(&path, id);
+    }
+    ir_buffer_char(out, '\n');
+    ir_vec_free(&path);
+}
+
 void ir_dump_json(IrTree *tree, IrId root, IrBuffer *out) {
     IR_VEC(Open) stack = {0};
     ir_settle(tree, root);
+    if (ir_language_of(tree, root)->open_fields) {
+        dump_open_fields(tree, root, out);
+        return;
+    }
     for (IrId id = root; id || stack.count;
          id = stack.count ? next_child(tree, &ir_vec_last(&stack), out) : 0) {
         if (!id) {
@@ -124,9 +184,7 @@ void ir_dump_json(IrTree *tree, IrId root, IrBuffer *out) {
         } else if (ir_kind(tree, id) == IR_SCALAR) {
             write_value(tree, ir_slots(tree, id)[0], IR_ANY, out);
         } else {
-            ir_buffer_string(out, "{\"type\": ");
-            ir_quote(out, ir_text(ir_type_name(tree, id)), '"');
-            ir_buffer_string(out, ", \"fields\": {");
+            open_node(tree, id, out);
             ir_vec_push(&stack, (Open){.node = id});
         }
     }

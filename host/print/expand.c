@@ -4,6 +4,8 @@
 #include "ir/trivia.h"
 #include "print/state.h"
 
+#include <stdio.h>
+
 static IrFound find_declared(IrPrinter *printer, IrId node, const IrField *field) {
     IrTree *tree = printer->tree;
     if (!ir_field_holds_nodes(field)) {
@@ -19,26 +21,27 @@ static IrFound find_declared(IrPrinter *printer, IrId node, const IrField *field
                      .field = field};
 }
 
-static IrFound find_open(const IrTree *tree, const IrOpenFields *open, IrId node, IrText name) {
-    IrId held = open->get(tree, node, name);
-    if (!held) return (IrFound){0};
+/* What an open field or a place in a list holds. */
+static inline IrFound find_held(const IrTree *tree, IrId held) {
     if (ir_kind(tree, held) == IR_SCALAR) {
         IrAtom value = ir_slots(tree, held)[0];
         return (IrFound){IR_FOUND_VALUE, .value = value, .is_blank = value == IR_NULL};
     }
-    if (open->role(tree, held) != IR_ROLE_GLUE) return (IrFound){IR_FOUND_CHILD, .node = held};
-    return (IrFound){IR_FOUND_LIST, .node = ir_first_child(tree, held)};
+    if (ir_type(tree, held)->options & IR_LIST_VIEW)
+        return (IrFound){IR_FOUND_LIST, .node = ir_first_child(tree, held)};
+    return (IrFound){IR_FOUND_CHILD, .node = held};
 }
 
 IrFound ir_find_field(IrPrinter *printer, IrId node, IrText name) {
     const IrType *type = ir_type(printer->tree, node);
     const IrOpenFields *open = type->schema->language->open_fields;
-    IrFound found = open ? find_open(printer->tree, open, node, name) : (IrFound){0};
-    if (found.kind) return found;
+    IrId held = open ? open->get(printer->tree, node, name) : 0;
+    if (held) return find_held(printer->tree, held);
     const IrField *field = ir_type_field(type, name);
     if (field) return find_declared(printer, node, field);
     bool is_escaped = name.length > 1 && name.data[name.length - 1] == '_';
-    return is_escaped ? ir_find_field(printer, node, (IrText){name.data, name.length - 1}) : found;
+    return is_escaped ? ir_find_field(printer, node, (IrText){name.data, name.length - 1})
+                      : (IrFound){0};
 }
 
 static IrFound find_name(IrPrinter *printer, IrId node, IrText name) {
@@ -54,19 +57,61 @@ static IrFound find_name(IrPrinter *printer, IrId node, IrText name) {
     return found;
 }
 
+/* An interleaved list shares its chain with another. */
+IrId ir_found_first(const IrTree *tree, IrFound list) {
+    while (list.node && list.field && ir_node(tree, list.node)->field != list.field->index)
+        list.node = ir_next(tree, list.node);
+    return list.node;
+}
+
+static IrFound number(IrTree *tree, uint32_t value) {
+    char text[16];
+    snprintf(text, sizeof text, "%u", value);
+    return (IrFound){IR_FOUND_VALUE,
+                     .value = ir_atoms_add(&tree->atoms, IR_ATOM_NUMBER, ir_text(text))};
+}
+
+/* `parent`, and `index`: the place of the node in the list that is being rendered. */
+static IrFound find_surrounding(IrPrinter *printer, IrId node, IrText name) {
+    if (ir_text_is(name, "parent"))
+        return (IrFound){IR_FOUND_CHILD, .node = ir_visible_parent(printer->tree, node)};
+    uint32_t depth = ir_text_is(name, "index") ? printer->frames.count : 0;
+    if (!depth || ir_vec_last(&printer->frames).node != node) return (IrFound){0};
+    while (depth && printer->frames.items[depth - 1].node == node) depth--;
+    uint32_t count = depth ? printer->frames.items[depth - 1].map.count : 0;
+    return count ? number(printer->tree, count) : (IrFound){0};
+}
+
+static IrFound find_in_list(IrTree *tree, IrFound list, IrText name) {
+    IrId item = ir_found_first(tree, list);
+    uint32_t count = item != 0;
+    if (!ir_text_is(name, "first"))
+        for (; item && ir_list_next(tree, item); item = ir_list_next(tree, item)) count++;
+    if (ir_text_is(name, "length")) return number(tree, count);
+    if (!ir_text_is(name, "first") && !ir_text_is(name, "last")) return (IrFound){0};
+    return item ? find_held(tree, item) : (IrFound){IR_FOUND_CHILD};
+}
+
 IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path) {
-    for (IrText rest = path;;) {
-        size_t length = 0;
-        while (length < rest.length && rest.data[length] != '.') length++;
-        IrFound found = find_name(printer, node, (IrText){rest.data, length});
-        if (!found.kind && rest.data == path.data && printer->context.look_up)
-            return printer->context.look_up(printer->context.data, path);
-        if (length == rest.length || found.is_blank ||
-            (found.kind == IR_FOUND_CHILD && !found.node))
+    IrFound found = {IR_FOUND_CHILD, .node = node};
+    for (const char *at = path.data, *end = at + path.length;; at++) {
+        IrText name = {at, 0};
+        for (; at < end && *at != '.'; at++) name.length++;
+        if (found.kind == IR_FOUND_LIST) {
+            found = find_in_list(printer->tree, found, name);
+        } else if (found.kind == IR_FOUND_CHILD) {
+            node = ir_real(printer->tree, found.node);
+            found = find_name(printer, node, name);
+            if (!found.kind && name.data == path.data && printer->context.look_up) {
+                found = printer->context.look_up(printer->context.data, path);
+                if (found.kind) return found;
+            }
+            if (!found.kind) found = find_surrounding(printer, node, name);
+        } else {
+            return (IrFound){0};
+        }
+        if (at == end || found.is_blank || (found.kind == IR_FOUND_CHILD && !found.node))
             return found;
-        if (found.kind != IR_FOUND_CHILD) return (IrFound){0};
-        node = ir_real(printer->tree, found.node);
-        rest = (IrText){rest.data + length + 1, rest.length - length - 1};
     }
 }
 

@@ -100,16 +100,9 @@ static IrId next_item(IrPrinter *p, IrFrame *frame) {
     return 0;
 }
 
-/* An interleaved list shares its chain with another. */
-static IrId first_item(const IrTree *tree, IrFound list) {
-    while (list.node && list.field && ir_node(tree, list.node)->field != list.field->index)
-        list.node = ir_next(tree, list.node);
-    return list.node;
-}
-
 bool ir_map_test_holds(IrPrinter *p, IrId node, const IrTest *test) {
     IrFound found = ir_find_path(p, node, test->path);
-    if (found.kind == IR_FOUND_LIST) found.node = first_item(p->tree, found);
+    if (found.kind == IR_FOUND_LIST) found.node = ir_found_first(p->tree, found);
     return ir_found_passes(p, found, test);
 }
 
@@ -122,7 +115,7 @@ static IrId begin_placeholder(IrPrinter *p, IrFrame *frame, const IrOp *op) {
     if (op->kind == IR_OP_SUPER) return begin_child(p, state, frame->node);
     IrFound found = ir_find_path(p, frame->node, op->text);
     if (found.kind == IR_FOUND_LIST) {
-        IrId first = first_item(p->tree, found);
+        IrId first = ir_found_first(p->tree, found);
         state->list_owner = ir_parent(p->tree, first);
         state->item = wanted_from(p, state, first, false);
         if (ir_next(p->tree, state->item) || ir_parent(p->tree, state->item) != state->list_owner)

@@ -132,6 +132,7 @@ IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece);
 
 IrFound ir_find_field(IrPrinter *printer, IrId node, IrText name);
 IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path);
+IrId ir_found_first(const IrTree *tree, IrFound list);
 bool ir_found_passes(IrPrinter *printer, IrFound found, const IrTest *test);
 /* Fails the printer, for a placeholder that names nothing. Returns false. */
 bool ir_refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op);

@@ -1,7 +1,7 @@
 --- `ir.grammar`: a language from tokens and rules. See docs/grammars.md.
 ---
---- In grammar/, notation.lua reads the rules, rules.lua resolves them, types.lua and templates.lua
---- derive the schema and the printer, and program.lua the matcher's tables.
+--- In grammar/, notation.lua reads the rules, rules.lua resolves them, types.lua and places.lua
+--- derive the schema, templates.lua the printer, and program.lua the matcher's tables.
 
 local keys = require "irhost.keys"
 local languages = require "irhost.language"

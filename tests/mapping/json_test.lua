@@ -112,6 +112,16 @@ t.case("formats", function()
   t.equal(t.transform("json", pretty, "--format", "compact"), '{"a":[1.0,{}],"b":[]}\n')
 end)
 
+t.case("dumps show the nodes, not the members", function()
+  local input = '{"type":"A","x":[1,{"type":"B","fields":{"type":"t"}}],"r":{"k":null}}'
+  t.equal(
+    t.transform("json", input, "--dump", "json"),
+    '{"type": "A", "fields": {"x": [1, {"type": "B", "fields": {"type": "t"}, "span": [19, 53]}], '
+      .. '"r": {"k": null}}, "span": [0, 70]}\n'
+  )
+  t.contains(t.transform("json", input, "--dump", "tree"), '    items: B 1:20\n      type: "t"\n')
+end)
+
 t.case("a dump of any depth reads back", function()
   local commands = [[
     irhost --dump json in.js > ast.json

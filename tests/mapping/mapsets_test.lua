@@ -33,6 +33,8 @@ for _, row in ipairs {
   { "a section by type", "f(); (0)()", { CallExpression = "{if callee is Literal}L{else}N{endif}" }, "N\nL" },
   { "tags leave no line", "f(); g(a)", { CallExpression = "{callee}\n  {if arguments}\n  has\n  {endif}\nend" }, "f\nend\ng\n  has\nend" },
   { "where takes all that pass", "f(a, 1, b)", { CallExpression = "{arguments where type == Identifier:+}" }, "a+b" },
+  { "parts of a list", "f(a, b, c); g()", { CallExpression = "{arguments.length}{arguments.first}{arguments.last.name}" }, "3ac\n0" },
+  { "the parent and the index", "f(a, b)", { CallExpression = "{arguments: }", Identifier = "{parent.callee.name}{index}={super}" }, "f1=a f2=b" },
   { "a type before a category", "a; this", { Expression = "E", Identifier = "I" }, "I\nE" },
   { "super", "f(a)", { Identifier = "<{super}>" }, "<f>(<a>)" },
   { "super with a filter", "f(a)", { CallExpression = "{super|upper}" }, "F(A)" },

@@ -150,4 +150,25 @@ function M.labelled(expression, label)
   end)
 end
 
+--- How often a label is matched, at least and at most.
+---@param part grammar.Expression
+---@param label string
+---@return number least
+---@return number most
+function M.occurrences(part, label)
+  local least = part.label == label and not part.continues and 1 or 0
+  local most = least
+  for index, operand in ipairs(part.code ~= "not" and part.code ~= "and" and part or {}) do
+    local low, high = M.occurrences(operand, label)
+    if part.code == "choice" then
+      least, most = index > 1 and math.min(least, low) or low, math.max(most, high)
+    elseif part.code == "sequence" then
+      least, most = least + low, most + high
+    else
+      most = part.code == "repeat" and 2 * high or high
+    end
+  end
+  return least, most
+end
+
 return M

@@ -71,6 +71,7 @@ end
 ---@field text string
 ---@field previous? string the last word, or FIELD
 ---@field layout? string what must come before the next word
+---@field optional_start? string the text, when all of it was optional: a space then belongs inside
 ---@field done table<grammar.Field, boolean> the lists that are printed
 ---@field whole grammar.Expression the alternative that is being written
 local Writer = {}
@@ -93,9 +94,11 @@ function Writer:put(text, word)
   local previous = self.previous
   local is_call = previous == FIELD and (word == "(" or word == "[")
   local is_spaced = previous and not (NO_SPACE_AFTER[previous] or NO_SPACE_BEFORE[word] or is_call)
-  self.text = self.text
-    .. (self.layout or is_spaced and self.model.ignores_spaces and " " or "")
-    .. text
+  local layout = self.layout or is_spaced and self.model.ignores_spaces and " " or ""
+  if self.text == self.optional_start and layout == " " then
+    self.text, layout = self.text:gsub("{endif}$", " %0"), ""
+  end
+  self.text = self.text .. layout .. text
   self.previous, self.layout = word, nil
 end
 
@@ -130,11 +133,13 @@ function Writer:put_list(list)
       and not list.has_tokens
       and not NO_SPACE_AFTER[self.previous or ""]
   local is_indented = on_lines and self.previous ~= nil and self.previous ~= "\n"
-  local layout = on_lines and "\n" or self.model.ignores_spaces and " " or ""
+  local layout = on_lines and "\n"
+    or self.model.ignores_spaces and not NO_SPACE_AFTER[separator] and " "
+    or ""
   self.layout = is_indented and self.model.ignores_lines and "\n  " or self.layout
   separator = separator:gsub("\n", ""):gsub("[{}]", "\\%0") .. layout
   self:put(("{%s_:%s}"):format(list.name, separator), FIELD)
-  self.done[list] = true
+  self.done[list], list.is_on_lines = true, on_lines
   return is_indented and self.model.ignores_lines
 end
 
@@ -158,6 +163,7 @@ function Writer:put_section(test, write)
   local inner = self:branch()
   write(inner)
   self.text = ("%s{if %s}%s{endif}"):format(self.text, test, inner.text)
+  self.optional_start = not self.previous and self.text or nil
   self.previous, self.layout = inner.previous, inner.layout
   for list in next, inner.done do
     self.done[list] = true
@@ -183,27 +189,29 @@ function Writer:put_loop(loop, list)
   end
 end
 
---- A test that tells a branch from the later ones.
+--- Tests that tell a branch from the later ones: one, or else one for each optional label.
 ---@param branches grammar.Expression[]
 ---@param index integer
----@return string?
-function Writer:test_for(branches, index)
-  local by_value
+---@return string[]
+function Writer:tests_for(branches, index)
+  local tests = {}
   for _, part in ipairs(notation.labelled(branches[index])) do
     local is_shared = false
     for later = index + 1, #branches do
       is_shared = is_shared or notation.labelled(branches[later], part.label)[1] ~= nil
     end
-    local literal = part.code == "token"
-      and #part.tokens == 1
-      and self.model.tokens[part.tokens[1]].literal
-    if not is_shared then
-      return part.label .. "_"
-    elseif literal and self.type.named[part.label].kind == "string" then
-      by_value = by_value or ("%s_ == %s"):format(part.label, (literal:gsub("[{}]", "\\%0")))
+    local is_text = self.type.named[part.label].kind == "string"
+    if not is_shared and notation.occurrences(branches[index], part.label) > 0 then
+      return { part.label .. "_" }
+    elseif not is_shared then
+      tests[#tests + 1] = part.label .. "_"
+    end
+    for _, kind in ipairs(is_shared and is_text and part.tokens or {}) do
+      local literal = self.model.tokens[kind].literal
+      tests[#tests + 1] = literal and part.label .. "_ == " .. literal:gsub("[{}]", "\\%0")
     end
   end
-  return by_value
+  return tests
 end
 
 --- Branches with more labels are tested first.
@@ -218,16 +226,14 @@ function Writer:put_choice(choice)
   end)
   local text, last = "", self
   for index, branch in ipairs(branches) do
-    local test = index < #branches and self:test_for(branches, index)
-    if test or index == #branches then
-      last = self:branch()
-      last.whole = self.whole == choice and branch or self.whole
-      last:write(branch)
-      local tag = test and ("{%sif %s}"):format(text == "" and "" or "else", test)
-      text = text == "" and not test and last.text
-        or text .. (tag or "{else}") .. last.text .. (test and "" or "{endif}")
+    last = self:branch()
+    last.whole = self.whole == choice and branch or self.whole
+    last:write(branch)
+    for _, test in ipairs(index < #branches and self:tests_for(branches, index) or {}) do
+      text = ("%s{%sif %s}%s"):format(text, text == "" and "" or "else", test, last.text)
     end
   end
+  text = text == "" and last.text or ("%s{else}%s{endif}"):format(text, last.text)
   self.text, self.previous, self.layout = self.text .. text, last.previous, last.layout
   for list in next, last.done do
     self.done[list] = true
