@@ -78,7 +78,8 @@ static int add_operator(lua_State *L) {
     return 0;
 }
 
-/* native.filter(value, name): the text that `{value|name}` would give; `name` may be nil */
+/* native.filter(value, name): the text that `{value|name}` would give, and whether it is quoted.
+ * `name` may be nil */
 static int filter(lua_State *L) {
     LhHost *host = lh_host(L);
     uint8_t filters[2] = {0};
@@ -90,7 +91,8 @@ static int filter(lua_State *L) {
                    is_string ? lh_text(L, 1) : ir_atom_text(host->tree, lh_value(L, 1)));
     if (is_string || !ir_filters_keep_literals(filters)) ir_filters_apply(filters, &host->text, 0);
     lh_push_text(L, ir_buffer_view(&host->text));
-    return 1;
+    lua_pushboolean(L, ir_filters_quote(filters));
+    return 2;
 }
 
 /* native.prepare_rendering(set, node): the node, or what it holds if it is glue with no map */
@@ -205,4 +207,6 @@ void lh_open_mapsets(lua_State *L) {
                                          {"render", render},
                                          {0}};
     luaL_setfuncs(L, functions, 0);
+    lua_pushliteral(L, IR_KEPT_LINE_END);
+    lua_setfield(L, -2, "kept_line_end");
 }

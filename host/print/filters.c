@@ -122,12 +122,28 @@ uint8_t ir_filter_named(IrText name, IrError *error) {
     return 0;
 }
 
-void ir_filters_apply(const uint8_t *filters, IrBuffer *buffer, size_t start) {
-    for (; *filters; filters++) {
-        size_t length = buffer->length - start;
-        char *text = ir_strndup(ir_buffer_view(buffer).data + start, length);
-        buffer->length = start;
-        filters_by_number[*filters].apply(buffer, (IrText){text, length});
-        free(text);
+static void add_replacing(IrBuffer *out, IrText text, const char *old, const char *fresh) {
+    const char *at = text.data, *end = at + text.length, *found;
+    for (; (found = memmem(at, (size_t)(end - at), old, strlen(old))); at = found + strlen(old)) {
+        ir_buffer_add(out, at, (size_t)(found - at));
+        ir_buffer_string(out, fresh);
     }
+    ir_buffer_add(out, at, (size_t)(end - at));
+}
+
+void ir_add_keeping_lines(IrBuffer *out, IrText text) {
+    add_replacing(out, text, "\n", IR_KEPT_LINE_END);
+}
+
+void ir_filters_apply(const uint8_t *filters, IrBuffer *buffer, size_t start) {
+    IrBuffer input = {0};
+    for (; *filters; filters++) {
+        IrText text = {ir_buffer_view(buffer).data + start, buffer->length - start};
+        input.length = 0;
+        if (filters_by_number[*filters].effect == RECASES) ir_buffer_text(&input, text);
+        else add_replacing(&input, text, IR_KEPT_LINE_END, "\n");
+        buffer->length = start;
+        filters_by_number[*filters].apply(buffer, ir_buffer_view(&input));
+    }
+    ir_buffer_free(&input);
 }

@@ -72,6 +72,10 @@ static void write_value(IrPrinter *p, IrText text, const IrOp *op, bool soft) {
         ir_filters_apply(op->filters, &w->out, start);
     } else if (soft) {
         ir_write_token(w, text);
+        if (p->set && text.length && memchr(text.data, '\n', text.length)) {
+            w->out.length -= text.length;
+            ir_add_keeping_lines(&w->out, text);
+        }
     } else {
         ir_write_lines(w, text);
     }

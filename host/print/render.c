@@ -15,8 +15,8 @@ static void truncate_output(IrPrinter *p, size_t length) {
 
 static void write_filtered(IrPrinter *p, const IrOp *op) {
     ir_filters_apply(op->filters, &p->value, 0);
-    /* A line end inside quotes is part of the value, so no indentation may follow it. */
-    if (ir_filters_quote(op->filters)) ir_buffer_text(&p->writer.out, ir_buffer_view(&p->value));
+    if (ir_filters_quote(op->filters))
+        ir_add_keeping_lines(&p->writer.out, ir_buffer_view(&p->value));
     else ir_write_lines(&p->writer, ir_buffer_view(&p->value));
 }
 

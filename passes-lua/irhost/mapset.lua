@@ -37,6 +37,23 @@ local OPTIONS = {
   context = "table",
 }
 
+--- How many renderings are under way. In one, a line end inside a literal is `native.kept_line_end`.
+local under_way = 0
+local ENDS_RENDERING = setmetatable({}, {
+  __close = function()
+    under_way = under_way - 1
+  end,
+})
+
+--- `ir.filter(name, value)`
+---@param name string
+---@param value any
+---@return string
+function M.filter(name, value)
+  local text, is_quoted = native.filter(value, name)
+  return is_quoted and under_way > 0 and text:gsub("\n", native.kept_line_end) or text
+end
+
 --- `context`, over the defaults of a set and of those that it extends.
 ---@param set ir.MapSet?
 ---@param context table
@@ -126,7 +143,11 @@ function MapSet:render(node, context)
   elseif native.kind_of(node) == "node" then
     node = native.prepare_rendering(self.handle, node)
   end
-  return renderer(self, with_defaults(self, context or {}))(node)
+  under_way = under_way + 1
+  local _ <close> = ENDS_RENDERING
+  local text = renderer(self, with_defaults(self, context or {}))(node)
+  local is_done = under_way == 1 and text:find(native.kept_line_end, 1, true)
+  return is_done and text:gsub(native.kept_line_end, "\n") or text
 end
 
 ---@param value any

@@ -85,6 +85,7 @@
 
 ---@class ir.native
 ---@field null userdata
+---@field kept_line_end string
 ---@field output file*
 ---@field node_methods table<string, function>
 ---@field list_methods table<string, function>

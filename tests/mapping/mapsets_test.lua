@@ -118,6 +118,18 @@ t.case("a set that extends a language keeps its parentheses", function()
   t.equal(text, "if (x) {\n  local a = (b+c)*d;\n}")
 end)
 
+t.case("a line end in a literal is not indented, even through a function", function()
+  local maps = {
+    CallExpression = function(node, show)
+      return "f(\n" .. show(node.arguments) .. ir.filter("shell", "e\nf") .. ")"
+    end,
+    Literal = "{value|shell}",
+  }
+  local text = render("{ f('a\\nb', `c\nd`) }", maps, { extends = "javascript" })
+  t.equal(text, "{\n  f(\n  'a\nb'\n  `c\nd`'e\nf')\n}")
+  t.equal(ir.filter("shell", "a\nb"), "'a\nb'")
+end)
+
 t.case("a deep tree", function()
   local source = "a" .. (" + a"):rep(100000)
   t.equal(render(source, { BinaryExpression = "{left} + {right}" }), source)
