@@ -94,7 +94,7 @@ typedef struct {
     IrSelector selector;
     const IrPattern *pattern;
     const Rules *rules;
-    IrId node;     /* whose later rules are still to be tried, or 0 */
+    IrId node;     /* whose later rules are still to be tried; in find(), the one being visited */
     uint32_t rule; /* that matched */
     IrCaptures captures;
     uint8_t wanted[];
@@ -143,6 +143,7 @@ static int find_next(lua_State *L) {
         return search->pattern ? 2 : 1;
     }
     ir_walk_end(&search->walk);
+    host->current = search->node;
     return lua_pushnil(L), 1;
 }
 
@@ -166,6 +167,7 @@ static int find(lua_State *L) {
     const IrPattern *pattern = names_type(schema, lh_text(L, 2)) ? NULL : matchable(L, schema, 2);
     Search *search = push_search(L, schema->type_count);
     search->pattern = pattern;
+    search->node = lh_host(L)->current;
     if (!pattern) search->selector = lh_selector(L, schema, 2);
     for (uint32_t i = 0; i < (pattern ? pattern->matching_count : 1); i++) {
         IrId root = pattern ? pattern->readings[i].first : 0;

@@ -27,7 +27,11 @@ static IrScopes *scopes_of(lua_State *L, IrId node) {
 static Subject subject(lua_State *L, const char *type) {
     const Object *object = luaL_checkudata(L, 1, type);
     lh_check_generation(L, object->generation);
-    return (Subject){scopes_of(L, object->node), *object};
+    IrScopes *scopes = scopes_of(L, object->node);
+    IrScopeId scope = strcmp(type, SCOPE) ? ir_binding(scopes, object->id)->scope : object->id;
+    if (ir_kind(lh_tree(L), ir_scope(scopes, scope)->node) == IR_FREED)
+        lh_fail(L, (IrSpan){0}, "this is stale: its tree was freed");
+    return (Subject){scopes, *object};
 }
 
 /* Pushes the table of this job's objects. */

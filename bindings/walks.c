@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     IrWalk walk;
     uint32_t generation;
+    IrId outer; /* the node that was being visited when this walk began */
     const IrSchema *schema;
     IR_VEC(Key) keys;
     uint8_t *wanted;
@@ -100,6 +101,7 @@ static Visitor *compile(lua_State *L, const IrSchema *schema, int table) {
     luaL_checktype(L, table, LUA_TTABLE);
     Visitor *visitor = lh_new_object(L, sizeof *visitor, 0, WALK, release);
     visitor->generation = lh_tree(L)->generation;
+    visitor->outer = lh_host(L)->current;
     visitor->schema = schema;
     visitor->wanted = ir_alloc(schema->type_count);
     visitor->key_of = ir_alloc(schema->type_count * sizeof *visitor->key_of);
@@ -146,6 +148,7 @@ static int step(lua_State *L) {
         return 2;
     }
     ir_walk_end(&visitor->walk);
+    host->current = visitor->outer;
     return 0;
 }
 

@@ -252,13 +252,16 @@ static void read_parts(IrScopes *s, uint32_t first_change) {
 void ir_scopes_catch_up(IrScopes *s) {
     const IrTree *tree = s->tree;
     uint32_t first_change = s->changes;
+    IrMap passed = {0}; /* nodes that were never read, whose ancestors are dealt with */
     cover_all_nodes(s);
     for (; s->changes < tree->changes.count; s->changes++) {
         IrChange change = tree->changes.items[s->changes];
         if (part_changed(s, change)) continue;
         IrId node = change.parent;
-        while (node && !*ir_entry(s, node)) node = ir_parent(tree, node);
-        if (!node) continue;
+        for (; node && !*ir_entry(s, node) && !ir_map_get(&passed, node);
+             node = ir_parent(tree, node))
+            ir_map_set(&passed, node, 1);
+        if (!node || !*ir_entry(s, node)) continue;
         /* Parts of a function, such as its name, are read with what is around it. */
         uint32_t own = ir_map_get(&s->unit_at, node);
         mark_stale(s, own ? own : s->scopes.items[scope_in_entry(s, *ir_entry(s, node))].unit);
@@ -266,6 +269,7 @@ void ir_scopes_catch_up(IrScopes *s) {
         if (own && !(child && ir_is_statement(tree, child))) mark_stale(s, unit_at(s, own)->owner);
     }
     if (s->rules->is_flat && first_change < s->changes) read_parts(s, first_change);
+    ir_map_free(&passed);
     read_stale(s);
 }
 

@@ -106,11 +106,3 @@ bool ir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]) {
     if (!equal && where) where[0] = pair.a, where[1] = pair.b;
     return equal;
 }
-
-void ir_release(IrTree *tree, IrId root) {
-    IrIds all = {0};
-    for (IrId id = root; id; id = ir_following(tree, root, id, true)) ir_vec_push(&all, id);
-    for (uint32_t i = 0; i < all.count; i++)
-        *ir_node(tree, all.items[i]) = (IrNode){.type = ir_type(tree, all.items[i])->schema->base};
-    ir_vec_free(&all);
-}

@@ -1,4 +1,4 @@
-/* Copying, comparing and releasing subtrees, to any depth. */
+/* Copying and comparing subtrees, to any depth. */
 #ifndef IR_IR_COPY_H
 #define IR_IR_COPY_H
 
@@ -16,8 +16,5 @@ IrId ir_instantiate(IrTree *tree, IrId id);
 bool ir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]);
 /* Whether the scalars of two nodes of one type are equal in one field. */
 bool ir_values_equal(IrTree *tree, IrId a, IrId b, const IrField *field);
-
-/* Turns each node of a detached subtree into IR_FREED. */
-void ir_release(IrTree *tree, IrId root);
 
 #endif

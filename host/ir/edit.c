@@ -68,6 +68,7 @@ bool ir_set_value(IrTree *tree, IrId id, unsigned field, IrAtom value, IrError *
 static IrId borrow(IrTree *tree, IrId target) {
     IrId id = ir_draft(tree, &ir_type(tree, target)->schema->types[IR_BORROW]);
     ir_slots(tree, id)[0] = target;
+    ir_vec_push(&tree->borrows, id);
     return id;
 }
 
@@ -90,8 +91,8 @@ static void lend(IrTree *tree, IrId id) {
 }
 
 static bool is_displaced(const IrTree *tree, IrId id, IrId edited) {
-    while (id != edited && ir_parent(tree, id)) id = ir_parent(tree, id);
-    return ir_has(tree, id, IR_DISPLACED) && !ir_parent(tree, id);
+    while (id && id != edited && !ir_has(tree, id, IR_DISPLACED)) id = ir_parent(tree, id);
+    return ir_has(tree, id, IR_DISPLACED);
 }
 
 /* A detached node that stands for `item` in an edit of `edited`, by the rules in edit.h. */
@@ -111,14 +112,18 @@ static IrId claim(IrTree *tree, IrId item, IrId edited, bool may_move) {
     return waits ? borrow(tree, item) : ir_copy(tree, item);
 }
 
+static void redeem(IrTree *tree, IrId borrowed, IrId real) {
+    ir_layout_take_over(tree, real, borrowed);
+    exchange(tree, borrowed, real);
+    ir_touch(tree, ir_parent(tree, real));
+}
+
 static void settle(IrTree *tree, IrId root, IrId edited) {
     for (IrId id = root; id;) {
         if (ir_kind(tree, id) == IR_BORROW) {
             IrId target = ir_real(tree, id);
             IrId real = claim(tree, target, edited, edited && target != root);
-            ir_layout_take_over(tree, real, id);
-            exchange(tree, id, real);
-            ir_touch(tree, ir_parent(tree, real));
+            redeem(tree, id, real);
             id = real;
         }
         bool loose = ir_has(tree, id, IR_LOOSE);
@@ -131,6 +136,24 @@ void ir_settle(IrTree *tree, IrId id) {
     /* All of a draft is settled at once: a draft must have only drafts above it. */
     while (ir_has(tree, ir_parent(tree, id), IR_DRAFT)) id = ir_parent(tree, id);
     if (ir_has(tree, id, IR_LOOSE)) settle(tree, id, 0);
+}
+
+void ir_release(IrTree *tree, IrId root) {
+    IrIds all = {0};
+    for (IrId id = root; id; id = ir_following(tree, root, id, true)) ir_vec_push(&all, id);
+    for (uint32_t i = 0; i < all.count; i++) ir_node(tree, all.items[i])->flags |= IR_DISPLACED;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < tree->borrows.count; i++) {
+        IrId id = tree->borrows.items[i];
+        if (!ir_parent(tree, id) || ir_has(tree, id, IR_DISPLACED)) continue;
+        if (ir_has(tree, ir_real(tree, id), IR_DISPLACED))
+            redeem(tree, id, ir_copy(tree, ir_real(tree, id)));
+        else tree->borrows.items[kept++] = id;
+    }
+    tree->borrows.count = kept;
+    for (uint32_t i = 0; i < all.count; i++)
+        *ir_node(tree, all.items[i]) = (IrNode){.type = ir_type(tree, all.items[i])->schema->base};
+    ir_vec_free(&all);
 }
 
 /* Splicing. */
@@ -150,9 +173,13 @@ bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next
         ir_node(tree, old.ids[i])->flags |= IR_DISPLACED;
         record(tree, (IrChange){parent, .removed = old.ids[i]});
     }
+    /* An item may be a copy of what surrounds the edit, which must not have a gap in it. */
+    IrId stand_in = old.count == 1 && items.count ? borrow(tree, ir_real(tree, old.ids[0])) : 0;
     for (uint32_t i = 0; i < items.count; i++) {
+        if (stand_in && !i) ir_link(tree, parent, field, stand_in, next);
         IrId item = claim(tree, items.ids[i], parent, true);
         if (!ir_has(tree, parent, IR_DRAFT)) settle(tree, item, parent);
+        if (stand_in && !i) ir_unlink(tree, stand_in);
         ir_layout_receive(tree, item, &handover, i == 0, i + 1 == items.count);
         ir_link(tree, parent, field, item, next);
         ir_list_added(tree, item);

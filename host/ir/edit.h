@@ -53,6 +53,9 @@ bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next
 /* Turns what is borrowed under `id` into copies, so that it can be traversed. */
 void ir_settle(IrTree *tree, IrId id);
 
+/* Turns each node of a detached subtree into IR_FREED. What borrows one of them gets a copy. */
+void ir_release(IrTree *tree, IrId root);
+
 /* For repairs, which know that they fit the schema. */
 
 /* Sets a scalar, with no check and no hook. */

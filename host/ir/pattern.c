@@ -110,8 +110,11 @@ static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, u
             if (failure.span.from > error->span.from || !error->span.from) *error = failure;
             ir_tree_backtrack(tree, mark);
         } else if (!only_wraps(tree, pattern, first) && pattern->reading_count < IR_READING_LIMIT) {
-            /* `a = 1` can be built as a class field, but one who looks for it means an assignment.
-             */
+            bool right = true;
+            IR_EACH (root, tree, first) right = right && find_holes(tree, pattern, root, error);
+            if (!right && !pattern->reading_count) return false;
+            if (!right) continue;
+            /* `a = 1` can be built as a class field, but a search for it means an assignment. */
             bool matches = goal < IR_FIRST_OWN_GOAL || !pattern->reading_count ||
                            pattern->readings[0].goal != IR_GOAL_EXPRESSION;
             pattern->readings[pattern->reading_count++] = (IrReading){first, goal};
@@ -154,11 +157,7 @@ const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, u
     pattern = ir_alloc(sizeof *pattern);
     *pattern = (IrPattern){.schema = schema, .span = source->span};
     ir_fail(error, (IrSpan){0}, "%s has no patterns", schema->language->name);
-    bool right = read_all(tree, pattern, source, goal, error);
-    for (uint32_t i = 0; right && i < pattern->reading_count; i++)
-        IR_EACH (root, tree, pattern->readings[i].first)
-            right = right && find_holes(tree, pattern, root, error);
-    if (!right) {
+    if (!read_all(tree, pattern, source, goal, error)) {
         quote_text(tree, text, error);
         free_pattern(pattern);
         return NULL;

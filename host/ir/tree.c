@@ -29,6 +29,7 @@ void ir_tree_backtrack(IrTree *tree, IrMark mark) {
     ir_region_clear(tree->region, mark.top * sizeof *tree->words, tree->top * sizeof *tree->words);
     tree->top = mark.top;
     tree->trivia.count = mark.trivia;
+    while (tree->borrows.count && ir_vec_last(&tree->borrows) >= mark.top) tree->borrows.count--;
     /* Stale entries in extra_of do no harm: only a node with IR_HAS_EXTRA is looked up. */
     while (tree->extras.count > mark.extras && ir_vec_last(&tree->extras).node >= mark.top)
         tree->extras.count--;
@@ -43,6 +44,7 @@ static void forget(IrTree *tree, IrMark mark) {
     }
     while (tree->schema_count > mark.schemas) ir_schema_free(tree->schemas[--tree->schema_count]);
     ir_vec_free(&tree->changes);
+    ir_vec_free(&tree->borrows);
     ir_vec_free(&tree->added_comments);
     ir_map_free(&tree->vacated);
     ir_diagnostics_clear(&tree->diagnostics);

@@ -107,6 +107,7 @@ typedef struct {
     IR_VEC(IrAttachment) attachments;
     IrMap attachment_of;
     IR_VEC(IrChange) changes; /* every edit to what is not a draft, in order */
+    IrIds borrows;            /* each IR_BORROW that an edit made */
     IrMap vacated;            /* (list's owner, place) -> the item that was removed from there */
     IR_VEC(IrAddedComment) added_comments;
     IrDiagnostics diagnostics;

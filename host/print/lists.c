@@ -112,6 +112,12 @@ static IrAtom indentation(IrPrinter *p, const IrListState *list) {
                            : list->indent;
 }
 
+/* The first item of a list with no bracket may only be starting the line of its owner. */
+static bool starts_own_line(const IrPrinter *p, const IrListState *list, uint32_t index) {
+    uint32_t from = place_at(p, list, index).from;
+    return (list->on_lines || from > list->region.from) && ir_starts_line(p->tree, from);
+}
+
 /* Takes the layout around a native item as the model for new ones after it. */
 static void follow(IrPrinter *p, IrListState *list, uint32_t index) {
     if (list->is_lines || is_unbracketed(p, list)) return;
@@ -119,7 +125,7 @@ static void follow(IrPrinter *p, IrListState *list, uint32_t index) {
     uint32_t before = index ? place_at(p, list, index - 1).to : 0;
     bool was_tied = before && list->token.length && separator_after(p, list, before).to == before;
     if (was_tied) return;
-    bool starts_line = ir_starts_line(p->tree, place.from);
+    bool starts_line = starts_own_line(p, list, index);
     if (starts_line) list->indent_at = place.from;
     list->breaks = list->on_lines && !list->token.length ? ends_line(p, place.to) : starts_line;
 }
@@ -503,9 +509,9 @@ static void begin_with_source(IrPrinter *p, IrListState *list) {
     }
     if (is_unbracketed(p, list)) return;
     if (list->place_count > 1) follow(p, list, 1);
-    if (list->place_count == 1 || ir_starts_line(p->tree, lead.to))
-        list->breaks = ir_starts_line(p->tree, lead.to);
-    if (ir_starts_line(p->tree, lead.to)) list->indent_at = lead.to;
+    if (list->place_count == 1 || starts_own_line(p, list, 0))
+        list->breaks = starts_own_line(p, list, 0);
+    if (starts_own_line(p, list, 0)) list->indent_at = lead.to;
 }
 
 void ir_list_begin(IrPrinter *p, const IrFrame *frame, const IrPiece *piece) {
