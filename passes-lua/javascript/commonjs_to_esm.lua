@@ -1,0 +1,303 @@
+--- Turns a CommonJS file into a module, if all of it can be; otherwise it warns at each obstacle and
+--- leaves the file as it is.
+---
+--- What `require` gave becomes the default import, which is right whether or not the other file is
+--- converted: so a converted file always has its old `module.exports` as its default export.
+
+local imports = require "javascript.lib.imports"
+local ir = require "irhost"
+
+local js = ir.language "javascript"
+
+local BUILT_IN = {}
+for name in
+  ([[assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https module
+  net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8
+  vm worker_threads zlib]]):gmatch "%S+"
+do
+  BUILT_IN[name] = true
+end
+
+local COMMONJS =
+  { require = true, module = true, exports = true, __dirname = true, __filename = true }
+
+---@class js.Conversion
+---@field file ir.File
+---@field edits function[]
+---@field handled table<ir.Node, boolean> uses of `require`, `module` and `exports`
+---@field named { name: string, own: string }[]
+---@field has_default? boolean
+---@field has_run? boolean whether a statement so far could be noticed by a module that loads later
+---@field is_blocked? boolean
+
+---@param state js.Conversion
+---@param node ir.Node
+---@param why string
+local function block(state, node, why)
+  node:warn("not converted: " .. why)
+  state.is_blocked = true
+end
+
+---@param path string
+---@return boolean
+local function is_file(path)
+  local handle = io.open(path, "rb")
+  local readable = handle and select(2, handle:read(0)) == nil
+  return handle ~= nil and handle:close() and readable or false
+end
+
+--- The source as an import must spell it: `import` adds no extension, and reads no JSON.
+---@param state js.Conversion
+---@param source string
+---@return string?
+local function import_source(state, source)
+  if source:find "^%." then
+    local ending = imports.resolve(state.file.path, source, { "", ".js", "/index.js" }, is_file)
+    source = ending and source:gsub("/$", "") .. ending or ""
+    return source:find "%.c?js$" and source or nil
+  end
+  local package = source:match "^node:.*" or source:match "^@[^/]+/[^/]+" or source:match "^[^/]+"
+  return (package == source or BUILT_IN[package] or source:find "%.c?js$") and source or nil
+end
+
+---@param pattern ir.Node
+---@return ir.Node[]? specifiers if each property only renames
+local function named_imports(pattern)
+  local specifiers = {}
+  for index, property in ipairs(pattern.properties or {}) do
+    if property.computed or not (property.key and property.key.name and property.value.name) then
+      return nil
+    end
+    specifiers[index] =
+      js.ImportSpecifier { imported = property.key:clone(), local_ = property.value:clone() }
+  end
+  return specifiers[1] and specifiers or nil
+end
+
+---@param target ir.Node
+---@return boolean
+local function is_constant(target)
+  for _, name in ipairs(require("javascript.lib.names").declared_by(target)) do
+    local binding = name:binding() --[[@as ir.Binding]]
+    if #binding.writes > 1 or #binding.declarations > 1 then
+      return false
+    end
+  end
+  return true
+end
+
+--- The statements that do what `kind target = require(source)` did; or, with no target, the call.
+---@param state js.Conversion
+---@param call ir.Node
+---@param kind? string
+---@param target? ir.Node
+---@return fun(): ir.Node[]
+local function plan_import(state, call, kind, target)
+  local source = call.arguments[1]
+  local spelling = import_source(state, source.value)
+  state.handled[call.callee] = true
+  if state.has_run then
+    block(state, call, "an import would be loaded before the code above it runs")
+  elseif not spelling then
+    block(state, call, "this does not name a JavaScript file or a package")
+  end
+  local is_plain = target and is_constant(target)
+  local is_built_in = source.value:find "^node:" or BUILT_IN[source.value:match "^[^/]*"]
+  local specifiers = target and is_plain and is_built_in and named_imports(target)
+  local own = target
+    and not specifiers
+    and not (is_plain and target.name)
+    and call:scope():fresh "imported"
+  return function()
+    source.value = spelling
+    if not target then
+      return { js.stmt("import $S;", { S = source }) }
+    elseif specifiers then
+      return { js.ImportDeclaration { specifiers = specifiers, source = source } }
+    end
+    local declarator = own
+      and js.VariableDeclarator { id = target, init = js.Identifier { name = own } }
+    return {
+      js.stmt("import $L from $S;", { L = own or target.name, S = source }),
+      declarator and js.VariableDeclaration { kind = kind, declarations = { declarator } } or nil,
+    }
+  end
+end
+
+---@param node ir.Node?
+---@return boolean
+local function is_require(node)
+  local call = node and node:match "require($S)"
+  return call
+      and call.S:is "Literal"
+      and type(call.S.value) == "string"
+      and not (node and node.callee:binding())
+    or false
+end
+
+---@param state js.Conversion
+---@param statement ir.Node
+---@return boolean is_one
+local function plan_imports(state, statement)
+  local parts =
+    { is_require(statement.expression) and plan_import(state, statement.expression) or nil }
+  for _, declarator in ipairs(statement.declarations or {}) do
+    if not is_require(declarator.init) then
+      return false
+    end
+  end
+  for index, declarator in ipairs(statement.declarations or {}) do
+    parts[index] = plan_import(state, declarator.init, statement.kind, declarator.id)
+  end
+  state.edits[#state.edits + 1] = parts[1]
+    and function()
+      local statements = {}
+      for _, part in ipairs(parts) do
+        local built = part()
+        table.move(built, 1, #built, #statements + 1, statements)
+      end
+      statement:replace(statements)
+    end
+  return parts[1] ~= nil
+end
+
+---@param state js.Conversion
+---@param statement ir.Node
+local function plan_export(state, statement)
+  local whole = statement:match "module.exports = $V;"
+  local part = statement:match "exports.$N = $V;" or statement:match "module.exports.$N = $V;"
+  local base = (whole or part) and statement:find "Identifier"()
+  if not base or base:binding() then
+    return
+  end
+  state.handled[base] = true
+  if
+    state.has_default
+    or (whole and state.named[1])
+    or (part and (state.named[part.N.name] or part.N.name == "default"))
+  then
+    block(state, statement, "this replaces or changes what is already exported")
+  end
+  local own = part and statement:scope():fresh(part.N.name)
+  state.has_default = state.has_default or whole ~= nil
+  if part then
+    state.named[part.N.name] = true
+    table.insert(state.named, { name = part.N.name, own = own })
+  end
+  table.insert(state.edits, function()
+    if not part then
+      statement:replace(js.stmt("export default $V;", whole))
+    else
+      local template = own == part.N.name and "export const $L = $V;"
+        or "const $L = $V;\nexport { $L as $N };"
+      statement:replace(js.stmt(template, { L = own, N = part.N.name, V = part.V }))
+    end
+  end)
+end
+
+---@param statement ir.Node
+---@return boolean
+local function is_inert(statement)
+  for _, declarator in ipairs(statement.declarations or {}) do
+    if not declarator.id.name or (declarator.init and declarator.init:may_throw()) then
+      return false
+    end
+  end
+  return statement.declarations
+    or statement.directive
+    or statement:is "FunctionDeclaration"
+    or false
+end
+
+--- What a module would do differently, being strict and having no wrapper.
+---@param state js.Conversion
+---@param root ir.Node
+local function find_obstacles(state, root)
+  for _, use in ipairs(root:scope().unresolved) do
+    if COMMONJS[use.name] and not state.handled[use] then
+      block(
+        state,
+        use,
+        ("a module has no '%s', and this use of it has no plain equivalent"):format(use.name)
+      )
+    elseif select(2, use:access()) then
+      block(state, use, "a module cannot assign to a name that is not declared")
+    end
+  end
+  for node in root:find "ThisExpression" do
+    local owner = node.parent --[[@as ir.Node]]
+    while
+      owner ~= root
+      and not owner:is "ClassElement"
+      and (not owner:is "Function" or owner:is "ArrowFunctionExpression")
+    do
+      owner = owner.parent --[[@as ir.Node]]
+    end
+    if owner == root then
+      block(state, node, "in a module this 'this' is undefined")
+    end
+  end
+  local is_right, failure = pcall(js.parse, root:text(), "module.mjs")
+  if not is_right then
+    block(state, root, "as a module, line " .. tostring(failure):match "module%.mjs:(.*)")
+  end
+end
+
+---@param root ir.Node
+---@param file ir.File
+local function convert(root, file)
+  local state = { file = file, edits = {}, handled = {}, named = {} }
+  local is_commonjs = false
+  for _, use in ipairs(root.sourceType == "script" and root:scope().unresolved or {}) do
+    is_commonjs = is_commonjs or COMMONJS[use.name]
+  end
+  if not is_commonjs then
+    return
+  elseif file.path:lower():find "%.cjs$" then
+    return block(state, root, "a .cjs file cannot be a module; rename it first")
+  end
+  for _, statement in ipairs(root.body) do
+    if not plan_imports(state, statement) then
+      plan_export(state, statement)
+      state.has_run = state.has_run or not is_inert(statement)
+    end
+  end
+  find_obstacles(state, root)
+  if state.is_blocked then
+    return
+  end
+  for _, edit in ipairs(state.edits) do
+    edit()
+  end
+  if not state.has_default then
+    local properties = {}
+    for index, export in ipairs(state.named) do
+      local key, value = js.Identifier { name = export.name }, js.Identifier { name = export.own }
+      properties[index] = js.Property { key = key, value = value, shorthand = true }
+    end
+    root.body:append(
+      js.ExportDefaultDeclaration { declaration = js.ObjectExpression { properties = properties } }
+    )
+  end
+end
+
+return ir.pass {
+  description = "turns require and module.exports into import and export",
+  language = "javascript",
+  run = convert,
+  tests = {
+    {
+      'const fs = require("fs");\nconst { join } = require("node:path");\nmodule.exports = () => join(fs);\n',
+      'import fs from "fs";\nimport { join } from "node:path";\nexport default () => join(fs);\n',
+    },
+    {
+      "function a() {}\nexports.a = a;\nexports.b = 2;\n",
+      "function a() {}\nconst a_1 = a;\nexport { a_1 as a };\nexport const b = 2;\nexport default { a: a_1, b };\n",
+    },
+    {
+      "const m = require(name);\n",
+      "const m = require(name);\n",
+      diagnostics = { "1:11: warning: not converted: a module has no 'require'" },
+    },
+  },
+}

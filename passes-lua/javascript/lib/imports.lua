@@ -1,0 +1,217 @@
+--- Adding an import, and finding the file that an import names.
+
+local ir = require "irhost"
+local js = ir.language "javascript"
+
+local M = {}
+
+--- The name that a specifier imports or exports: a word, "default" or "*".
+---@param specifier ir.Node
+---@return string
+function M.imported_name(specifier)
+  local name = specifier.imported or specifier:is "ExportSpecifier" and specifier.local_
+  return name and (name.name or name.value)
+    or specifier:is "ImportDefaultSpecifier" and "default"
+    or "*"
+end
+
+---@param node ir.Node
+---@return boolean
+local function is_for_types(node)
+  local has_kind, kind = pcall(node.get, node, "importKind")
+  return has_kind and kind == "type"
+end
+
+---@param name string
+---@param local_name string
+---@return ir.Node
+local function new_specifier(name, local_name)
+  local own = js.Identifier { name = local_name }
+  if name == "default" or name == "*" then
+    return (name == "*" and js.ImportNamespaceSpecifier or js.ImportDefaultSpecifier) { local_ = own }
+  end
+  return js.ImportSpecifier { imported = js.Identifier { name = name }, local_ = own }
+end
+
+---@param declaration ir.Node
+---@param name string
+---@return boolean
+local function has_room(declaration, name)
+  local first, last = declaration.specifiers[1], declaration.specifiers[#declaration.specifiers]
+  if not first or is_for_types(declaration) then
+    return false
+  elseif name == "default" then
+    return not first:is "ImportDefaultSpecifier"
+  end
+  return last:is "ImportDefaultSpecifier" or (name ~= "*" and last:is "ImportSpecifier")
+end
+
+--- In a CommonJS file: the name that the same `require` already gives, or else nil and the last one.
+---@param root ir.Node
+---@param source string
+---@param name string
+---@return string?, ir.Node?
+local function find_required(root, source, name)
+  local last
+  for _, statement in ipairs(root.body) do
+    for _, declarator in ipairs(statement.declarations or {}) do
+      local call = declarator.init and declarator.init:match "require($S)"
+      last = call and (not last or last:next() == statement) and statement or last
+      if call and call.S.value == source then
+        if declarator.id.name and (name == "default" or name == "*") then
+          return declarator.id.name
+        end
+        for _, property in ipairs(declarator.id.properties or {}) do
+          if
+            property.key
+            and not property.computed
+            and property.key.name == name
+            and property.value.name
+          then
+            return property.value.name
+          end
+        end
+      end
+    end
+  end
+  return nil, last
+end
+
+---@param root ir.Node
+---@return boolean
+local function is_commonjs(root)
+  local at = root:location()
+  if root.sourceType == "module" or root:find "ModuleDeclaration"() then
+    return false
+  end
+  for _, use in ipairs(root:scope().unresolved) do
+    if use.name == "require" or use.name == "module" or use.name == "exports" then
+      return true
+    end
+  end
+  return at ~= nil and at.file:lower():find "%.c[jt]s$" ~= nil
+end
+
+--- Puts a statement after `last`, with a source in the same quotes; or else after any directives.
+---@param root ir.Node
+---@param last ir.Node?
+---@param template string
+---@param source string
+---@param values table
+local function add_statement(root, last, template, source, values)
+  local model = last and last:find "Literal"()
+  values.S = model and model:clone() or js.Literal { value = source }
+  values.S.value = source
+  local statement = js.stmt(template .. ((not last or last:text():find ";$") and ";" or ""), values)
+  last = last or root.body[1] and root.body[1].directive and root.body[1]
+  while last and last:next() and last:next().directive do
+    last = last:next()
+  end
+  if last then
+    last:insert_after(statement)
+  else
+    root.body:insert(1, statement)
+  end
+end
+
+--- Makes sure that a file imports `name` ("default" and "*" too) from `source`, and returns the name
+--- that it has there: the one it had, or `wanted`, or a fresh one if that is declared already. A
+--- CommonJS file gets a `require`.
+---@param root ir.Node
+---@param source string
+---@param name string
+---@param wanted? string by default, `name`
+---@return string
+function M.add(root, source, name, wanted)
+  if not wanted and (name == "default" or name == "*") then
+    error("add_import needs a local name for " .. name, 2)
+  end
+  wanted = wanted or name
+  local function local_name()
+    return root:scope():lookup(wanted) and root:scope():fresh(wanted) or wanted
+  end
+  if is_commonjs(root) then
+    local found, last = find_required(root, source, name)
+    local own = found or local_name()
+    local target = (name == "default" or name == "*") and "$L"
+      or own == name and "{ $L }"
+      or "{ $N: $L }"
+    if not found then
+      add_statement(
+        root,
+        last,
+        ("const %s = require($S)"):format(target),
+        source,
+        { L = own, N = name }
+      )
+    end
+    return own
+  end
+
+  local last, roomy
+  for _, statement in ipairs(root.body) do
+    last = statement:is "ImportDeclaration" and statement or last
+    if statement == last and statement.source.value == source and not is_for_types(statement) then
+      for _, specifier in ipairs(statement.specifiers) do
+        if M.imported_name(specifier) == name and not is_for_types(specifier) then
+          return specifier.local_.name
+        end
+      end
+      roomy = roomy or has_room(statement, name) and statement
+    end
+  end
+  local own = local_name()
+  if roomy then
+    roomy.specifiers:insert(
+      name == "default" and 1 or #roomy.specifiers + 1,
+      new_specifier(name, own)
+    )
+  else
+    local clause = name == "default" and "$L" or name == "*" and "* as $L" or "{ $X }"
+    add_statement(
+      root,
+      last,
+      ("import %s from $S"):format(clause),
+      source,
+      { L = own, X = new_specifier(name, own) }
+    )
+  end
+  return own
+end
+
+--- A path with no `.` or `..` that can be taken out.
+---@param path string
+---@return string
+function M.normal(path)
+  local parts = {}
+  for part in path:gmatch "[^/]+" do
+    if part == ".." and #parts > 0 and parts[#parts] ~= ".." then
+      parts[#parts] = nil
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  return (path:find "^/" and "/" or "") .. table.concat(parts, "/")
+end
+
+--- The first of some endings with which a relative `source` names a file, and that file.
+---@param from string the path of the importing file
+---@param source string
+---@param endings string[]
+---@param exists fun(path: string): any
+---@return string? ending
+---@return string? path
+function M.resolve(from, source, endings, exists)
+  if not source:find "^%.%.?%f[/\0]" then
+    return nil
+  end
+  for _, ending in ipairs(endings) do
+    local path = M.normal((from:match "^.*/" or "") .. source .. ending)
+    if exists(path) then
+      return ending, path
+    end
+  end
+  return nil
+end
+
+return M

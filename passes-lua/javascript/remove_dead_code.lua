@@ -1,0 +1,159 @@
+--- Removes what cannot run or cannot matter: unreachable statements, the branch that a constant test
+--- rules out, expressions with no effect, and declarations that nothing uses. A `var` in removed code
+--- stays declared. A script's globals stay, since other scripts may use them.
+
+local ir = require "irhost"
+local names = require "javascript.lib.names"
+local values = require "javascript.lib.values"
+
+local js = ir.language "javascript"
+
+--- What must stand in the place of a statement that never runs: a list of at most one `var`. Nil if
+--- it must stay, because other code can see what else it declares.
+---@param statement ir.Node
+---@return ir.Node[]?
+local function residue(statement)
+  if names.is_hoisted(statement) or statement:is "ModuleDeclaration" then
+    return nil
+  end
+  for _, name in
+    ipairs(
+      statement:is "Declaration" and statement.kind ~= "var" and names.declared_by(statement) or {}
+    )
+  do
+    local binding = name:binding()
+    if not binding or binding.pinned or binding.references[1] or not binding.scope.parent then
+      return nil
+    end
+  end
+  local declarators, must_stay = {}, false
+  statement:walk {
+    Function = {
+      enter = function(node)
+        must_stay = must_stay or (node:is "FunctionDeclaration" and node.id:binding().pinned)
+        return ir.skip
+      end,
+    },
+    StaticBlock = {
+      enter = function()
+        return ir.skip
+      end,
+    },
+    VariableDeclaration = function(node)
+      for _, name in ipairs(node.kind == "var" and names.declared_by(node) or {}) do
+        declarators[#declarators + 1] =
+          js.VariableDeclarator { id = js.Identifier { name = name.name } }
+      end
+    end,
+  }
+  return not must_stay
+      and { declarators[1] and js.VariableDeclaration { kind = "var", declarations = declarators } }
+    or nil
+end
+
+---@param node ir.Node?
+---@param ancestor ir.Node
+---@return boolean
+local function is_inside(node, ancestor)
+  while node and node ~= ancestor do
+    node = node.parent
+  end
+  return node ~= nil
+end
+
+--- Whether a name is used nowhere but in its own declaration.
+---@param name ir.Node?
+---@param declaration ir.Node
+---@return boolean
+local function is_unused(name, declaration)
+  local binding = name and name:is "Identifier" and name:binding()
+  if not binding or not (binding.scope.parent or binding.scope.node.sourceType == "module") then
+    return false
+  end
+  for _, use in ipairs(binding.references) do
+    if not is_inside(use, declaration) then
+      return false
+    end
+  end
+  -- In sloppy code a parameter is also an item of `arguments`.
+  return not binding.pinned and binding.kind ~= "parameter" and binding.kind ~= "using"
+end
+
+--- Each step is a node and what replaces it. All questions come before any edit, so that no
+--- function's scopes are worked out twice.
+---@param root ir.Node
+---@return { node: ir.Node, items: ir.Node[] }[]
+local function plan(root)
+  local steps, dead = {}, {}
+  for _, statement in ipairs(names.unreachable(root)) do
+    dead[statement] = residue(statement)
+  end
+
+  local visitor = {}
+  function visitor.ExpressionStatement(node)
+    return not node.directive and not node.expression:may_throw() and {}
+  end
+  function visitor.FunctionDeclaration(node)
+    return node:in_list() and is_unused(node.id, node) and {}
+  end
+  function visitor.VariableDeclarator(node)
+    local place = node.parent:field()
+    local is_free = place ~= "declaration" and place ~= "left" and is_unused(node.id, node)
+    return is_free and not (node.init and node.init:may_throw()) and {}
+  end
+  function visitor.WhileStatement(node)
+    local test = values.constant(node.test)
+    return test ~= nil and not values.is_truthy(test) and residue(node)
+  end
+  function visitor.IfStatement(node)
+    local test = values.constant(node.test)
+    local taken, other = node.consequent, node.alternate
+    if test ~= nil and not values.is_truthy(test) then
+      taken, other = other, taken
+    end
+    local items = test ~= nil
+      and not (taken and taken:is "Declaration")
+      and (not other and {} or residue(other))
+    if items and taken then
+      items[#items + 1] = taken
+    end
+    return items
+  end
+
+  ---@param node ir.Node
+  local function enter(node)
+    local items = dead[node] or visitor[node.type] and visitor[node.type](node)
+    if items then
+      steps[#steps + 1] = { node = node, items = items }
+      return ir.skip
+    end
+  end
+  root:walk { Statement = { enter = enter }, VariableDeclarator = { enter = enter } }
+  return steps
+end
+
+return ir.pass {
+  description = "removes code that cannot run or has no effect",
+  language = "javascript",
+  phase = "optimise",
+  run = function(root)
+    for _, step in ipairs(plan(root)) do
+      local node, parent = step.node, step.node.parent --[[@as ir.Node]]
+      local is_last = parent:is "VariableDeclaration" and #parent.declarations == 1
+      local old = is_last and parent or node
+      old:replace(step.items)
+    end
+  end,
+  tests = {
+    {
+      "function f() {\n  return v;\n  var v = 1;\n  g();\n}\n",
+      "function f() {\n  return v;\n  var v;\n}\n",
+    },
+    { "if (0) a(); else b();\nwhile (false) c();\n1 + 2;\n", "b();\n" },
+    {
+      "{ const a = 1, b = g(), c = d; }\nvar global;\n",
+      "{ const b = g(), c = d; }\nvar global;\n",
+    },
+    { "function f() { var a = 1; eval(s); }\n", "function f() { var a = 1; eval(s); }\n" },
+  },
+}
