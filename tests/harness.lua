@@ -144,7 +144,13 @@ function M.bundled(name, extension)
   assert(#tests > 0, name .. " has no tests")
   for index, test in ipairs(tests) do
     M.case(("%s, test %d"):format(name, index), function()
-      M.equal(M.transform(extension, test[1], "--pass", name), test[2])
+      local run = M.shell(
+        ("irhost --pass %s in.%s"):format(name, extension),
+        { ["in." .. extension] = test[1] }
+      )
+      M.equal(run.out, test[2] or "")
+      M.equal(select(2, run.err:gsub("%f[^\n\0]in%.", "")), #(test.diagnostics or {}))
+      M.contains(run.err, table.unpack(test.diagnostics or {}))
     end)
   end
 end

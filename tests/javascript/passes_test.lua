@@ -1,3 +1,68 @@
 local t = require "harness"
 
-t.bundled("javascript.hello-world", "js")
+for _, name in ipairs(require("irhost.bundled").names "pass") do
+  if name:find "^javascript%." then
+    t.bundled(name, "js")
+  end
+end
+
+t.case("unused exports are found across files", function()
+  local run = t.shell("irhost --pass javascript.check-unused-exports --arg entry=src/main.js src", {
+    ["src/main.js"] = 'import { a } from "./lib";\nimport * as all from "./whole.js";\nexport const api = 1;\n',
+    ["src/lib/index.js"] = 'export * from "../parts.js";\nexport default 1;\n',
+    ["src/parts.js"] = "export const a = 1, b = 2;\n",
+    ["src/whole.js"] = "export const c = 1;\n",
+  })
+  t.equal(select(2, run.err:gsub("warning", "")), 2)
+  t.contains(
+    run.err,
+    "index.js:2:1: warning: no file imports 'default'",
+    "parts.js:1:21: warning: no file imports 'b'"
+  )
+end)
+
+t.case("a relative require gets the ending that import needs", function()
+  local files = { ["a.js"] = 'const { x } = require("./b");\n', ["b/index.js"] = "" }
+  local expected =
+    'import imported from "./b/index.js";\nconst { x } = imported;\nexport default {};\n'
+  t.equal(t.output("irhost --pass javascript.commonjs-to-esm a.js", files), expected)
+end)
+
+t.edits("js", {
+  {
+    "an import goes under the header",
+    "#!/bin/node\n\nf();\n",
+    'js.add_import(root, "m", "a")',
+    '#!/bin/node\n\nimport { a } from "m";\nf();\n',
+  },
+  {
+    "an import joins its like",
+    "import d from 'm';\n",
+    'js.add_import(root, "m", "a")',
+    "import d, { a } from 'm';\n",
+  },
+  {
+    "an import follows the style",
+    "import 'x'\nf()\n",
+    'js.add_import(root, "m", "*", "m")',
+    "import 'x'\nimport * as m from 'm'\nf()\n",
+  },
+  {
+    "an import is not repeated",
+    "import { a as b } from 'm';\n",
+    'assert(js.add_import(root, "m", "a") == "b")',
+    "import { a as b } from 'm';\n",
+  },
+  {
+    "an import avoids a taken name",
+    "let a;\n",
+    'assert(js.add_import(root, "m", "a") == "a_1")',
+    'import { a as a_1 } from "m";\nlet a;\n',
+  },
+  {
+    "CommonJS gets a require",
+    "'use strict';\nmodule.exports = 1;\n",
+    'js.add_import(root, "m", "a")',
+    "'use strict';\nconst { a } = require(\"m\");\nmodule.exports = 1;\n",
+  },
+}, 'local js = ir.language "javascript"')

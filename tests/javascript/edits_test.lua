@@ -1,0 +1,60 @@
+local t = require "harness"
+
+-- stylua: ignore
+t.edits("jsx", {
+  { "an operator changes alone", "x = a/*c*/*b  * 2;", 'first"BinaryExpression".left.operator = "+"', "x = (a/*c*/+b)  * 2;" },
+  { "a flag adds its word", "function  f ( ) {}", "root.body[1].async = true", "async function  f ( ) {}" },
+  { "a flag takes its word away", "class A { static  async m() {} }", 'first"MethodDefinition".static = false', "class A { async m() {} }" },
+  { "a method's function is made async", "o = { m(a) {} };", 'first"FunctionExpression".async = true', "o = { async m(a) {} };" },
+  { "a method becomes a property", "o = { m(a) {} };", 'first"Property".method = false', "o = { m: function (a) {} };" },
+  { "an optional child comes", "if (a) b()\n", 'root.body[1].alternate = js.stmt "c()"', "if (a) b(); else c()\n" },
+  { "an optional child goes", "function f() { return  x ; }", 'first"ReturnStatement".argument = nil', "function f() { return ; }" },
+  { "a member becomes optional", "a\n  .b.c;", 'first"MemberExpression".object.optional = true', "a\n  ?.b.c;" },
+  { "a chain ends where it is assigned", "a.b.c = 1;", 'first"MemberExpression".object.optional = true', "(a?.b).c = 1;" },
+  { "a property that is no name is computed", "a.b;", 'first"MemberExpression".property = js.Literal { value = "x y" }', 'a["x y"];' },
+  { "a bare parameter gets parentheses", "x => x;", 'first"Function".params:append(js.Identifier { name = "y" })', "(x, y) => x;" },
+  { "a bare new gets its arguments", "new A;", 'first"NewExpression".arguments:append(js.expr "1")', "new A(1);" },
+  { "an empty block is filled", "if (a) {\n\tif (b) {}\n}", 'root.body[1].consequent.body[1].consequent.body:append(js.stmt "c();")', "if (a) {\n\tif (b) {\n\t\tc();\n\t}\n}" },
+  { "a comment stays in a block that is filled", "{\n  // soon\n}", 'root.body[1].body:append(js.stmt "c();")', "{\n  // soon\n  c();\n}" },
+  { "an empty file is filled", "", 'root.body:append(js.stmt "c();")', "c();\n" },
+  { "a list on lines stays so", "f(\n  a, // one\n  b // two\n);", 'first"CallExpression".arguments:append(js.expr "c")', "f(\n  a, // one\n  b, // two\n  c\n);" },
+  { "a last comma stays", "x = [\n  a,\n  b,\n];", 'first"ArrayExpression".elements:remove(2)', "x = [\n  a,\n];" },
+  { "sorting takes comments along", "// of b\nb(); // B\n// of a\na(); // A\n", "table.sort(root.body, function(x, y) return x:text() < y:text() end)", "// of a\na(); // A\n// of b\nb(); // B\n" },
+  { "the last declarator takes its statement", "let a = 1;\nb();\n", "root.body[1].declarations[1]:remove()", "b();\n" },
+  { "a directive stays first", "'use strict';\na();\n", 'root.body:insert(1, js.stmt "b();")', "'use strict';\nb();\na();\n" },
+  { "a string does not drift into a directive", "a();\n'use strict';\n", "root.body[1]:remove()", "('use strict');\n" },
+  { "a string keeps its quotes", "x = 'a';", 'first"Literal".value = "it\'s\\n"', "x = 'it\\'s\\n';" },
+  { "a negative number is an operator", "x = 1 ** 2;", 'first"Literal".value = -3', "x = (-3) ** 2;" },
+  { "a regular expression changes its flags", "x = /a/g;", 'first"Literal".regex.flags = "iu"', "x = /a/iu;" },
+  { "template text stays text", "x = `a${b}`;", 'first"TemplateElement".value.cooked = "`${\\\\"', "x = `\\`\\${\\\\${b}`;" },
+  { "a template gets an expression", "x = `a`;", 'first"TemplateLiteral".expressions:append(js.expr "b")', "x = `a${b}`;" },
+  { "JSX text stays text", "x = <p>a</p>;", 'first"JSXText".value = "<{&"', "x = <p>&lt;&#123;&amp;</p>;" },
+  { "a JSX attribute stays text", 'x = <p a="b" />;', "first'Literal'.value = '\"\\\\'", 'x = <p a="&quot;\\" />;' },
+  { "a closing tag follows", "x = <a>b</a>;", 'first"JSXIdentifier".name = "c"', "x = <c>b</c>;" },
+  { "an element with children closes", "x = <a />;", 'first"JSXElement".children:append(js.expr "b")', "x = <a>{b}</a>;" },
+  { "a renamed shorthand keeps its key", "import { a } from 'm';", 'first"ImportSpecifier".local_.name = "b"', "import { a as b } from 'm';" },
+  { "__proto__ stays a property", "x = { __proto__ };", 'first"Property".value.name = "p"', 'x = { ["__proto__"]: p };' },
+  { "a comment is added", "a();\n", 'root.body[1]:add_comment " one\\n two"; root.body[1]:add_comment(" end", { trailing = true })', "// one\n// two\na(); // end\n" },
+  { "a comment cannot end itself", "f(a);", 'first"CallExpression".arguments[1]:add_comment "*/ x"', "f(/** / x*/ a);" },
+  { "comments are removed", "// one\nreturn_/*two*/in a; // three\n", 'for _, c in ipairs(root:comments "all") do c:remove() end', "return_ in a;\n" },
+}, [[local js = ir.language "javascript"
+local function first(name) return require("irhost.traverse").file.root:find(name)() end]])
+
+t.case("pretty keeps comments, and compact only the licence", function()
+  local input = "/*! mine */\nfunction f( a ){ // why\nif(a){ /* none */ }else return{b:1}\n}"
+  local pretty =
+    "/*! mine */\nfunction f(a) {\n  // why\n  if (a) {\n    /* none */\n  } else return { b: 1 };\n}\n"
+  t.equal(t.transform("js", input, "--format", "pretty"), pretty)
+  t.equal(
+    t.transform("js", input, "--format", "compact"),
+    "/*! mine */\nfunction f(a){if(a){}else return{b:1};}\n"
+  )
+end)
+
+t.case("an edit that changes what untouched code means is refused", function()
+  local code =
+    "irhost --write -e 'return { Function = function(f) f.async = false end }' a.js || cat a.js"
+  local run = t.shell(code, { ["a.js"] = "async function f() { await (x); }\n" })
+  t.equal(run.out, "async function f() { await (x); }\n")
+  t.contains(run.err, "a.js:1:22: error: the result would be wrong")
+end)
