@@ -226,14 +226,16 @@ static void set_record(lua_State *L, IrId id, const char *name, int record) {
     if (!lua_istable(L, record))
         lh_fail(L, ir_location(lh_tree(L), id), "%s.%s takes a table", type->name, name);
     /* Derived fields come first, so that the others have the last word. */
-    for (unsigned i = 0; i < 2U * type->field_count; i++) {
-        const IrField *field = &type->fields[i % type->field_count];
-        if (!field->spec->group || strcmp(field->spec->group, name) != 0 ||
-            (i < type->field_count) != !!(field->options & IR_DERIVED))
-            continue;
-        if (lua_getfield(L, record, field->name) != LUA_TNIL)
-            lh_set_field(L, id, field, lua_gettop(L));
-        lua_pop(L, 1);
+    for (int is_derived = 1; is_derived >= 0; is_derived--) {
+        for (unsigned i = 0; i < type->field_count; i++) {
+            const IrField *field = &type->fields[i];
+            if (!field->spec->group || strcmp(field->spec->group, name) != 0 ||
+                is_derived != !!(field->options & IR_DERIVED))
+                continue;
+            if (lua_getfield(L, record, field->name) != LUA_TNIL)
+                lh_set_field(L, id, field, lua_gettop(L));
+            lua_pop(L, 1);
+        }
     }
 }
 

@@ -151,7 +151,7 @@ IrText ir_piece_text(IrPrinter *printer, const IrPiece *piece) {
     if (!piece->computed) return ir_atom_text(printer->tree, piece->value);
     printer->value.length = 0;
     if (piece->computed->write) piece->computed->write(printer->tree, piece->node, &printer->value);
-    else
+    else if (piece->computed->test)
         ir_buffer_string(&printer->value,
                          piece->computed->test(printer->tree, piece->node) ? "true" : "false");
     return ir_buffer_view(&printer->value);

@@ -73,7 +73,8 @@ function Compiler:compile(source, options)
   options = options or {}
   keys.check(options, { name = "string", context = "table" }, "compile")
   local result, seen = { ok = true, outputs = {}, diagnostics = {} }, {}
-  local file = files.new(options.name or "(text)", languages.prefer(self.language), native.null)
+  local no_root = native.null --[[@as ir.Node]]
+  local file = files.new(options.name or "(text)", languages.prefer(self.language), no_root)
 
   ---@param stage string
   ---@param step string?

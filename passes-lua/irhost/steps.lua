@@ -37,7 +37,7 @@ local function add(plan, value, name)
     plan.language = value.language
     table.move(value.passes, 1, #value.passes, #plan.passes + 1, plan.passes)
     for key, target in pairs(value.targets) do
-      target.extension = target.extension or "." .. key
+      target.extension = target.extension or ("." .. key)
       add(plan, target, name)
     end
   elseif is_a(value, "map-set") then

@@ -277,13 +277,10 @@ end
 
 maps["scf.condition"] = function(op, render, context)
   local carried = op:ancestor("Operation").regions[2].blocks[1].arguments
-  return join(
-    "\n",
-    {
-      move(context, carried, slice(op.operands, 2)),
-      ("if (!%s) break;"):format(render(op.operands[1])),
-    }
-  )
+  return join("\n", {
+    move(context, carried, slice(op.operands, 2)),
+    ("if (!%s) break;"):format(render(op.operands[1])),
+  })
 end
 
 maps["scf.yield"] = function(op, _, context)

@@ -126,7 +126,7 @@ t.case("a line end in a literal is not indented, even through a function", funct
     Literal = "{value|shell}",
   }
   local text = render("{ f('a\\nb', `c\nd`) }", maps, { extends = "javascript" })
-  t.equal(text, "{\n  f(\n  'a\nb'\n  `c\nd`'e\nf')\n}")
+  t.equal(text, "{\n  f(\n  'a\nb'\n  `c\nd`'e\nf');\n}")
   t.equal(ir.filter("shell", "a\nb"), "'a\nb'")
 end)
 

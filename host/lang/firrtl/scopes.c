@@ -30,7 +30,8 @@ static const char *const binding_kinds[] = {"",         "port",   "wire",  "regi
     X(Port, PORT) \
     X(DefWire, WIRE) \
     X(DefRegister, REGISTER) \
-    X(DefNode, NODE) X(MatchCase, NODE) X(ContractResult, NODE) X(DefInstance, INSTANCE) \
+    X(DefNode, NODE) \
+    X(MatchCase, NODE) X(ContractResult, NODE) X(DefInstance, INSTANCE) \
         X(DefInstanceChoice, INSTANCE) X(DefMemory, MEMORY) X(CDefMemory, MEMORY) \
             X(CDefMPort, MEMORY_PORT) X(DefObject, OBJECT) X(DefDomain, DOMAIN) X(Stop, COMMAND) \
                 X(Print, COMMAND) X(Fprint, COMMAND) X(Flush, COMMAND) X(Verification, COMMAND)

@@ -39,10 +39,11 @@ function M.read(name, text)
   end
 
   ---@param what string
+  ---@return any never
   local function expected(what)
     local rest = text:match("^%s*(.?.?.?.?.?.?.?.?.?.?.?.?)", at)
     local found = rest == "" and "the end" or "'" .. rest .. "'"
-    native.fail(("rule %s: expected %s, found %s"):format(name, what, found))
+    return native.fail(("rule %s: expected %s, found %s"):format(name, what, found))
   end
 
   ---@param quote string
@@ -79,7 +80,7 @@ function M.read(name, text)
 
   ---@return grammar.Expression
   local function repeated()
-    local item = primary()
+    local item = primary() ---@type table
     local suffix = accept "(%*%*)" or accept "(%+%+)" or accept "([?*+])"
     if suffix == "**" or suffix == "++" then
       local separator = { code = "sequence", is_separator = true, primary() }

@@ -148,11 +148,11 @@ end
 ---@return boolean
 local function starts_with(part, rule)
   local seen = {}
-  while part and part.rule ~= rule and not seen[part] do
+  while part.rule ~= rule and not seen[part] do
     local only = part.rule and #part.rule.alternatives == 1 and part.rule.alternatives[1]
-    seen[part], part = true, only and only.body or part.code == "sequence" and part[1]
+    seen[part], part = true, only and only.body or part.code == "sequence" and part[1] or part
   end
-  return part and part.rule == rule or false
+  return part.rule == rule
 end
 
 --- `fields` gives the field of each part that has one.

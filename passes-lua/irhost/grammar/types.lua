@@ -29,8 +29,8 @@ local MOST_TYPES, MOST_FIELDS = 1000, 32
 ---@field alternatives grammar.Alternative[]
 ---@field fields grammar.Field[]
 ---@field named table<string, grammar.Field>
----@field categories string
----@field template string
+---@field categories? string
+---@field template? string
 ---@field is_name? boolean
 
 --- The nodes of a type that have one operator, or all of them.

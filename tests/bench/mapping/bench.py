@@ -11,7 +11,7 @@ from programs import Programs, source
 from timing import IRHOST, measure, row, run_once
 
 HERE = Path(__file__).parent
-SIZE = int(float(os.environ.get("MEGABYTES", 10)) * 1e6)
+SIZE = int(float(os.environ.get("MEGABYTES", "10")) * 1e6)
 JARS = "stringtemplate4 antlr3-runtime jackson-core jackson-databind jackson-annotations"
 
 

@@ -3,7 +3,7 @@
 import random
 
 LEVELS = {"or": 1, "and": 2, "<": 3, "==": 3, "+": 4, "-": 4, "*": 5, "/": 5}
-WORDS = "count total index left right value size offset limit step next result".split()
+WORDS = ["count", "total", "index", "left", "right", "value", "size", "offset", "limit", "step"]
 
 
 def node(type_name, **fields):
