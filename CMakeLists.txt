@@ -71,7 +71,8 @@ set_source_files_properties(bindings/main.c PROPERTIES
 
 # Node types for editors, and for the type checker of `./dev lint`.
 add_custom_command(TARGET irhost POST_BUILD COMMAND irhost --definitions definitions)
-install(TARGETS irhost)
+
+include(host/install/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

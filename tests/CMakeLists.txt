@@ -13,6 +13,11 @@ else()
   message(WARNING "cmocka is not installed, so the C tests are left out")
 endif()
 
+add_executable(no_debugger ../examples/c_pass/no_debugger.c)
+target_link_libraries(no_debugger PRIVATE irhost_core)
+add_test(NAME examples/c_pass COMMAND no_debugger ${PROJECT_SOURCE_DIR}/examples/workbench/cart.js)
+set_tests_properties(examples/c_pass PROPERTIES PASS_REGULAR_EXPRESSION "  }\n  return coupon")
+
 file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.lua)
 foreach(source IN LISTS lua_tests)
   string(REGEX REPLACE "_test\\.lua$" "" name ${source})

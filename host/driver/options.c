@@ -80,7 +80,7 @@ void ir_options_help(FILE *out) {
         int width =
             option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
         width += fprintf(out, "--%s %s", option->name, option->value ? option->value : "");
-        fprintf(out, "%*s %s\n", IR_MAX(34 - width, 0), "", option->help);
+        fprintf(out, "%*s %s\n", IR_MAX(35 - width, 1), "", option->help);
     }
     fputs("\nExit status: 0 done; 1 an error in some file, or --check found a change;\n"
           "2 bad usage, or a script that does not load.\n",

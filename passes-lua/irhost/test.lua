@@ -10,7 +10,7 @@ local M = {}
 
 ---@class ir.Test
 ---@field [1] string the input
----@field [2]? string the result
+---@field [2]? string the result; of a readonly pass, what it prints
 ---@field name? string
 ---@field diagnostics? string[] a part of each `line:column: level: message`, in order
 ---@field prints? string all that the pass and its `report` print
@@ -137,13 +137,14 @@ local function run_test(subject, test, options)
     path = test.path or ("test" .. extension),
   }, test[1], table.unpack(settings))
 
+  result = subject.pass.readonly and printed or result
   local diagnostics, has_error = read_diagnostics(records)
   local fault = (test.diagnostics or has_error)
     and compare_diagnostics(test.diagnostics or {}, diagnostics)
   if fault then
     return fault
   elseif test[2] and result ~= test[2] then
-    return difference("result", test[2], result) .. (test.prints and "" or printed)
+    return difference("result", test[2], result) .. (printed ~= result and printed or "")
   end
   return test.prints and printed ~= test.prints and difference("prints", test.prints, printed)
     or nil

@@ -8,7 +8,7 @@ local schemas = require "irhost.schema"
 
 local M = {}
 
-local MOST_NODES, WIDEST_VALUE = 50000, 60
+local MOST_NODES, WIDEST_VALUE = 20000, 60
 
 --- A stage that changed nothing has no text.
 ---@class ir.Stage

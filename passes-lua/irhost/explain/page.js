@@ -125,6 +125,7 @@ function showGraph(graph) {
   const { boxes, width, height } = layOut(graph.blocks);
   const whole = width + 90;
   const svg = draw($("graph"), "svg", { width: whole, height, viewBox: `${-whole / 2} 0 ${whole} ${height}` });
+  svg.style.minWidth = `${whole * 0.7}px`; // any smaller, and it could not be read
   const head = draw(svg, "marker", { id: "head", markerWidth: 7, markerHeight: 6, refX: 7, refY: 3, orient: "auto" });
   draw(head, "path", { d: "M0 0 7 3 0 6Z", class: "head" });
   for (const box of boxes) {

@@ -15,7 +15,7 @@ after(() => browser.close());
 // The page must throw nothing, and ask for nothing but itself.
 async function open(t, files, ...words) {
   const url = `file://${irhost(t, files, "--explain", "out.html", ...words).folder}/out.html`;
-  const page = await browser.newPage({ viewport: { width: 1280, height: 680 } });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 660 } });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
   page.on("request", (request) => request.url() === url || faults.push(request.url()));
@@ -65,6 +65,6 @@ test("a file that does not parse still gets a page", async (t) => {
 });
 
 test("a long chain is cut short", async (t) => {
-  const page = await open(t, { "a.js": `x = ${"a + ".repeat(100000)}a;` }, "-q", "a.js");
+  const page = await open(t, { "a.js": `x = ${"a + ".repeat(25000)}a;` }, "-q", "a.js");
   assert.match(await page.locator("#tree div").first().textContent(), /cut short/);
 });
