@@ -19,7 +19,7 @@ install(DIRECTORY passes-lua/ ${PROJECT_BINARY_DIR}/definitions DESTINATION ${CM
 
 # Objects that were made for link-time optimisation would suit only this very compiler.
 set(library irhost_core)
-if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND (CMAKE_BUILD_TYPE STREQUAL Release OR CMAKE_CONFIGURATION_TYPES))
   set(library irhost_portable)
   add_library(${library} STATIC ${host_sources})
   target_include_directories(${library} PRIVATE $<TARGET_PROPERTY:irhost_core,INCLUDE_DIRECTORIES>)

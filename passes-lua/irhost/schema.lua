@@ -107,6 +107,16 @@ function M.print(language_name, wanted)
       end
     end
   end
+  for _, part in ipairs(wanted and {} or { "members", "functions" }) do
+    local names = {}
+    for name in pairs(M.added(language, part)) do
+      names[#names + 1] = name
+    end
+    if names[1] then
+      local owner = part == "members" and "Its nodes also have" or "The language has"
+      print(("%s: %s"):format(owner, table.concat(names, ", ")))
+    end
+  end
   if wanted and not found then
     local hint = native.suggest(wanted, M.names(language))
     error(("%s has no type or category '%s'%s"):format(language.name, wanted, hint), 0)

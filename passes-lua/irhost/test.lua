@@ -10,7 +10,7 @@ local M = {}
 
 ---@class ir.Test
 ---@field [1] string the input
----@field [2]? string the result; of a readonly pass, what it prints
+---@field [2]? string the result, by default the input; of a readonly pass, what it prints
 ---@field name? string
 ---@field diagnostics? string[] a part of each `line:column: level: message`, in order
 ---@field prints? string all that the pass and its `report` print
@@ -36,8 +36,8 @@ local function check_tests(pass)
   for index, test in ipairs(pass.tests) do
     local owner = ("%s: test %d"):format(pass.name, index)
     keys.check(test, KEYS, owner)
-    if not test[1] or test[3] or not (test[2] or test.diagnostics or test.prints) then
-      error(owner .. " must be { input, result }, or have `diagnostics` or `prints`", 0)
+    if not test[1] or test[3] then
+      error(owner .. " must be { input, result }", 0)
     end
   end
 end
@@ -66,10 +66,9 @@ local ESCAPED = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
 
 --- From the lines that base/records.c writes to `line:column: level: message`.
 ---@param records string
----@return string[] all
----@return boolean has_error
+---@return string[]
 local function read_diagnostics(records)
-  local all, has_error = {}, false
+  local all = {}
   for record in records:gmatch "[^\n]+" do
     local line, column = record:match '", "line": (%d+), "column": (%d+)'
     local level, message = record:match ', "level": "(%a+)", "message": "(.*)"}$'
@@ -81,9 +80,8 @@ local function read_diagnostics(records)
       level,
       message
     )
-    has_error = has_error or level == "error"
   end
-  return all, has_error
+  return all
 end
 
 ---@param what string
@@ -137,14 +135,17 @@ local function run_test(subject, test, options)
     path = test.path or ("test" .. extension),
   }, test[1], table.unpack(settings))
 
-  result = subject.pass.readonly and printed or result
-  local diagnostics, has_error = read_diagnostics(records)
-  local fault = (test.diagnostics or has_error)
-    and compare_diagnostics(test.diagnostics or {}, diagnostics)
+  local diagnostics, expected = read_diagnostics(records), test[2]
+  local fault = compare_diagnostics(test.diagnostics or {}, diagnostics)
+  if subject.pass.readonly then
+    result = printed
+  elseif not expected and not records:find '"level": "error"' then
+    expected = test[1]
+  end
   if fault then
     return fault
-  elseif test[2] and result ~= test[2] then
-    return difference("result", test[2], result) .. (printed ~= result and printed or "")
+  elseif expected and result ~= expected then
+    return difference("result", expected, result) .. (printed ~= result and printed or "")
   end
   return test.prints and printed ~= test.prints and difference("prints", test.prints, printed)
     or nil

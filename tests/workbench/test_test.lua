@@ -35,6 +35,12 @@ t.case("diagnostics are compared by part, in order and in number", function()
   t.equal(status '"debugger", "debugger"', 1)
 end)
 
+t.case("an input alone must come back as it is, with nothing reported", function()
+  t.equal(test(RULE .. 'tests = { { "x;" } }').status, 0)
+  t.equal(test(RULE .. 'tests = { { "f(1);" } }').status, 1)
+  t.equal(test(WARN .. 'tests = { { "debugger;" } }').status, 1)
+end)
+
 t.case("an error that is not expected fails", function()
   local result = test(RULE .. 'tests = { { "f(", "" } }')
   t.contains(result.out, "+1:3: error: ")
@@ -73,7 +79,7 @@ end)
 t.case("tests that could not fail are refused", function()
   for spec, message in pairs {
     [RULE] = "p.lua has no `tests`",
-    ['tests = { { "x;" } }'] = "test 1 must be { input, result }",
+    ['tests = { { name = "x" } }'] = "test 1 must be { input, result }",
     ['tests = { { "x;", diagnostic = {} } }'] = "did you mean 'diagnostics'",
   } do
     local result = test(spec)

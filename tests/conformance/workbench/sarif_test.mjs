@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { irhost, require } from "./support.mjs";
 
 const schema = require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
-const Ajv = require("ajv");
+const Ajv = require("ajv-draft-04");
 const validate = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false }).compile(schema);
 
 test("a log with each level, and with and without a region, fits SARIF's schema", (t) => {
