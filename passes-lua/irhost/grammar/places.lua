@@ -60,29 +60,50 @@ local function types_in(schema, found, in_brackets)
   return names
 end
 
+--- Remembers what `work` gives for the parts of a field, since many fields match the same rules.
+---@generic T
+---@param work fun(rules: grammar.Rule[]): T
+---@return fun(parts: { rule: grammar.Rule? }[]): T
+local function by_rules(work)
+  local known = {}
+  return function(parts)
+    local rules, key = {}, ""
+    for _, part in ipairs(parts) do
+      rules[#rules + 1], key = part.rule, part.rule and key .. " " .. part.rule.index or key
+    end
+    known[key] = known[key] or work(rules)
+    return known[key]
+  end
+end
+
 ---@param schema grammar.Schema
----@param field grammar.Field
 ---@param reached grammar.Reach
----@return string?
-local function accepted(schema, field, reached)
-  local all = {}
-  for _, part in ipairs(field.parts) do
-    for alternative, around in next, part.rule and reached(part.rule) or {} do
-      all[alternative] = around
+local function add_accepted(schema, reached)
+  local accepted = by_rules(function(rules)
+    local all = {}
+    for _, rule in ipairs(rules) do
+      for alternative, around in next, reached(rule) do
+        all[alternative] = around
+      end
+    end
+    return table.concat(types_in(schema, all, true), " ")
+  end)
+  for _, node_type in ipairs(schema.types) do
+    for _, field in ipairs(node_type.fields) do
+      local names = accepted(field.parts)
+      field.accepts = names ~= "" and names or nil
     end
   end
-  return next(all) and table.concat(types_in(schema, all, true), " ") or nil
 end
 
 --- The types that only ever stand in lists that give each item a line.
 ---@param schema grammar.Schema
----@param reached grammar.Reach
 ---@return string[]
-local function statement_types(schema, reached)
+local function statement_types(schema)
   local is_statement, names = {}, {}
   for _, node_type in ipairs(schema.types) do
     for _, field in ipairs(node_type.fields) do
-      for name in (accepted(schema, field, reached) or ""):gmatch "%S+" do
+      for name in (field.accepts or ""):gmatch "%S+" do
         is_statement[name] = field.holder.is_on_lines == true and is_statement[name] ~= false
       end
     end
@@ -116,7 +137,7 @@ local function add_categories(model, schema, reached)
   end
   if not is_named then
     local rule = { name = "Statement", index = 0 }
-    found[#found + 1] = { rule = rule, types = statement_types(schema, reached) }
+    found[#found + 1] = { rule = rule, types = statement_types(schema) }
   end
   table.sort(found, function(a, b)
     return #a.types > #b.types or (#a.types == #b.types and a.rule.index < b.rule.index)
@@ -165,20 +186,23 @@ local function add_forms(schema, reached)
       end
     end
   end
-  for _, outer in ipairs(schema.forms) do
-    for index, field in ipairs(schema.types[outer.type].fields) do
-      local places, needs = made_by[outer].places, {}
-      for at, inner in ipairs(schema.forms) do
-        local number = 0
-        for _, part in ipairs(places and { { rule = places[field.name] } } or field.parts) do
-          local around = part.rule and reached(part.rule)[made_by[inner]]
-          if around and around.open .. around.close ~= "" then
-            number = bracket_number(schema, around)
-          end
+  local needs_in = by_rules(function(rules)
+    local needs = {}
+    for at, inner in ipairs(schema.forms) do
+      needs[at] = "\0"
+      for _, rule in ipairs(rules) do
+        local around = reached(rule)[made_by[inner]]
+        if around and around.open .. around.close ~= "" then
+          needs[at] = string.char(bracket_number(schema, around))
         end
-        needs[at] = string.char(number)
       end
-      outer.needs[index] = table.concat(needs)
+    end
+    return table.concat(needs)
+  end)
+  for _, outer in ipairs(schema.forms) do
+    local places = made_by[outer].places
+    for index, field in ipairs(schema.types[outer.type].fields) do
+      outer.needs[index] = needs_in(places and { { rule = places[field.name] } } or field.parts)
     end
   end
 end
@@ -205,12 +229,10 @@ function M.add(model, schema)
     known[rule] = known[rule] or reach(model, rule)
     return known[rule]
   end
+  add_accepted(schema, reached)
   add_categories(model, schema, reached)
   add_forms(schema, reached)
   for _, node_type in ipairs(schema.types) do
-    for _, field in ipairs(node_type.fields) do
-      field.accepts = accepted(schema, field, reached)
-    end
     if is_expression_statement(node_type) then
       schema.expression_statement = schema.expression_statement or node_type.index
     end

@@ -13,6 +13,7 @@ local M = {}
 ---@field model grammar.Model
 ---@field empty grammar.Set the rules that can match no text
 ---@field first table<grammar.Rule, grammar.Set> the tokens and the rules that each can start with
+---@field known table<any, string>
 ---@field listed grammar.Set the parts whose field is a list
 local Analysis = {}
 Analysis.__index = Analysis
@@ -118,16 +119,15 @@ end
 ---@param set? grammar.Set
 ---@return string
 local function bytes(model, set)
-  if not set then
-    return ("\1"):rep(model.last_kind + 1)
+  local kinds, parts, done = {}, {}, 0
+  for item in next, set or {} do
+    kinds[#kinds + 1] = math.type(item) and item
   end
-  local result = { ("\0"):rep(model.last_kind + 1):byte(1, -1) }
-  for kind in next, set do
-    if math.type(kind) then
-      result[kind + 1] = 1
-    end
+  table.sort(kinds)
+  for index, kind in ipairs(kinds) do
+    parts[index], done = ("\0"):rep(kind - done) .. "\1", kind + 1
   end
-  return string.char(table.unpack(result))
+  return table.concat(parts) .. (set and "\0" or "\1"):rep(model.last_kind + 1 - done)
 end
 
 --- Adds the tokens that can come after the start of a part.
@@ -155,6 +155,18 @@ local function starts_with(part, rule)
   return part.rule == rule
 end
 
+--- The tokens at which a part may match. Most parts are a rule, so those are kept.
+---@param part grammar.Expression
+---@return string
+function Analysis:starts(part)
+  if can_match(part, self.empty, true) then
+    return bytes(self.model)
+  end
+  local key = part.rule and (self.listed[part] and -part.rule.index or part.rule.index) or part
+  self.known[key] = self.known[key] or bytes(self.model, self:add_first(part, {}))
+  return self.known[key]
+end
+
 --- `fields` gives the field of each part that has one.
 ---@param part grammar.Expression
 ---@param fields table<grammar.Expression, integer>
@@ -170,11 +182,10 @@ function Analysis:op(part, fields, rule_name)
   for index, operand in ipairs(part) do
     operands[index] = self:op(operand, fields, rule_name)
   end
-  local is_empty = can_match(part, self.empty, true)
   return {
     code = part.code,
     operands = operands,
-    starts = bytes(self.model, not is_empty and self:add_first(part, {}) or nil),
+    starts = self:starts(part),
     field = fields[part],
     rule = part.rule and part.rule.index,
     is_listed = self.listed[part],
@@ -295,7 +306,7 @@ function M.of(model, schema)
     native.fail(("no text can match %s: each way through needs one of these again"):format(names))
   end
   local self = { model = model, empty = rules_that_match(model, true), first = {}, listed = {} }
-  setmetatable(self, Analysis)
+  setmetatable(self, Analysis).known = {}
   for _, node_type in ipairs(schema.types) do
     for _, field in ipairs(node_type.fields) do
       self:add_field(field)

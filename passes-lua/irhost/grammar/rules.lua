@@ -42,6 +42,7 @@ M.HOLE, M.HOLES, M.FIRST_TOKEN = 2, 3, 4
 ---@field texts table<string, grammar.Expression>
 ---@field specs table<string, table>
 ---@field resolved table<string, grammar.Rule>
+---@field plain table<grammar.Expression, boolean>
 ---@field names string[]
 ---@field current string
 local Resolver = {}
@@ -81,19 +82,17 @@ end
 
 --- Whether an expression stores nothing, so that a rule of it can be written out where it is used.
 ---@param expression grammar.Expression
----@param open? table<grammar.Expression, boolean>
 ---@return boolean
-function Resolver:is_plain(expression, open)
-  open = open or {}
+function Resolver:is_plain(expression)
   return not notation.parts(expression, function(part)
     local text = self:text_of(part)
-    if not text or open[text] or self.specs[part.text].operators then
-      return text or part.code == "label" or part.is_stored
+    if not text then
+      return part.code == "label" or part.is_stored
+    elseif self.plain[text] == nil then
+      self.plain[text] = false -- a rule that needs itself is not
+      self.plain[text] = not self.specs[part.text].operators and self:is_plain(text)
     end
-    open[text] = true
-    local is_plain = self:is_plain(text, open)
-    open[text] = not is_plain
-    return not is_plain
+    return not self.plain[text]
   end)[1]
 end
 
@@ -328,7 +327,7 @@ end
 function M.resolve(spec)
   local model = { tokens = {}, last_kind = M.FIRST_TOKEN - 1, rules = {} }
   local self = { model = model, kinds = {}, texts = {}, specs = {}, resolved = {}, names = {} }
-  setmetatable(self, Resolver)
+  setmetatable(self, Resolver).plain = {}
   for _, token in ipairs(spec.tokens or {}) do
     self:declare("token", token[1], self.kinds)
     self:add_token { name = token[1], pattern = token[2], ignore = token.ignore }
