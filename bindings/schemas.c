@@ -42,6 +42,7 @@ static void set_categories(lua_State *L, const IrLanguage *language, IrCategorie
 static void push_type(lua_State *L, const IrType *type) {
     lua_newtable(L);
     set_string(L, "name", type->name);
+    set_flag(L, "reference", type->options & IR_REFERENCE);
     set_categories(L, type->schema->language, type->categories);
     lua_newtable(L);
     for (unsigned i = 0; i < type->field_count; i++) {

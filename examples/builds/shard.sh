@@ -2,4 +2,9 @@
 # Usage: shard.sh FILES_PER_SHARD ARGUMENT... <list
 # Does what `irhost ARGUMENT... --files-from -` does, in shards, and prints in the same order.
 # GNU parallel takes further options, such as --sshlogin, from $PARALLEL.
-exec parallel --pipe --keep-order --quote -N "$1" irhost --jobs 1 --files-from - "${@:2}"
+
+# The arguments travel in a variable, since parallel would replace a `{}` in a command.
+SHARD=$(printf '%q ' irhost --jobs 1 --files-from - "${@:2}")
+export SHARD
+# shellcheck disable=SC2016
+exec parallel --pipe --keep-order --env SHARD -N "$1" 'bash -c "$SHARD"'

@@ -64,7 +64,7 @@ end
 ---@return string[]
 function M.offers(line, globals, language)
   local before, mark, word = line:match "^(.-)([.:\"']?)([%w_]*)$"
-  local known, offers = {}, {}
+  local offers, known = {}, nil
   if mark == "." or mark == ":" then
     known = members_of(subject_of(before, globals), mark == ":", language)
   else

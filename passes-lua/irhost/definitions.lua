@@ -17,8 +17,9 @@ end
 
 ---@param field ir.SchemaField
 ---@param class_of table<string, string>
+---@param list_of fun(items: string): string
 ---@return string
-local function type_of(field, class_of)
+local function type_of(field, class_of, list_of)
   local choices = {}
   for word in (field.accepts or ""):gmatch "%S+" do
     choices[#choices + 1] = field.kind == "string" and ("%q"):format(word) or class_of[word]
@@ -29,7 +30,7 @@ local function type_of(field, class_of)
   elseif field.scalars then
     return field.kind == "list" and "any[]|ir.List" or "any"
   elseif field.kind == "list" then
-    return choices[1] and ("(%s)[]|ir.List"):format(text) or "ir.List"
+    return choices[1] and ("%s|(%s)[]"):format(list_of(text), text) or "ir.List"
   end
   return choices[1] and text or PLAIN[field.kind] or "ir.Node"
 end
@@ -44,8 +45,15 @@ local function define(language)
   end
   for _, name in ipairs(schemas.names(language)) do
     if name:find "^[%a_][%w_]*$" and not class_of[name] then
-      names[#names + 1], class_of[name] = name, prefix .. name
+      local is_reference = schema[name] and schema[name].reference
+      class_of[name] = is_reference and "any" or (prefix .. name)
+      names[#names + 1] = not is_reference and name or nil
     end
+  end
+  local lists = {}
+  local function list_of(items)
+    lists[items] = ("%sListOf_%s"):format(prefix, items:gsub("%w+%.", ""):gsub("|", "_"))
+    return lists[items]
   end
   add "---@meta\n--- Written by `irhost --definitions`."
 
@@ -64,11 +72,15 @@ local function define(language)
       local key = schemas.key(field)
       if not seen[key] then
         local is_optional = field.optional or field.group
-        add("---@field %s%s %s", key, is_optional and "?" or "", type_of(field, class_of))
+        add("---@field %s%s %s", key, is_optional and "?" or "", type_of(field, class_of, list_of))
         seen[key], parameters[#parameters + 1] = true, key .. "?: any"
       end
     end
     constructors[name] = schema[name] and table.concat(parameters, ", ")
+  end
+
+  for items, name in pairs(lists) do
+    add("\n---@class %s: ir.List\n---@field [integer] %s", name, items)
   end
 
   add("\n---@class %sVisitor", prefix)

@@ -18,6 +18,7 @@ local M = {}
 
 ---@class ir.SchemaType
 ---@field name string
+---@field reference boolean scripts see the node that it refers to in its place
 ---@field categories string[]
 ---@field fields ir.SchemaField[]
 

@@ -164,7 +164,8 @@ function M.load(steps, only)
   local plan = M.gather(steps)
   if only then
     local pass = plan.passes[only]
-    plan = { passes = { pass }, targets = {}, language = plan.language or pass.language }
+    local language = plan.language or pass.language --[[@as ir.Language?]]
+    plan = { passes = { pass }, targets = {}, language = language }
   end
   return ordered(plan)
 end

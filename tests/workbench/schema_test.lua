@@ -17,9 +17,12 @@ end)
 for _, name in ipairs(native.language_names()) do
   t.case(name .. " has a class for each type that --schema lists", function()
     local definitions = t.output(("irhost --definitions d && cat d/%s.d.lua"):format(name))
-    local count = 0
+    local count, schema = 0, require("irhost.schema").of(require("irhost").language(name))
     for each in ("\n" .. t.output("irhost --schema " .. name)):gmatch "\n(%a[%w_]*)%f[\n]" do
-      assert(definitions:find("\n%-%-%-@class %w+%." .. each .. ":"), each)
+      assert(
+        schema[each].reference or definitions:find("\n%-%-%-@class %w+%." .. each .. ":"),
+        each
+      )
       count = count + 1
     end
     assert(count > 0)

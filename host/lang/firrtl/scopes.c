@@ -32,10 +32,11 @@ static const char *const binding_kinds[] = {"",         "port",   "wire",  "regi
     X(DefRegister, REGISTER) \
     X(DefNode, NODE) \
     X(MatchCase, NODE) \
-    X(ContractResult, NODE) X(DefInstance, INSTANCE) X(DefInstanceChoice, INSTANCE) \
-        X(DefMemory, MEMORY) X(CDefMemory, MEMORY) X(CDefMPort, MEMORY_PORT) X(DefObject, OBJECT) \
-            X(DefDomain, DOMAIN) X(Stop, COMMAND) X(Print, COMMAND) X(Fprint, COMMAND) \
-                X(Flush, COMMAND) X(Verification, COMMAND)
+    X(ContractResult, NODE) \
+    X(DefInstance, INSTANCE) X(DefInstanceChoice, INSTANCE) X(DefMemory, MEMORY) \
+        X(CDefMemory, MEMORY) X(CDefMPort, MEMORY_PORT) X(DefObject, OBJECT) X(DefDomain, DOMAIN) \
+            X(Stop, COMMAND) X(Print, COMMAND) X(Fprint, COMMAND) X(Flush, COMMAND) \
+                X(Verification, COMMAND)
 #define AS_KIND(type, kind) [FIR_##type] = (kind),
 #define AS_VISITED(type, kind) [FIR_##type] = true,
 
