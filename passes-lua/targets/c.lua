@@ -191,12 +191,16 @@ maps.File = function(root, render, context)
     end
     prototypes[#prototypes + 1] = heading(unit, func, parameters) .. ";"
   end
-  local top = root:is "File" and root.body or root.regions[1].blocks[1].operations
-  for _, item in ipairs(top) do
-    for _, op in
-      ipairs(item.type == "builtin.module" and item.regions[1].blocks[1].operations or { item })
-    do
-      definitions[#definitions + 1] = op:is "Operation" and render(op) or nil
+  local has_module = false
+  for op in root:find "Operation" do
+    local owner = op:ancestor "Operation"
+    if op.type == "builtin.module" and not owner and not has_module then
+      has_module = true
+    elseif not owner or owner.type == "builtin.module" then
+      if op.type ~= "func.func" then
+        native.fail(("the C target takes one module of functions, not %s here"):format(op.type), op)
+      end
+      definitions[#definitions + 1] = render(op)
     end
   end
   return join(

@@ -112,7 +112,7 @@ const MlirRow mlir_table[] = {
     {"memref", "collapse_shape", "pure", "%A $reassociation attrs() : A into B => B"},
     {"memref", "transpose", "pure", "%A $permutation:map attrs() : A to B => B"},
 
-    {"basicpy", "binary_expr binary_compare unary_expr call_builtin", "trap"},
-    {"basicpy", "to_boolean unknown_cast bool_cast str_constant singleton", "pure"},
+    {"basicpy", "binary_expr binary_compare unary_expr call_builtin assert", "trap"},
+    {"basicpy", "to_boolean unknown_cast str_constant singleton unbound", "pure"},
     {0},
 };

@@ -65,7 +65,7 @@ end
 ---@return string
 function M.quote(text)
   return '"'
-    .. text:gsub("[^ !#->@-Z%^-~%[%]]", function(byte)
+    .. text:gsub('[%c"?\\\128-\255]', function(byte)
       return ("\\%03o"):format(byte:byte())
     end)
     .. '"'

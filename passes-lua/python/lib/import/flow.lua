@@ -1,0 +1,220 @@
+--- Blocks and variables, in SSA form. A block where paths join gets an argument for a variable when that
+--- is first read in it; `finish` finds what each path passes, and drops the arguments that never differ.
+
+local ir = require "irhost"
+local types = require "mlir.lib.basicpy.types"
+
+local mlir = ir.language "mlir"
+
+local M = {}
+
+--- Where in the Python an operation comes from.
+---@class import.Place
+---@field loc string
+---@field at ir.Node
+
+--- A variable's value and its assignment. A boolean becomes a constant where it is needed.
+---@class import.Definition
+---@field value mlir.Value|boolean|nil nil: it is unbound
+---@field place? import.Place
+
+---@class import.Block
+---@field block mlir.Block
+---@field from import.Block[]
+---@field is_loop? boolean more paths will lead here
+---@field variables table<string, import.Definition?>
+---@field bound table<string, boolean?> the variables that every path here has assigned
+---@field arguments { name: string, value: mlir.Value, passed: import.Definition[] }[]
+---@field exit? { place: import.Place, condition: mlir.Value?, targets: import.Block[] }
+
+---@class import.Flow
+---@field region ir.Node
+---@field current import.Block? nil where nothing can run
+---@field blocks import.Block[]
+---@field open { block: import.Block, argument: table }[] arguments whose paths are still to be read
+local Flow = {}
+Flow.__index = Flow
+
+local UNBOUND = {}
+
+---@param block? mlir.Block
+---@return import.Block
+function M.block(block)
+  return { block = block or mlir.block(), from = {}, variables = {}, bound = {}, arguments = {} }
+end
+
+---@param entry mlir.Block
+---@return import.Flow
+function M.new(entry)
+  local first = M.block(entry)
+  return setmetatable({ region = entry.parent, current = first, blocks = { first }, open = {} }, Flow)
+end
+
+--- Ends the current block: with a condition, by a branch to one of two.
+---@param place import.Place
+---@param targets import.Block[]
+---@param condition? mlir.Value
+function Flow:leave(place, targets, condition)
+  local current = self.current
+  if current then
+    current.exit, self.current = { place = place, targets = targets, condition = condition }, nil
+    for _, target in ipairs(targets) do
+      table.insert(target.from, current)
+    end
+  end
+end
+
+--- Goes on in `block`, and says whether anything leads there.
+---@param block import.Block
+---@return boolean
+function Flow:enter(block)
+  if not block.from[1] then
+    return false
+  end
+  for name in next, block.from[1].bound do
+    local is_bound = true
+    for _, other in ipairs(block.from) do
+      is_bound = is_bound and other.bound[name] ~= nil
+    end
+    block.bound[name] = is_bound or nil
+  end
+  self.region.blocks:append(block.block)
+  self.current, self.blocks[#self.blocks + 1] = block, block
+  return true
+end
+
+--- The variable `NAME?` says whether NAME is bound.
+---@param name string
+---@param value mlir.Value
+---@param place import.Place
+function Flow:write(name, value, place)
+  local current = self.current --[[@as import.Block]]
+  current.variables[name], current.variables[name .. "?"] = { value = value, place = place }, { value = true }
+  current.bound[name] = not name:find "^%." or nil
+end
+
+---@param block import.Block
+---@param name string
+---@return import.Definition
+function Flow:find(block, name)
+  local start = block
+  while not block.variables[name] and #block.from == 1 and not block.is_loop do
+    block = block.from[1]
+  end
+  if not block.variables[name] and block.from[1] then
+    local is_flag = name:find "%?$"
+    local value = mlir.Value { tpe = is_flag and types.BOOL or types.UNKNOWN }
+    value.name = name:find "^[%a_][%w_]*$" and ("%s.%d"):format(name, #self.open) or nil
+    block.block.arguments:append(value)
+    table.insert(block.arguments, { name = name, value = value, passed = {} })
+    table.insert(self.open, { block = block, argument = block.arguments[#block.arguments] })
+    block.variables[name] = { value = value }
+  end
+  start.variables[name] = block.variables[name] or name:find "%?$" and { value = false } or UNBOUND
+  return start.variables[name]
+end
+
+--- The value of a variable here; nil if no path has assigned it.
+---@param name string
+---@return any
+function Flow:read(name)
+  return self:find(self.current --[[@as import.Block]], name).value
+end
+
+--- The one value that an argument is passed besides itself; or nil.
+---@param argument table
+---@param replaced table<mlir.Value, import.Definition?>
+---@return import.Definition?
+local function only_source(argument, replaced)
+  local only
+  for index, passed in ipairs(argument.passed) do
+    while replaced[passed.value] do
+      passed = replaced[passed.value]
+    end
+    argument.passed[index] = passed
+    if passed.value ~= argument.value then
+      if only and only.value ~= passed.value then
+        return nil
+      end
+      only = passed
+    end
+  end
+  return only and ir.kind_of(only.value) and only
+end
+
+---@return table<mlir.Value, import.Definition?> replacements
+function Flow:drop_idle_arguments()
+  local replaced = {}
+  repeat
+    local changed = false
+    for _, open in ipairs(self.open) do
+      local value = open.argument.value
+      local only = not replaced[value] and only_source(open.argument, replaced)
+      if only then
+        value:replace_all_uses(only.value)
+        value:remove()
+        replaced[value], changed = only, true
+      end
+    end
+  until not changed
+  return replaced
+end
+
+--- What a path passes for an argument. A cast keeps the place of the assignment, for messages.
+---@param builder mlir.Builder
+---@param passed import.Definition
+---@param tpe string
+---@return mlir.Value
+local function pass(builder, passed, tpe)
+  local value, place = passed.value, passed.place
+  if value == nil then
+    return builder:value("basicpy.unbound", {}, tpe)
+  elseif type(value) == "boolean" then
+    return builder:constant(value)
+  elseif not place then
+    return value
+  end
+  return builder:op("basicpy.unknown_cast", { operands = { value }, types = { tpe }, loc = place.loc, at = place.at }).result
+end
+
+--- Gives each block its branch.
+function Flow:finish()
+  for _, open in ipairs(self.open) do
+    for index, from in ipairs(open.block.from) do
+      open.argument.passed[index] = self:find(from, open.argument.name)
+    end
+  end
+  local replaced = self:drop_idle_arguments()
+  local turns = {}
+  for _, block in ipairs(self.blocks) do
+    for index, from in ipairs(block.from) do
+      turns[from] = turns[from] or {}
+      turns[from][block] = index
+    end
+  end
+  local function current(passed)
+    while replaced[passed.value] do
+      passed = replaced[passed.value]
+    end
+    return passed
+  end
+  for _, block in ipairs(self.blocks) do
+    local exit = block.exit
+    if exit then
+      local builder, successors = mlir.builder(block.block), {}
+      local operands = { exit.condition and current({ value = exit.condition }).value }
+      builder.loc, builder.at = exit.place.loc, exit.place.at
+      for index, target in ipairs(exit.targets) do
+        successors[index] = target.block
+        for _, argument in ipairs(target.arguments) do
+          if not replaced[argument.value] then
+            table.insert(operands, pass(builder, current(argument.passed[turns[block][target]]), argument.value.tpe))
+          end
+        end
+      end
+      builder:op(exit.condition and "cf.cond_br" or "cf.br", { operands = operands, successors = successors })
+    end
+  end
+end
+
+return M

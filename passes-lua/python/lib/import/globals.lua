@@ -1,0 +1,158 @@
+--- What the names of a module stand for. Only a name that the module binds once, at its top level and
+--- with no `global` statement anywhere, has one meaning for all time.
+
+local ir = require "irhost"
+local types = require "mlir.lib.basicpy.types"
+
+local M = {}
+
+--- One of: a function, a constant's expression, something imported, or why the name cannot be used.
+---@class import.Global
+---@field func? import.Source
+---@field value? ir.Node
+---@field path? string such as "math.sqrt"
+---@field fault? string
+
+---@class import.Source
+---@field node ir.Node a FunctionDef
+---@field symbol string
+---@field globals import.Globals
+---@field is_live? boolean its decorators have run, and its defaults are globals: see live.lua
+
+---@class import.Globals
+---@field root ir.Node
+---@field names table<string, import.Global?>
+---@field functions import.Source[]
+---@field stars table<string, boolean?> the modules of `import *`
+---@field lines? string[]
+local Globals = {}
+Globals.__index = Globals
+
+--- Calls `bind` for each name that a statement binds in its own scope.
+---@param statement ir.Node
+---@param bind fun(name: string)
+function M.each_binding(statement, bind)
+  local function named(node)
+    if node.name then
+      bind(node.name)
+    end
+    return (node:is "Function" or node:is "ClassDef") and ir.skip or nil
+  end
+  statement:walk {
+    Name = function(node)
+      if node.ctx ~= "Load" and not node.parent:is "comprehension" then
+        bind(node.id)
+      end
+    end,
+    alias = function(node)
+      bind(node.asname or node.name:match "^[^.]*")
+    end,
+    Function = { enter = named },
+    ClassDef = { enter = named },
+    ExceptHandler = named,
+    MatchAs = named,
+    MatchStar = named,
+  }
+end
+
+---@param names table<string, import.Global?>
+---@param target ir.Node
+---@param value ir.Node
+local function add_constants(names, target, value)
+  if target:is "Name" then
+    names[target.id] = { value = value }
+  elseif target.elts and value.elts and #target.elts == #value.elts then
+    for index, item in ipairs(target.elts) do
+      add_constants(names, item, value.elts[index])
+    end
+  end
+end
+
+---@param statement ir.Node
+function Globals:add(statement)
+  local names = self.names
+  if statement:is "FunctionDef" or statement:is "AsyncFunctionDef" then
+    local source = { node = statement, symbol = statement.name, globals = self }
+    names[statement.name], self.functions[#self.functions + 1] = { func = source }, source
+  elseif statement:is "Assign" then
+    for _, target in ipairs(statement.targets) do
+      add_constants(names, target, statement.value)
+    end
+  elseif statement:is "AnnAssign" and statement.value then
+    add_constants(names, statement.target, statement.value)
+  elseif statement:is "Import" or statement:is "ImportFrom" then
+    local prefix = statement:is "Import" and "" or ("."):rep(statement.level) .. (statement.module or "") .. "."
+    for _, alias in ipairs(statement.names) do
+      local own = alias.asname or alias.name:match "^[^.]*"
+      names[own] = { path = prefix .. (alias.asname and alias.name or own) }
+      self.stars[prefix] = self.stars[prefix] or own == "*" or nil
+    end
+  end
+end
+
+--- Reads the top level of a module. `ignored` is a statement to pass over.
+---@param root ir.Node
+---@param ignored? ir.Node
+---@return import.Globals
+function M.new(root, ignored)
+  local self = setmetatable({ root = root, names = {}, functions = {}, stars = {} }, Globals)
+  local counts = {}
+  for _, statement in ipairs(root.body) do
+    if statement ~= ignored then
+      self:add(statement)
+      M.each_binding(statement, function(name)
+        local path = (statement:is "Import" or statement:is "ImportFrom") and self.names[name].path
+        counts[name] = counts[name] or { total = 0 }
+        if not path or not counts[name][path] then
+          counts[name].total, counts[name][path or "other"] = counts[name].total + 1, true
+        end
+      end)
+    end
+  end
+  for name, count in next, counts do
+    if count.total > 1 or not self.names[name] then
+      self.names[name] = { fault = "is not a constant: the module must set it once, at its top level" }
+    end
+  end
+  for statement in root:find "Global" do
+    for _, name in ipairs(statement.names) do
+      self.names[name] = { fault = "is not a constant: a function declares it global" }
+    end
+  end
+  return self
+end
+
+--- What a name that is not local stands for. A built-in is a path too: "builtins.abs".
+---@param node ir.Node
+---@param name string
+---@return import.Global
+function Globals:find(node, name)
+  local found = self.names[name]
+  for module in pairs(self.stars) do
+    if module ~= "math." and not found then
+      types.refuse(node, ("'%s' might come from `from %s import *`"):format(name, module:sub(1, -2)))
+    end
+  end
+  if found and found.fault then
+    types.refuse(node, ("'%s' %s"):format(name, found.fault))
+  end
+  local is_builtin = (" abs bool float int max min range round "):find(" " .. name .. " ", 1, true)
+  return found or { path = (self.stars["math."] and not is_builtin and "math." or "builtins.") .. name }
+end
+
+--- CPython's column of a place: in bytes, from 0.
+---@param at ir.Location
+---@return integer
+function Globals:column(at)
+  if not self.lines then
+    local text, line = self.root:text(), self.root:location().line
+    self.lines = {}
+    for each in (text:find "[\128-\255]" and text:gsub("\r\n?", "\n") .. "\n" or ""):gmatch "(.-)\n" do
+      self.lines[line], line = each:gsub("^\u{FEFF}", ""), line + 1
+    end
+  end
+  local text = self.lines[at.line]
+  return (text and utf8.len(text) and utf8.offset(text, at.column) or at.column) - 1
+end
+
+return M
