@@ -26,7 +26,8 @@ local function infer(found, functions)
   end
   for _, func in ipairs(functions) do
     local name = func:attribute "sym_name"
-    local instance = named[func] or refuse(func, ("nothing calls %s(), so its parameters need annotations"):format(name))
+    local instance = named[func]
+      or refuse(func, ("nothing calls %s(), so its parameters need annotations"):format(name))
     instance.symbol = name
   end
   return declared
@@ -39,7 +40,13 @@ local function is_exported(instance)
   local wanted = select(2, instance.func:signature())[1]
   local place = instance.origins.result or instance.func
   if wanted ~= types.UNKNOWN and wanted ~= instance.result then
-    refuse(place, ("the function is declared to return %s, but returns %s"):format(describe(wanted), describe(instance.result)))
+    refuse(
+      place,
+      ("the function is declared to return %s, but returns %s"):format(
+        describe(wanted),
+        describe(instance.result)
+      )
+    )
   end
   local has_strings = (table.concat(instance.inputs) .. instance.result):find "StrType"
   if has_strings and not instance.is_called then
@@ -55,7 +62,12 @@ local function link_library(lowering, anchor)
   for name, use in pairs(lowering.library) do
     local own = lowering.inference:sibling(anchor, name)
     if own and own.regions[1].blocks[1] then
-      refuse(own, ("this function would take the place of C's %s(); rename it"):format(name), use.op, "which is needed here")
+      refuse(
+        own,
+        ("this function would take the place of C's %s(); rename it"):format(name),
+        use.op,
+        "which is needed here"
+      )
     elseif use.arity and not own then
       local inputs = { types.FLOAT, use.arity == 2 and types.FLOAT or nil }
       anchor:insert_before((mlir.func(name, inputs, { types.FLOAT }, { external = true })))

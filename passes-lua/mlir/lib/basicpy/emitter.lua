@@ -36,7 +36,11 @@ end
 ---@return mlir.Value
 function Emitter:op(name, ...)
   local operands = self:values(...)
-  return self.builder:value(name:find "%." and name or "arith." .. name, operands, operands[#operands].tpe)
+  return self.builder:value(
+    name:find "%." and name or "arith." .. name,
+    operands,
+    operands[#operands].tpe
+  )
 end
 
 ---@param predicate string
@@ -45,7 +49,12 @@ end
 ---@return mlir.Value
 function Emitter:test(predicate, a, b)
   local operands = self:values(a, b)
-  return self.builder:value(operands[1].tpe == FLOAT and "arith.cmpf" or "arith.cmpi", operands, BOOL, { predicate = predicate })
+  return self.builder:value(
+    operands[1].tpe == FLOAT and "arith.cmpf" or "arith.cmpi",
+    operands,
+    BOOL,
+    { predicate = predicate }
+  )
 end
 
 ---@param holds mlir.Value
@@ -70,14 +79,17 @@ end
 ---@param value mlir.Value
 ---@return mlir.Value
 function Emitter:float(value)
-  return value.tpe == FLOAT and value or self.builder:value("arith.sitofp", { self:int(value) }, FLOAT)
+  return value.tpe == FLOAT and value
+    or self.builder:value("arith.sitofp", { self:int(value) }, FLOAT)
 end
 
 --- A string is a number, of which the empty string's is 0; None is false.
 ---@param value mlir.Value
 ---@return mlir.Value
 function Emitter:truth(value)
-  return value.tpe == BOOL and value or value.tpe == FLOAT and self:test("une", value, 0.0) or self:test("ne", value, 0)
+  return value.tpe == BOOL and value
+    or value.tpe == FLOAT and self:test("une", value, 0.0)
+    or self:test("ne", value, 0)
 end
 
 ---@param value mlir.Value
@@ -90,7 +102,8 @@ end
 ---@param value mlir.Value
 ---@return mlir.Value
 function Emitter:truncate(value)
-  local fits = self:op("andi", self:test("oge", value, -2.0 ^ 63), self:test("olt", value, 2.0 ^ 63))
+  local fits =
+    self:op("andi", self:test("oge", value, -2.0 ^ 63), self:test("olt", value, 2.0 ^ 63))
   self:check(fits, "OverflowError: this float is NaN, or does not fit in 64 bits")
   return self.builder:value("arith.fptosi", { value }, INT)
 end
@@ -100,7 +113,9 @@ end
 ---@return mlir.Value
 function Emitter:add(a, b)
   local sum = self:op("addi", a, b)
-  self:check_fits(self:test("sge", self:op("andi", self:op("xori", a, sum), self:op("xori", b, sum)), 0))
+  self:check_fits(
+    self:test("sge", self:op("andi", self:op("xori", a, sum), self:op("xori", b, sum)), 0)
+  )
   return sum
 end
 
@@ -109,7 +124,9 @@ end
 ---@return mlir.Value
 function Emitter:subtract(a, b)
   local rest = self:op("subi", a, b)
-  self:check_fits(self:test("sge", self:op("andi", self:op("xori", a, b), self:op("xori", a, rest)), 0))
+  self:check_fits(
+    self:test("sge", self:op("andi", self:op("xori", a, b), self:op("xori", a, rest)), 0)
+  )
   return rest
 end
 
@@ -117,7 +134,8 @@ end
 ---@param b mlir.Value
 ---@return mlir.Value
 function Emitter:multiply(a, b)
-  local halves = self.builder:op("arith.mulsi_extended", { operands = { a, b }, types = { INT, INT } }).results
+  local halves =
+    self.builder:op("arith.mulsi_extended", { operands = { a, b }, types = { INT, INT } }).results
   self:check_fits(self:test("eq", halves[2], self:op("shrsi", halves[1], 63)))
   return halves[1]
 end
@@ -129,7 +147,8 @@ end
 function Emitter:remainder(a, b)
   self:check(self:test("ne", b, 0), "ZeroDivisionError: integer division or modulo by zero")
   local rest = self:op("remsi", a, self:op("select", self:test("eq", b, -1), 1, b))
-  return rest, self:op("andi", self:test("ne", rest, 0), self:test("slt", self:op("xori", rest, b), 0))
+  return rest,
+    self:op("andi", self:test("ne", rest, 0), self:test("slt", self:op("xori", rest, b), 0))
 end
 
 ---@param count mlir.Value
@@ -146,7 +165,12 @@ end
 ---@return mlir.Value
 function Emitter:call(name, operation, operands)
   self.library(name, not operation and #operands or nil)
-  return self.builder:value(operation or "func.call", operands, FLOAT, not operation and { callee = name } or nil)
+  return self.builder:value(
+    operation or "func.call",
+    operands,
+    FLOAT,
+    not operation and { callee = name } or nil
+  )
 end
 
 --- Python raises an error where numbers give NaN, or finite numbers infinity.
@@ -155,9 +179,13 @@ end
 ---@param b? mlir.Value
 ---@return mlir.Value
 function Emitter:in_domain(result, a, b)
-  local were_finite = b and self:op("andi", self:is_finite(a), self:is_finite(b)) or self:is_finite(a)
+  local were_finite = b and self:op("andi", self:is_finite(a), self:is_finite(b))
+    or self:is_finite(a)
   local is_unbounded = self:op("ori", self:test("uno", a, b or a), self:test("ord", result, result))
-  self:check(self:op("select", were_finite, self:is_finite(result), is_unbounded), "math domain or range error")
+  self:check(
+    self:op("select", were_finite, self:is_finite(result), is_unbounded),
+    "math domain or range error"
+  )
   return result
 end
 

@@ -34,7 +34,10 @@ Inference.__index = Inference
 
 ---@return basicpy.Inference
 function M.new()
-  return setmetatable({ instances = {}, by_key = {}, symbols = {}, verdicts = {}, has_changed = false }, Inference)
+  return setmetatable(
+    { instances = {}, by_key = {}, symbols = {}, verdicts = {}, has_changed = false },
+    Inference
+  )
 end
 
 --- The function of a name, among those beside `func`.
@@ -59,7 +62,8 @@ end
 function Inference:instance(func, inputs, site)
   local key = ("%p %p %s"):format(func, site, table.concat(inputs, " "))
   if not self.by_key[key] then
-    local instance = { func = func, inputs = inputs, site = site, types = {}, origins = {}, callees = {} }
+    local instance =
+      { func = func, inputs = inputs, site = site, types = {}, origins = {}, callees = {} }
     instance.blocks = func.regions[1]:reachable()
     for index, argument in ipairs(instance.blocks[1].arguments) do
       instance.types[argument] = inputs[index]
@@ -85,14 +89,21 @@ end
 ---@param other mlir.Operation
 ---@param other_type string
 local function refuse_conflict(what, place, tpe, other, other_type)
-  local message = ("%s %s here, but %s at %s"):format(what, describe(tpe), describe(other_type), types.place(other) or "another place")
+  local message = ("%s %s here, but %s at %s"):format(
+    what,
+    describe(tpe),
+    describe(other_type),
+    types.place(other) or "another place"
+  )
   refuse(place, message, other, ("here it is %s"):format(describe(other_type)))
 end
 
 ---@param instance basicpy.Instance
 ---@param op mlir.Operation
 function Inference:branch(instance, op)
-  for index, range in ipairs(graph.branch_operands(op) or refuse(op, op.type .. " cannot be lowered")) do
+  for index, range in
+    ipairs(graph.branch_operands(op) or refuse(op, op.type .. " cannot be lowered"))
+  do
     for position, argument in ipairs(op.successors[index].arguments) do
       local value = op.operands[range[1] + position - 1]
       local tpe, known = instance.types[value], instance.types[argument]
@@ -101,7 +112,13 @@ function Inference:branch(instance, op)
         self.has_changed = true
       elseif tpe and tpe ~= known then
         local name = (argument.name or ""):match "^%%([%a_][%w_]*)"
-        refuse_conflict(name and ("'%s' is"):format(name) or "this expression is", origin_of(instance, value, op), tpe, instance.origins[argument], known --[[@as string]])
+        refuse_conflict(
+          name and ("'%s' is"):format(name) or "this expression is",
+          origin_of(instance, value, op),
+          tpe,
+          instance.origins[argument],
+          known --[[@as string]]
+        )
       end
     end
   end
@@ -120,12 +137,24 @@ function Inference:give(instance, op)
   elseif tpe and not instance.result then
     instance.result, instance.origins.result, self.has_changed = tpe, op, true
   elseif tpe and tpe ~= instance.result then
-    refuse_conflict("the function returns", op, tpe, instance.origins.result or instance.func, instance.result)
+    refuse_conflict(
+      "the function returns",
+      op,
+      tpe,
+      instance.origins.result or instance.func,
+      instance.result
+    )
   end
 end
 
 --- What a function may consist of that was imported but needed no operation of `basicpy`.
-local SHARED = { ["arith.constant"] = true, ["func.call"] = true, ["func.return"] = true, ["cf.br"] = true, ["cf.cond_br"] = true }
+local SHARED = {
+  ["arith.constant"] = true,
+  ["func.call"] = true,
+  ["func.return"] = true,
+  ["cf.br"] = true,
+  ["cf.cond_br"] = true,
+}
 
 --- Whether a function is to be lowered. One that is external, or written in other dialects, is not.
 ---@param func mlir.Operation
@@ -133,9 +162,11 @@ local SHARED = { ["arith.constant"] = true, ["func.call"] = true, ["func.return"
 function Inference:is_python(func)
   if self.verdicts[func] == nil then
     local inputs, results = func:signature()
-    local is_shared, has_basicpy = func.loc ~= nil and #results == 1, table.concat(inputs):find "basicpy"
+    local is_shared, has_basicpy =
+      func.loc ~= nil and #results == 1, table.concat(inputs):find "basicpy"
     for op in func.regions[1]:find "Operation" do
-      is_shared, has_basicpy = is_shared and SHARED[op.type], has_basicpy or op.type:find "^basicpy%."
+      is_shared, has_basicpy =
+        is_shared and SHARED[op.type], has_basicpy or op.type:find "^basicpy%."
     end
     self.verdicts[func] = (is_shared or has_basicpy) and func.regions[1].blocks[1] ~= nil or false
   end
@@ -149,7 +180,10 @@ end
 local function check_unchanged(op, given, wanted)
   for index, tpe in ipairs(given) do
     if tpe ~= wanted[index] then
-      refuse(op, ("%s takes %s, but is given %s"):format(op.type, describe(wanted[index]), describe(tpe)))
+      refuse(
+        op,
+        ("%s takes %s, but is given %s"):format(op.type, describe(wanted[index]), describe(tpe))
+      )
     end
   end
   if op.regions[1] or op.results[2] then
@@ -236,7 +270,9 @@ function Inference:settle(first)
       local instance = self.instances[last]
       if not self.has_changed and not instance.result then
         local declared = select(2, instance.func:signature())[1]
-        instance.result = (instance.may_give_none or declared == types.UNKNOWN) and types.NONE or declared or types.NONE
+        instance.result = (instance.may_give_none or declared == types.UNKNOWN) and types.NONE
+          or declared
+          or types.NONE
         self.has_changed = true
       end
     end

@@ -27,7 +27,15 @@ Lowering.__index = Lowering
 ---@param taken table<string, boolean?>
 ---@return basicpy.Lowering
 function M.new(found, taken)
-  local self = { inference = found, taken = taken, copies = {}, strings = { [""] = 0 }, string_count = 0, library = {}, prelude = {} }
+  local self = {
+    inference = found,
+    taken = taken,
+    copies = {},
+    strings = { [""] = 0 },
+    string_count = 0,
+    library = {},
+    prelude = {},
+  }
   return setmetatable(self, Lowering)
 end
 
@@ -62,7 +70,11 @@ end
 ---@param operands mlir.Value[]
 ---@return mlir.Value
 function Lowering:call(builder, callee, operands)
-  local spec = { operands = operands, types = results_of(callee), attributes = { callee = self:symbol(callee) } }
+  local spec = {
+    operands = operands,
+    types = results_of(callee),
+    attributes = { callee = self:symbol(callee) },
+  }
   return builder:op("func.call", spec).result or builder:constant(false)
 end
 
@@ -73,7 +85,8 @@ function Lowering:helper(name)
   if not self.prelude[name] then
     local module = ir.language("python").parse(require "mlir.lib.basicpy.prelude", "(prelude)")
     local source = require("python.lib.import.globals").new(module).names[name].func
-    self.prelude[name] = require("python.lib.import.program").import({ source }, true):find "func.func"()
+    self.prelude[name] =
+      require("python.lib.import.program").import({ source }, true):find "func.func"()
   end
   return self.prelude[name]
 end
@@ -102,7 +115,10 @@ local function lower_return(e, instance, op, values)
   if instance.result == types.NONE then
     values = {}
   elseif tpe == types.NONE then
-    e:check(e.builder:constant(false), ("the function returns None, where %s is needed"):format(types.describe(instance.result)))
+    e:check(
+      e.builder:constant(false),
+      ("the function returns None, where %s is needed"):format(types.describe(instance.result))
+    )
     values = { e.builder:constant(0, stored(instance.result)) }
   elseif tpe ~= instance.result then
     values = { e:int(values[1]) }
@@ -117,7 +133,8 @@ end
 ---@param values mlir.Value[]
 ---@return mlir.Value?
 function Lowering:operation(e, instance, op, values)
-  local given = inference.operand_types(instance, op) or types.refuse(op, "this uses a variable that is never assigned first")
+  local given = inference.operand_types(instance, op)
+    or types.refuse(op, "this uses a variable that is never assigned first")
   local name, builder = op.type, e.builder
   if name == "basicpy.unknown_cast" then
     return values[1]
@@ -142,7 +159,10 @@ function Lowering:operation(e, instance, op, values)
   for key, attribute in pairs(op.attributes) do
     attributes[key] = attribute
   end
-  return builder:op(name, { operands = values, types = { op.result and op.result.tpe }, attributes = attributes }).result
+  return builder:op(
+    name,
+    { operands = values, types = { op.result and op.result.tpe }, attributes = attributes }
+  ).result
 end
 
 --- What is passed for a variable that is unbound is never read.
@@ -155,7 +175,10 @@ local function lower_branch(builder, op, new)
     successors[index] = new[op.successors[index]]
     for position, argument in ipairs(successors[index].arguments) do
       local value = new[op.operands[range[1] + position - 1]]
-      table.insert(operands, value and value.tpe == argument.tpe and value or builder:constant(0, argument.tpe))
+      table.insert(
+        operands,
+        value and value.tpe == argument.tpe and value or builder:constant(0, argument.tpe)
+      )
     end
   end
   builder:op(op.type, { operands = operands, successors = successors })
@@ -170,7 +193,12 @@ function Lowering:lower(instance, is_private)
     inputs[index] = stored(tpe)
   end
   local place = site or old
-  local func, entry = mlir.func(self:symbol(instance), inputs, results_of(instance), { private = is_private, loc = place.loc, at = place })
+  local func, entry = mlir.func(
+    self:symbol(instance),
+    inputs,
+    results_of(instance),
+    { private = is_private, loc = place.loc, at = place }
+  )
   for _, block in ipairs(instance.blocks) do
     new[block] = block:prev() and mlir.block() or entry
     for index, argument in ipairs(block.arguments) do
@@ -203,7 +231,10 @@ function Lowering:lower_into(block, instance, op, new)
   builder.loc, builder.at = place.loc, place
   if op.successors[1] then
     return lower_branch(builder, op, new)
-  elseif op.type == "basicpy.unbound" or op.type == "basicpy.unknown_cast" and not instance.types[op.result] then
+  elseif
+    op.type == "basicpy.unbound"
+    or op.type == "basicpy.unknown_cast" and not instance.types[op.result]
+  then
     return
   end
   for index, operand in ipairs(op.operands) do

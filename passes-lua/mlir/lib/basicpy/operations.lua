@@ -41,12 +41,14 @@ local function numeric(name, arity, on_ints, on_floats, gives)
     local tpe = #given == arity and widest(given)
     tpe = tpe == INT and not on_ints and FLOAT or tpe
     local emit = tpe == INT and on_ints or tpe == FLOAT and on_floats
-    return emit and (gives or tpe) or nil, emit and function(e, values, helper)
-      for index, value in ipairs(values) do
-        values[index] = tpe == INT and e:int(value) or e:float(value)
-      end
-      return type(emit) == "string" and helper(emit, table.unpack(values)) or emit(e, table.unpack(values))
-    end or nil
+    return emit and (gives or tpe) or nil,
+      emit and function(e, values, helper)
+        for index, value in ipairs(values) do
+          values[index] = tpe == INT and e:int(value) or e:float(value)
+        end
+        return type(emit) == "string" and helper(emit, table.unpack(values))
+          or emit(e, table.unpack(values))
+      end or nil
   end
 end
 
@@ -105,7 +107,9 @@ end, "float_modulo")
 numeric("LShift", 2, function(e, a, b)
   local count = e:shift_count(b)
   local shifted = e:op("shli", a, count)
-  e:check_fits(e:test("eq", e:op("select", e:test("eq", count, b), e:op("shrsi", shifted, count), 0), a))
+  e:check_fits(
+    e:test("eq", e:op("select", e:test("eq", count, b), e:op("shrsi", shifted, count), 0), a)
+  )
   return shifted
 end)
 
@@ -171,7 +175,10 @@ local function comparison(name)
     elseif not has_exact_float(b) then
       return e:test(predicates[2], 0.0, helper("difference", b, a))
     elseif name == "In" and a.tpe == b.tpe then
-      e:check(e:op("ori", e:test("ord", a, a), e:test("ord", b, b)), "whether NaN is among NaNs depends on identity")
+      e:check(
+        e:op("ori", e:test("ord", a, a), e:test("ord", b, b)),
+        "whether NaN is among NaNs depends on identity"
+      )
     end
     return e:test(predicates[2], e:float(a), e:float(b))
   end
@@ -237,13 +244,19 @@ for name, better in pairs { min = "Lt", max = "Gt" } do
         return nil, "the type of the result would depend on which wins"
       end
     end
-    return given[2] and widest(given) and given[1] or nil, function(e, values, helper)
-      local best = values[1]
-      for index = 2, #values do
-        best = e:op("select", comparison(better)(e, { values[index], best }, helper), values[index], best)
+    return given[2] and widest(given) and given[1] or nil,
+      function(e, values, helper)
+        local best = values[1]
+        for index = 2, #values do
+          best = e:op(
+            "select",
+            comparison(better)(e, { values[index], best }, helper),
+            values[index],
+            best
+          )
+        end
+        return best
       end
-      return best
-    end
   end
 end
 
@@ -271,7 +284,9 @@ end
 RULES["math.trunc"] = RULES.int
 
 --- MLIR lowers its `expm1` and `log1p` to `exp` and `log`, which loses bits, so those are calls.
-for name in ("acos acosh asin asinh atan atanh cbrt cos cosh erf erfc! exp exp2 expm1! log log10 log1p! log2 sin sinh sqrt tan tanh"):gmatch "%S+" do
+for name in
+  ("acos acosh asin asinh atan atanh cbrt cos cosh erf erfc! exp exp2 expm1! log log10 log1p! log2 sin sinh sqrt tan tanh"):gmatch "%S+"
+do
   local bare = name:match "%w+"
   numeric("math." .. bare, 1, nil, function(e, a)
     return e:in_domain(e:call(bare, bare == name and "math." .. name or nil, { a }), a)
@@ -319,7 +334,11 @@ end
 ---@param name string
 ---@return boolean
 function M.is_public(name)
-  return RULES[name] ~= nil and (name:find "^math%." or (" abs bool float int max min pow round "):find(" " .. name .. " ")) ~= nil
+  return RULES[name] ~= nil
+    and (
+        name:find "^math%." or (" abs bool float int max min pow round "):find(" " .. name .. " ")
+      )
+      ~= nil
 end
 
 --- An operation of MLIR that the prelude names.
@@ -328,10 +347,11 @@ end
 ---@return string, basicpy.Emit
 local function primitive(operation, given)
   local tpe = operation:find "tofp$" and FLOAT or given[1]
-  return tpe, function(e, values)
-    e.library(operation == "arith.remf" and "fmod" or operation:match "[^.]*$")
-    return e.builder:value(operation, values, tpe)
-  end
+  return tpe,
+    function(e, values)
+      e.library(operation == "arith.remf" and "fmod" or operation:match "[^.]*$")
+      return e.builder:value(operation, values, tpe)
+    end
 end
 
 --- The type that an operation gives, and a function that emits it; or else a refusal.
@@ -339,7 +359,10 @@ end
 ---@param given string[]
 ---@return string, basicpy.Emit
 function M.resolve(op, given)
-  local name = op.type == "basicpy.to_boolean" and "bool" or op:attribute "operation" or op:attribute "callee" or op.type
+  local name = op.type == "basicpy.to_boolean" and "bool"
+    or op:attribute "operation"
+    or op:attribute "callee"
+    or op.type
   if name:find "^__mlir__%." then
     return primitive(name:sub(#"__mlir__." + 1), given)
   end
@@ -352,11 +375,23 @@ function M.resolve(op, given)
     for index, each in ipairs(given) do
       words[index] = types.describe(each)
     end
-    local what = name == "operator.index" and "range()" or op.type == "basicpy.call_builtin" and name .. "()" or "the operator " .. name
-    local reason = type(emit) == "string" and ": " .. emit or given[1] == STR and ": strings can only be passed on and tested for equality" or ""
-    types.refuse(op, ("%s cannot be lowered for %s%s"):format(what, words[1] and table.concat(words, " and ") or "no arguments", reason))
+    local what = name == "operator.index" and "range()"
+      or op.type == "basicpy.call_builtin" and name .. "()"
+      or "the operator " .. name
+    local reason = type(emit) == "string" and ": " .. emit
+      or given[1] == STR and ": strings can only be passed on and tested for equality"
+      or ""
+    types.refuse(
+      op,
+      ("%s cannot be lowered for %s%s"):format(
+        what,
+        words[1] and table.concat(words, " and ") or "no arguments",
+        reason
+      )
+    )
   end
-  return tpe --[[@as string]], emit
+  return tpe, --[[@as string]]
+    emit
 end
 
 return M

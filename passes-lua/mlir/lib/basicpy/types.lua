@@ -11,7 +11,13 @@ local M = {
   UNKNOWN = "!basicpy.UnknownType",
 }
 
-local WORDS = { [M.INT] = "an int", [M.FLOAT] = "a float", [M.BOOL] = "a bool", [M.STR] = "a str", [M.NONE] = "None" }
+local WORDS = {
+  [M.INT] = "an int",
+  [M.FLOAT] = "a float",
+  [M.BOOL] = "a bool",
+  [M.STR] = "a str",
+  [M.NONE] = "None",
+}
 
 --- A type, as a message names it.
 ---@param tpe string

@@ -17,7 +17,8 @@ local MATH = { pi = math.pi, e = math.exp(1), tau = 2 * math.pi, inf = math.huge
 ---@param node ir.Node
 ---@return mlir.Value
 function M:value(node)
-  local import = VALUES[node.type] or refuse(node, ("%s is outside the Python that can be imported"):format(node.type))
+  local import = VALUES[node.type]
+    or refuse(node, ("%s is outside the Python that can be imported"):format(node.type))
   return import(self, node)
 end
 
@@ -36,7 +37,9 @@ end
 ---@param right mlir.Value
 ---@return mlir.Value
 function M:binary(node, operation, left, right)
-  return self:at(node):value("basicpy.binary_expr", { left, right }, UNKNOWN, { operation = operation })
+  return self
+    :at(node)
+    :value("basicpy.binary_expr", { left, right }, UNKNOWN, { operation = operation })
 end
 
 ---@param node ir.Node
@@ -45,7 +48,9 @@ end
 ---@param right mlir.Value
 ---@return mlir.Value
 function M:compare(node, operation, left, right)
-  return self:at(node):value("basicpy.binary_compare", { left, right }, BOOL, { operation = operation })
+  return self
+    :at(node)
+    :value("basicpy.binary_compare", { left, right }, BOOL, { operation = operation })
 end
 
 ---@param node ir.Node
@@ -140,7 +145,13 @@ function VALUES.Attribute(self, node)
     return self:outer_value(global.value, self.globals, node)
   end
   local constant = MATH[(global.path or ""):match "^math%.(.*)"]
-  return self:at(node):constant(constant or refuse(node, ("'%s' is no local variable, and no constant that can be imported"):format(node:text())))
+  return self:at(node):constant(
+    constant
+      or refuse(
+        node,
+        ("'%s' is no local variable, and no constant that can be imported"):format(node:text())
+      )
+  )
 end
 
 function VALUES.Name(self, node)
@@ -273,7 +284,8 @@ end
 ---@param ways (fun(): mlir.Value, ir.Node)[]
 ---@return mlir.Value
 function M:choose(test, ways)
-  local flow, name, blocks, done = self.flow, self:temporary(), { flows.block(), flows.block() }, flows.block()
+  local flow, name, blocks, done =
+    self.flow, self:temporary(), { flows.block(), flows.block() }, flows.block()
   self:branch(test, blocks[1], blocks[2])
   for index, way in ipairs(ways) do
     if flow:enter(blocks[index]) then
@@ -315,7 +327,11 @@ function VALUES.BoolOp(self, node)
     local value, rest = self:value(part), flows.block()
     flow:write(name, value, self:place(part))
     if node.values[index + 1] then
-      flow:leave(self:place(part), node.op == "And" and { rest, done } or { done, rest }, self:truth(part, value))
+      flow:leave(
+        self:place(part),
+        node.op == "And" and { rest, done } or { done, rest },
+        self:truth(part, value)
+      )
       flow:enter(rest)
     end
   end
@@ -350,8 +366,11 @@ function M:arguments(node, source, parameters)
     values[index] = self:value(keyword.value)
   end
   for index, parameter in ipairs(parameters) do
-    local default = values[index] or parameter.default or refuse(node, ("%s() needs its argument '%s'"):format(source.node.name, parameter.name))
-    values[index] = values[index] or self:outer_value(default --[[@as ir.Node]], source.globals, node)
+    local default = values[index]
+      or parameter.default
+      or refuse(node, ("%s() needs its argument '%s'"):format(source.node.name, parameter.name))
+    values[index] = values[index]
+      or self:outer_value(default --[[@as ir.Node]], source.globals, node)
   end
   return values
 end
@@ -363,12 +382,22 @@ function VALUES.Call(self, node)
   if callee.func then
     local header = self.program:header(callee.func)
     local operands = self:arguments(node, callee.func, header.parameters)
-    local call = self:at(node):op("func.call", { operands = operands, types = { header.result }, attributes = { callee = callee.func.symbol } })
+    local call = self:at(node):op(
+      "func.call",
+      {
+        operands = operands,
+        types = { header.result },
+        attributes = { callee = callee.func.symbol },
+      }
+    )
     self.conforming[#self.conforming + 1] = { op = call, types = header.inputs }
     return call.result
   end
   local name = (callee.path or ""):gsub("^builtins%.", "")
-  local word = name == "float" and #node.args == 1 and node.args[1]:is "Constant" and node.args[1].value
+  local word = name == "float"
+    and #node.args == 1
+    and node.args[1]:is "Constant"
+    and node.args[1].value
   local sign, rest = tostring(type(word) == "string" and word):lower():match "^([+-]?)(.*)"
   if FLOAT_WORDS[rest] then
     return self:at(node):constant(sign == "-" and -FLOAT_WORDS[rest] or FLOAT_WORDS[rest])

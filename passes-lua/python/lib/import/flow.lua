@@ -47,7 +47,10 @@ end
 ---@return import.Flow
 function M.new(entry)
   local first = M.block(entry)
-  return setmetatable({ region = entry.parent, current = first, blocks = { first }, open = {} }, Flow)
+  return setmetatable(
+    { region = entry.parent, current = first, blocks = { first }, open = {} },
+    Flow
+  )
 end
 
 --- Ends the current block: with a condition, by a branch to one of two.
@@ -89,7 +92,8 @@ end
 ---@param place import.Place
 function Flow:write(name, value, place)
   local current = self.current --[[@as import.Block]]
-  current.variables[name], current.variables[name .. "?"] = { value = value, place = place }, { value = true }
+  current.variables[name], current.variables[name .. "?"] =
+    { value = value, place = place }, { value = true }
   current.bound[name] = not name:find "^%." or nil
 end
 
@@ -174,7 +178,10 @@ local function pass(builder, passed, tpe)
   elseif not place then
     return value
   end
-  return builder:op("basicpy.unknown_cast", { operands = { value }, types = { tpe }, loc = place.loc, at = place.at }).result
+  return builder:op(
+    "basicpy.unknown_cast",
+    { operands = { value }, types = { tpe }, loc = place.loc, at = place.at }
+  ).result
 end
 
 --- Gives each block its branch.
@@ -208,11 +215,17 @@ function Flow:finish()
         successors[index] = target.block
         for _, argument in ipairs(target.arguments) do
           if not replaced[argument.value] then
-            table.insert(operands, pass(builder, current(argument.passed[turns[block][target]]), argument.value.tpe))
+            table.insert(
+              operands,
+              pass(builder, current(argument.passed[turns[block][target]]), argument.value.tpe)
+            )
           end
         end
       end
-      builder:op(exit.condition and "cf.cond_br" or "cf.br", { operands = operands, successors = successors })
+      builder:op(
+        exit.condition and "cf.cond_br" or "cf.br",
+        { operands = operands, successors = successors }
+      )
     end
   end
 end

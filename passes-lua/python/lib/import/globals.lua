@@ -81,7 +81,8 @@ function Globals:add(statement)
   elseif statement:is "AnnAssign" and statement.value then
     add_constants(names, statement.target, statement.value)
   elseif statement:is "Import" or statement:is "ImportFrom" then
-    local prefix = statement:is "Import" and "" or ("."):rep(statement.level) .. (statement.module or "") .. "."
+    local prefix = statement:is "Import" and ""
+      or ("."):rep(statement.level) .. (statement.module or "") .. "."
     for _, alias in ipairs(statement.names) do
       local own = alias.asname or alias.name:match "^[^.]*"
       names[own] = { path = prefix .. (alias.asname and alias.name or own) }
@@ -111,7 +112,8 @@ function M.new(root, ignored)
   end
   for name, count in next, counts do
     if count.total > 1 or not self.names[name] then
-      self.names[name] = { fault = "is not a constant: the module must set it once, at its top level" }
+      self.names[name] =
+        { fault = "is not a constant: the module must set it once, at its top level" }
     end
   end
   for statement in root:find "Global" do
@@ -130,14 +132,18 @@ function Globals:find(node, name)
   local found = self.names[name]
   for module in pairs(self.stars) do
     if module ~= "math." and not found then
-      types.refuse(node, ("'%s' might come from `from %s import *`"):format(name, module:sub(1, -2)))
+      types.refuse(
+        node,
+        ("'%s' might come from `from %s import *`"):format(name, module:sub(1, -2))
+      )
     end
   end
   if found and found.fault then
     types.refuse(node, ("'%s' %s"):format(name, found.fault))
   end
   local is_builtin = (" abs bool float int max min range round "):find(" " .. name .. " ", 1, true)
-  return found or { path = (self.stars["math."] and not is_builtin and "math." or "builtins.") .. name }
+  return found
+    or { path = (self.stars["math."] and not is_builtin and "math." or "builtins.") .. name }
 end
 
 --- CPython's column of a place: in bytes, from 0.

@@ -16,7 +16,12 @@ return ir.pass {
       local symbol, file, text = entry.elts[1].value, entry.elts[2].value, entry.elts[3].value
       local module = python.parse(text, file)
       local node = module.body[1]:find "Function"()
-      sources[index] = { node = node, symbol = symbol, globals = globals.new(module, module.body[1]), is_live = true }
+      sources[index] = {
+        node = node,
+        symbol = symbol,
+        globals = globals.new(module, module.body[1]),
+        is_live = true,
+      }
       by_path["__live__." .. symbol] = sources[index]
     end
     for _, source in ipairs(sources) do

@@ -28,7 +28,8 @@ local M = {}
 local Program = {}
 Program.__index = Program
 
-local ANNOTATIONS = { int = types.INT, float = types.FLOAT, bool = types.BOOL, str = types.STR, None = types.NONE }
+local ANNOTATIONS =
+  { int = types.INT, float = types.FLOAT, bool = types.BOOL, str = types.STR, None = types.NONE }
 
 ---@param annotation ir.Node?
 ---@return string
@@ -38,7 +39,10 @@ local function type_of(annotation)
   end
   local is_quoted = annotation:is "Constant" and type(annotation.value) == "string"
   return ANNOTATIONS[is_quoted and annotation.value or annotation:text()]
-    or types.refuse(annotation, "only int, float, bool, str and None can be imported as annotations")
+    or types.refuse(
+      annotation,
+      "only int, float, bool, str and None can be imported as annotations"
+    )
 end
 
 ---@param source import.Source
@@ -51,11 +55,20 @@ local function parameters_of(source)
   local required = #list.posonlyargs + #list.args - #list.defaults
   for _, kind in ipairs { "posonlyargs", "args", "kwonlyargs" } do
     for index, node in ipairs(list[kind]) do
-      local default = kind == "kwonlyargs" and list.kw_defaults[index] or list.defaults[#parameters + 1 - required]
+      local default = kind == "kwonlyargs" and list.kw_defaults[index]
+        or list.defaults[#parameters + 1 - required]
       if source.is_live then
         default = (source.globals.names["__default_" .. node.arg] or {}).value
       end
-      table.insert(parameters, { name = node.arg, node = node, kind = kind, default = default ~= ir.null and default or nil })
+      table.insert(
+        parameters,
+        {
+          name = node.arg,
+          node = node,
+          kind = kind,
+          default = default ~= ir.null and default or nil,
+        }
+      )
     end
   end
   return parameters
@@ -68,9 +81,13 @@ function Program:header(source)
   local node = source.node
   if not self.headers[source] then
     if node:is "AsyncFunctionDef" or node.decorator_list[1] and not source.is_live then
-      types.refuse(node.decorator_list[1] or node, "a function that is async or decorated cannot be imported")
+      types.refuse(
+        node.decorator_list[1] or node,
+        "a function that is async or decorated cannot be imported"
+      )
     end
-    local header = { parameters = parameters_of(source), inputs = {}, result = type_of(node.returns) }
+    local header =
+      { parameters = parameters_of(source), inputs = {}, result = type_of(node.returns) }
     for index, parameter in ipairs(header.parameters) do
       header.inputs[index] = type_of(parameter.node.annotation)
     end

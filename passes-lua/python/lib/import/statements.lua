@@ -56,7 +56,8 @@ end
 ---@param statements ir.List
 function Function:run(statements)
   for _, node in ipairs(statements) do
-    local import = STATEMENTS[node.type] or refuse(node, ("%s is outside the Python that can be imported"):format(node.type))
+    local import = STATEMENTS[node.type]
+      or refuse(node, ("%s is outside the Python that can be imported"):format(node.type))
     if self.flow.current then
       import(self, node)
     end
@@ -121,14 +122,19 @@ function STATEMENTS.Assert(self, node)
   local text = node.msg and node.msg:is "Constant" and node.msg.value
   local holds = node.test:is "BoolOp" and self:as_boolean(node.test) or self:value(node.test)
   local is_named = self.program.is_prelude
-  self:check(node, self:truth(node, holds), is_named and text or type(text) == "string" and "AssertionError: " .. text or "AssertionError")
+  self:check(
+    node,
+    self:truth(node, holds),
+    is_named and text or type(text) == "string" and "AssertionError: " .. text or "AssertionError"
+  )
 end
 
 ---@param node ir.Node
 ---@param value mlir.Value
 function Function:give(node, value)
   local op = self:at(node):op("func.return", { operands = { value } })
-  self.conforming[#self.conforming + 1], self.flow.current = { op = op, types = { self.result } }, nil
+  self.conforming[#self.conforming + 1], self.flow.current =
+    { op = op, types = { self.result } }, nil
 end
 
 function STATEMENTS.Return(self, node)
@@ -152,7 +158,8 @@ function STATEMENTS.If(self, node)
   local done = flows.block()
   repeat
     local yes, rest = flows.block(), node.orelse
-    local no, is_chain = rest[1] and flows.block() or done, rest[1] and not rest[2] and rest[1]:is "If"
+    local no, is_chain =
+      rest[1] and flows.block() or done, rest[1] and not rest[2] and rest[1]:is "If"
     self:branch(node.test, yes, no)
     self:run_in(node, yes, node.body, done)
     if rest[1] and not is_chain then
@@ -170,7 +177,8 @@ end
 ---@param advance? fun()
 function Function:loop(node, test, begin, advance)
   local flow, head, body, done = self.flow, flows.block(), flows.block(), flows.block()
-  local otherwise, turn = node.orelse[1] and flows.block() or done, advance and flows.block() or head
+  local otherwise, turn =
+    node.orelse[1] and flows.block() or done, advance and flows.block() or head
   head.is_loop = true
   flow:leave(self:place(node), { head })
   flow:enter(head)
@@ -203,13 +211,20 @@ end
 ---@return mlir.Value, mlir.Value, mlir.Value
 function Function:range(call)
   local callee = call:is "Call" and self:global(call.func)
-  if not callee or callee.path ~= "builtins.range" or not call.args[1] or call.args[4] or call.keywords[1] then
+  if
+    not callee
+    or callee.path ~= "builtins.range"
+    or not call.args[1]
+    or call.args[4]
+    or call.keywords[1]
+  then
     refuse(call, "`for` can be imported only over range(), with one to three arguments")
   end
   local bounds = {}
   for index, argument in ipairs(call.args) do
     local value = self:value(argument)
-    bounds[index] = math.type(value.constant) == "integer" and value or self:builtin(argument, "operator.index", { value }, types.INT)
+    bounds[index] = math.type(value.constant) == "integer" and value
+      or self:builtin(argument, "operator.index", { value }, types.INT)
   end
   if not bounds[2] then
     table.insert(bounds, 1, self:at(call):constant(0))
@@ -233,7 +248,11 @@ function STATEMENTS.For(self, node)
   end, function()
     self:assign(node.target, flow:read(counter))
   end, function()
-    flow:write(counter, self:builtin(range, "range.next", { flow:read(counter), step }), self:place(range))
+    flow:write(
+      counter,
+      self:builtin(range, "range.next", { flow:read(counter), step }),
+      self:place(range)
+    )
   end)
 end
 
@@ -248,7 +267,8 @@ function Function:conform()
   for _, each in ipairs(self.conforming) do
     for index, operand in ipairs(each.op.operands) do
       if operand.tpe ~= each.types[index] then
-        each.op.operands[index] = mlir.builder(each.op):value("basicpy.unknown_cast", { operand }, each.types[index])
+        each.op.operands[index] =
+          mlir.builder(each.op):value("basicpy.unknown_cast", { operand }, each.types[index])
       end
     end
   end
