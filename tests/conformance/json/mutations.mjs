@@ -84,6 +84,6 @@ texts.forEach((text, index) => {
   accepted++;
   assert.deepEqual(meaning(compact(index)), expected, `compact ${shown}`);
   assert.deepEqual(withoutEdits(meaning(edited(index))), withoutEdits(expected), `edited ${shown}`);
-  if (text.includes("{}") && !text.includes('"{}')) assert.notEqual(edited(index), text, shown);
+  if (text.trimStart().startsWith("{")) assert.match(edited(index), /"added"/, `unedited ${shown}`);
 });
 console.log(`${COUNT} texts: agrees with JSON.parse on all, of which ${accepted} are JSON`);
