@@ -55,7 +55,8 @@ uint32_t ir_sources_line_start(const IrSources *sources, uint32_t at);
 IrText ir_sources_indentation(const IrSources *sources, uint32_t at);
 /* The source's first line end, or "\n". */
 const char *ir_source_newline(const IrSources *sources, IrSource *source);
-/* The source's commonest step of indentation; empty if it never indents. */
+/* The source's commonest step of indentation; empty if it never indents. A parser that knows
+ * better sets `indent` itself. */
 IrText ir_source_indent_step(const IrSources *sources, IrSource *source);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/scan.h"
 #include "ir/edit.h"
 #include "ir/language.h"
+#include "ir/layout.h"
 #include "ir/trivia.h"
 
 static IrComment describe(const IrLanguage *language, IrText text) {
@@ -48,8 +49,12 @@ void ir_comments_of(IrTree *tree, IrId id, IrComments *out) {
     IrId parent = ir_parent(tree, id);
     IrSpan place = parent ? ir_place(tree, id) : (IrSpan){0};
     IrSpan outer = ir_parent(tree, parent) ? ir_own_text(tree, parent) : (IrSpan){0};
+    bool has_line = ir_language_of(tree, id)->line_based && ir_is_statement(tree, id);
     if (place.from && place.from != outer.from)
-        add_written(tree, id, (IrSpan){ir_lead_start(tree, place.from), place.from}, false, out);
+        add_written(tree, id,
+                    (IrSpan){(has_line ? ir_lines_lead_start : ir_lead_start)(tree, place.from),
+                             place.from},
+                    false, out);
     add_added(tree, id, false, out);
     add_added(tree, id, true, out);
     if (!place.to || (place.to == outer.to && !ir_is_statement(tree, id))) return;
@@ -71,6 +76,9 @@ static void note_change(IrTree *tree, IrId id) {
 }
 
 static void attach(IrTree *tree, IrId id, IrText whole, bool trailing) {
+    /* The statement may have to leave a line that it shares, which is its list's concern. */
+    if (ir_language_of(tree, id)->line_based && ir_in_list(tree, id))
+        ir_layout_remember(tree, ir_parent(tree, id), ir_field_of(tree, id)->holder);
     IrExtra *extra = ir_extra_for_writing(tree, id);
     ir_vec_push(&tree->added_comments,
                 (IrAddedComment){ir_string(tree, whole), trailing, extra->comments});

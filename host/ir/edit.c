@@ -287,6 +287,11 @@ void ir_forget_text(IrTree *tree, IrId id) {
     ir_touch(tree, id);
 }
 
+void ir_forget_place(IrTree *tree, IrId id) {
+    ir_extra_for_writing(tree, id)->place = (IrSpan){0};
+    ir_node(tree, id)->flags = (ir_node(tree, id)->flags & ~(unsigned)IR_GROUPED) | IR_MOVED;
+}
+
 void ir_wrap(IrTree *tree, IrId id, bool keeps_layout) {
     if (keeps_layout && ir_has(tree, id, IR_GROUPED)) return;
     ir_node(tree, id)->flags |= IR_WRAPPED;

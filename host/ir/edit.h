@@ -66,6 +66,8 @@ void ir_enclose(IrTree *tree, IrId id, IrId wrapper, unsigned field);
 void ir_touch(IrTree *tree, IrId id);
 /* Has `id` printed from its template; its children keep their text. */
 void ir_forget_text(IrTree *tree, IrId id);
+/* Drops the parentheses, comments and layout of its place. Its parent must have no text. */
+void ir_forget_place(IrTree *tree, IrId id);
 /* Has `id` printed in parentheses, if it is not already; or without those of its place. */
 void ir_wrap(IrTree *tree, IrId id, bool keeps_layout);
 void ir_ungroup(IrTree *tree, IrId id);

@@ -1,5 +1,5 @@
 /* What edits leave behind for the lossless printer: how a node looked when it was parsed, and whose
- * place in the source each node has now. Only edit.c and copy.c change it.
+ * place in the source each node has now. Only the files of this folder change it.
  *
  * Parentheses, and the comments and blank lines around a list item, belong to a place. A node that
  * replaces another takes over its place; an item that is moved by itself takes its place along. */

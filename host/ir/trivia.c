@@ -57,6 +57,27 @@ uint32_t ir_lead_start(const IrTree *tree, uint32_t at) {
     return IR_MIN(trail_end, at);
 }
 
+uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at) {
+    const char *text = ir_text_base(tree), *next = text + at;
+    while (ir_is_blank(*next) || (*next == '\\' && ir_is_line_end(next[1])))
+        next += *next != '\\' ? 1 : 2 + (next[1] == '\r' && next[2] == '\n');
+    return *next == ';' && ir_skip_forward(tree, at) > (uint32_t)(next - text)
+               ? (uint32_t)(next + 1 - text)
+               : at;
+}
+
+uint32_t ir_lines_lead_start(const IrTree *tree, uint32_t at) {
+    const IrTrivia *trivia;
+    uint32_t start = ir_past_semicolon(tree, ir_lead_start(tree, at));
+    IR_EACH_TRIVIA (trivia, tree, ((IrSpan){start, at})) {
+        if (ir_sources_indentation(&tree->sources, trivia->span.from).length <=
+            ir_sources_indentation(&tree->sources, at).length)
+            break;
+        start = ir_is_comment(trivia) ? trivia->span.to : start;
+    }
+    return start;
+}
+
 uint32_t ir_block_end(const IrTree *tree, IrSpan items) {
     const char *text = ir_text_base(tree);
     for (uint32_t end = items.to;;) {

@@ -28,6 +28,12 @@ uint32_t ir_trail_end(const IrTree *tree, uint32_t at);
 /* Where the text that leads up to the token at `at` starts: past what trails the token before. */
 uint32_t ir_lead_start(const IrTree *tree, uint32_t at);
 
+/* For languages where lines have meaning. */
+
+/* Past the `;` filler that follows `at` on its line, if one does. */
+uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at);
+/* Like ir_lead_start(), but past that `;`, and past the comments that end a deeper block. */
+uint32_t ir_lines_lead_start(const IrTree *tree, uint32_t at);
 /* Where an indented block ends, given the span of its items: after the fillers and the comment on
  * its last line, and after the comments below that are indented at least as its first item is. */
 uint32_t ir_block_end(const IrTree *tree, IrSpan items);

@@ -24,27 +24,6 @@ bool ir_line_ends_at(const IrTree *tree, uint32_t at) {
     return !*next || ir_is_line_end(*next);
 }
 
-uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at) {
-    const char *text = ir_text_base(tree), *next = text + at;
-    while (ir_is_blank(*next) || (*next == '\\' && ir_is_line_end(next[1])))
-        next += *next != '\\' ? 1 : 2 + (next[1] == '\r' && next[2] == '\n');
-    return *next == ';' && ir_skip_forward(tree, at) > (uint32_t)(next - text)
-               ? (uint32_t)(next + 1 - text)
-               : at;
-}
-
-uint32_t ir_lines_lead_start(const IrTree *tree, uint32_t at) {
-    const IrTrivia *trivia;
-    uint32_t start = ir_past_semicolon(tree, ir_lead_start(tree, at));
-    IR_EACH_TRIVIA (trivia, tree, ((IrSpan){start, at})) {
-        if (ir_sources_indentation(&tree->sources, trivia->span.from).length <=
-            ir_sources_indentation(&tree->sources, at).length)
-            break;
-        start = ir_is_comment(trivia) ? trivia->span.to : start;
-    }
-    return start;
-}
-
 bool ir_lines_must_open(const IrPrinter *p, const IrListState *list) {
     for (IrId item = list->item; item != list->stop; item = ir_next(p->tree, item)) {
         bool is_alone = item == list->item && ir_next(p->tree, item) == list->stop;
@@ -55,4 +34,44 @@ bool ir_lines_must_open(const IrPrinter *p, const IrListState *list) {
         if (!fits || !(is_alone || is_native)) return true;
     }
     return false;
+}
+
+/* Whether the place that `item` has now is no other statement's: it is new, or it held `item`. */
+static bool has_own_place(const IrTree *tree, IrId item) {
+    IrSpan own = ir_node(tree, item)->span, replaced = ir_extra(tree, item)->location;
+    uint32_t end = ir_place(tree, item).to;
+    return !end || end == own.to || ir_sources_find(&tree->sources, end)->is_snippet ||
+           (replaced.from <= own.from && own.from < replaced.to);
+}
+
+bool ir_lines_write_tail(IrPrinter *p, IrId item, IrAtom indent) {
+    const IrTree *tree = p->tree;
+    IrSpan own = ir_node(tree, item)->span;
+    if (p->writer.format != IR_FORMAT_KEEP || !ir_has(tree, item, IR_MOVED) || !own.from ||
+        ir_sources_find(&tree->sources, own.from)->is_snippet || ir_extra(tree, item)->is_copy ||
+        !ir_is_statement(tree, item) || !has_own_place(tree, item) ||
+        !ir_line_ends_at(tree, own.to))
+        return false;
+    uint32_t next = ir_skip_forward(tree, own.to);
+    size_t depth = ir_sources_indentation(&tree->sources, own.from).length;
+    bool was_last =
+        depth >
+        (ir_text_base(tree)[next] ? ir_sources_indentation(&tree->sources, next).length : 0);
+    IrSpan tail = {ir_past_semicolon(tree, own.to),
+                   was_last ? ir_block_end(tree, own) : ir_trail_end(tree, own.to)};
+    if (!ir_has_comment(tree, tail)) return false;
+    ir_write_source(&p->writer, tail, ir_writer_shift(&p->writer, own.from, indent));
+    return true;
+}
+
+void ir_lines_write_header_comment(IrPrinter *p, const IrListState *list) {
+    const IrTree *tree = p->tree;
+    uint32_t from = ir_place(tree, list->item).from;
+    if (!from || p->writer.in_line_comment ||
+        !ir_sources_find(&tree->sources, list->region.from)->is_snippet ||
+        ir_sources_find(&tree->sources, from)->is_snippet)
+        return;
+    uint32_t colon = ir_skip_back(tree, from);
+    if (ir_text_base(tree)[colon - 1] == ':')
+        ir_write_source(&p->writer, (IrSpan){colon, ir_trail_end(tree, colon)}, (IrShift){0});
 }

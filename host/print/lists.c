@@ -234,7 +234,8 @@ static void close_item(IrPrinter *p, IrListState *list, bool separated, bool is_
     bool has_comments =
         takes_outer_comments(list) || (takes_inner_comments(p, list) && (is_native || !is_last)) ||
         (list->place_count && is_native && end < place_at(p, list, list->place_count - 1).to);
-    if (!end || !has_comments) {
+    if (!end || !has_comments ||
+        (list->has_tail && end == ir_node(p->tree, list->previous)->span.to)) {
         if (separated) write_separator(p, list);
         return;
     }
@@ -307,7 +308,7 @@ static bool copy_gap(IrPrinter *p, IrListState *list, IrId item, uint32_t index)
         ir_write_source(&p->writer, gap, list->shift);
         return true;
     }
-    if (list->is_tight || !gap_holds(p, gap, list->token) ||
+    if (list->is_tight || list->has_tail || !gap_holds(p, gap, list->token) ||
         (list->is_inline && ir_count_line_ends(p->tree, gap)))
         return false;
     ir_write_source(&p->writer, gap, ir_writer_shift(&p->writer, gap.to, indentation(p, list)));
@@ -316,9 +317,19 @@ static bool copy_gap(IrPrinter *p, IrListState *list, IrId item, uint32_t index)
 
 static void write_joint(IrPrinter *p, const IrListState *list, IrId item, IrText joint) {
     IrSpan gap = {ir_place(p->tree, list->previous).to, ir_place(p->tree, item).from};
-    if (keeps_layout(p) && gap.from && gap.to >= gap.from && gap_holds(p, gap, trimmed(joint)))
+    bool may_copy = keeps_layout(p) && gap.from && gap.to >= gap.from;
+    if (may_copy && gap_holds(p, gap, trimmed(joint))) {
         ir_write_source(&p->writer, gap, list->shift);
-    else ir_write_token(&p->writer, joint);
+    } else if (may_copy && list->token.length && ir_is_word(list->token.data[0]) &&
+               gap_holds(p, gap, list->token) &&
+               native_index(p, list, ir_place(p->tree, item).from) != FOREIGN) {
+        IrSpan old = separator_after(p, list, gap.from); /* an operator that was changed */
+        ir_write_source(&p->writer, (IrSpan){gap.from, old.from}, list->shift);
+        ir_write_token(&p->writer, trimmed(joint));
+        ir_write_source(&p->writer, (IrSpan){old.to, gap.to}, list->shift);
+    } else {
+        ir_write_token(&p->writer, joint);
+    }
 }
 
 /* Separators that are text, with nothing to keep around them. */
@@ -353,7 +364,7 @@ static IrId copy_run(IrPrinter *p, IrListState *list, IrId item, uint32_t *index
     for (IrId next;
          !ir_has(tree, item, IR_DIRTY | IR_MOVED) && (next = ir_next(tree, item)) != list->stop;
          item = next) {
-        if (*index + 1 == list->place_count || list->opens_up ||
+        if (*index + 1 == list->place_count || list->opens_up || joint_before(p, item, next) ||
             ir_has(tree, next, IR_DIRTY | IR_MOVED) ||
             ir_place(tree, next).from != place_at(p, list, *index + 1).from)
             break;
@@ -437,9 +448,16 @@ static void end_list(IrPrinter *p, IrListState *list) {
     p->lists.count--;
 }
 
+static bool is_at_home(const IrPrinter *p, const IrListState *list, IrId item) {
+    return list->place_count && native_index(p, list, ir_node(p->tree, item)->span.from) != FOREIGN;
+}
+
 IrId ir_list_step(IrPrinter *p) {
     IrListState *list = &ir_vec_last(&p->lists);
     IrId item = list->item;
+    list->has_tail = list->is_lines && ir_has(p->tree, list->previous, IR_MOVED) &&
+                     !is_at_home(p, list, list->previous) &&
+                     ir_lines_write_tail(p, list->previous, indentation(p, list));
     if (item == list->stop) {
         end_list(p, list);
         return 0;
@@ -505,6 +523,7 @@ static void begin_with_source(IrPrinter *p, IrListState *list) {
                             !ir_line_ends_at(p->tree, lead.from);
         list->opens_up = is_on_header && ir_lines_must_open(p, list);
         list->indent_at = is_on_header ? 0 : lead.to;
+        if (list->op->indent.length && !is_on_header) ir_lines_write_header_comment(p, list);
         return;
     }
     if (is_unbracketed(p, list)) return;

@@ -33,6 +33,8 @@ static void note_position(IrMap *map, uint32_t source, size_t output) {
 }
 
 static void note_statement(IrPrinter *p, IrSpan span, size_t start) {
+    /* With no bracket to end a block, its last comments lie past its last token. */
+    if (span.from && p->writer.language->line_based) span.to = ir_skip_forward(p->tree, span.to);
     if (span.from && ir_has_comment(p->tree, span))
         ir_vec_push(&p->anchors, (IrAnchor){span, start});
 }

@@ -166,6 +166,17 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
     if (p->trace && p->frames.count) ir_trace_node(p, ir_vec_last(&p->frames).node);
 }
 
+/* What had lines of its own in brackets, and now follows a `(`, keeps its later lines indented. */
+static IrAtom later_indentation(IrPrinter *p, const IrFrame *frame) {
+    IrWriter *w = &p->writer;
+    IrAtom indent = ir_writer_indentation(w);
+    bool hangs =
+        frame->is_wrapped && w->language->line_based &&
+        ir_starts_line(p->tree, ir_node(p->tree, frame->node)->span.from) &&
+        !ir_sources_find(&p->tree->sources, ir_node(p->tree, frame->node)->span.from)->is_snippet;
+    return hangs ? ir_writer_deeper(w, indent, ir_text("  "), true) : indent;
+}
+
 static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMapSet *overridden) {
     IrTree *tree = p->tree;
     IrWriter *w = &p->writer;
@@ -192,7 +203,7 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
     /* A clause may have changed its depth without moving, as where `elif` becomes `else: if`. */
     bool may_be_deeper = w->language->line_based && ir_is_statement(tree, id);
     if (from && keeps_layout(p) && p->frames.count && (is_uprooted(p, id) || may_be_deeper))
-        frame.shift = ir_writer_shift(w, from, ir_writer_indentation(w));
+        frame.shift = ir_writer_shift(w, from, later_indentation(p, &frame));
     w->in_copy |= ir_extra(tree, id)->is_copy;
     w->tight |= (ir_type(tree, id)->options & IR_VERBATIM) != 0;
     frame.start = w->out.length;

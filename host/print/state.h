@@ -76,6 +76,7 @@ typedef struct {
     bool breaks;   /* around here, so does the source */
     bool is_lines; /* and the language gives those meaning: see lines.c */
     bool opens_up; /* it was on the line of its header, and cannot stay there */
+    bool has_tail; /* the comments after `previous` are printed */
     bool started;  /* something is printed */
     uint32_t owed; /* line ends that deleted items had before them */
 
@@ -156,11 +157,14 @@ IrId ir_list_step(IrPrinter *printer);
 bool ir_lines_may_join(const IrPrinter *printer, const IrListState *list, IrId item);
 /* Whether a block that was on the line of its header now needs lines of its own. */
 bool ir_lines_must_open(const IrPrinter *printer, const IrListState *list);
+/* After a statement that has moved: prints the comments that ended its line and its block, where
+ * they have no place to stay in. Returns whether it did. */
+bool ir_lines_write_tail(IrPrinter *printer, IrId item, IrAtom indent);
 /* Whether no more than a `;` and a comment follow `at` on its logical line. */
 bool ir_line_ends_at(const IrTree *tree, uint32_t at);
-uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at);
-/* Like ir_lead_start(), but past a `;`, and past the comments that end a deeper block. */
-uint32_t ir_lines_lead_start(const IrTree *tree, uint32_t at);
+/* For a block of a snippet that starts as one in the file did: prints the comment on that one's
+ * header. */
+void ir_lines_write_header_comment(IrPrinter *printer, const IrListState *list);
 
 /* origins.c. But for the first, these are called only for a printer with a trace: when the text
  * turns to a node, has been cut short, has been given a function's result, and is done. */

@@ -169,6 +169,15 @@ static void copy_lines(IrWriter *w, uint32_t from, uint32_t to, IrShift shift) {
     ir_buffer_add(&w->out, at, (size_t)(end - at));
 }
 
+static void copy_literal(IrWriter *w, IrText text, bool converts_line_ends) {
+    if (!converts_line_ends) ir_buffer_text(&w->out, text);
+    for (size_t i = 0; converts_line_ends && i < text.length; i++) {
+        if (!ir_is_line_end(text.data[i])) ir_buffer_char(&w->out, text.data[i]);
+        else if (text.data[i] == '\n' || text.data[i + 1] != '\n')
+            ir_buffer_string(&w->out, w->newline);
+    }
+}
+
 static uint32_t first_trivia(const IrWriter *w, uint32_t at) {
     const IrTrivia *items = w->tree->trivia.items;
     uint32_t hint = w->next_trivia;
@@ -190,7 +199,8 @@ static void copy_trivia(IrWriter *w, uint32_t index, IrSpan part, uint32_t start
     const IrTrivia *trivia = &w->tree->trivia.items[index];
     if (trivia->kind == IR_GUARD && !keeps_guard(w, trivia, start)) return;
     size_t at = w->out.length;
-    copy_lines(w, part.from, part.to, trivia->kind == IR_LITERAL ? (IrShift){0} : shift);
+    if (trivia->kind != IR_LITERAL) copy_lines(w, part.from, part.to, shift);
+    else copy_literal(w, ir_span_text(w->tree, part), shift.foreign && w->language->line_based);
     if (ir_is_comment(trivia))
         ir_vec_push(&w->comments, (IrPrintedComment){index, w->in_copy, at, w->out.length});
 }

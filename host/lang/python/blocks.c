@@ -34,6 +34,16 @@ IrId py_parse_lines(PyParser *p, void (*parse_line)(PyParser *, IrId *first)) {
     return first;
 }
 
+/* Only blocks tell a file's step: its other lines may be aligned with anything. */
+static void vote_for_step(PyParser *p) {
+    uint32_t length = p->line.narrow - p->block.narrow;
+    if (length > p->token.from - p->last_end) return;
+    IrText step = {p->base.text + p->token.from - length, length};
+    if (strspn(step.data, " \t") != length) return;
+    if (!p->step_lead) p->step = step;
+    p->step_lead = ir_text_equals(step, p->step) ? p->step_lead + 1 : p->step_lead - 1;
+}
+
 /* ':' NEWLINE INDENT line+ DEDENT */
 static IrId parse_indented(PyParser *p, void (*parse_line)(PyParser *, IrId *first)) {
     if (!py_at(p, T_NEWLINE)) py_expected(p, "the end of the line");
@@ -42,6 +52,7 @@ static IrId parse_indented(PyParser *p, void (*parse_line)(PyParser *, IrId *fir
     if (++p->blocks > PY_BLOCK_LIMIT)
         py_fail(p, py_token_span(p), "nested too deeply: Python's limit is %d blocks",
                 PY_BLOCK_LIMIT);
+    vote_for_step(p);
     PyIndent outer = p->block;
     p->block = p->line;
     IrId first = py_parse_lines(p, parse_line);

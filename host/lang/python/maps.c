@@ -56,7 +56,7 @@ const char *const py_maps[PY_KIND_COUNT] = {
     [PY_Break] = "break",
     [PY_Continue] = "continue",
 
-    [PY_BoolOp] = "{if op == And}{values: and }{else}{values: or }{endif}",
+    [PY_BoolOp] = "{if was_and}{values: and }{else}{values: or }{endif}",
     [PY_NamedExpr] = "{target} := {value}",
     [PY_BinOp] = "{left} {symbol} {right}",
     [PY_UnaryOp] = "{symbol}{if op == Not} {endif}{operand}",
@@ -121,6 +121,13 @@ static bool has_second_colon(IrTree *tree, IrId id) {
     return ir_kind(tree, id) == PY_Slice && (slice->step || slice->spare_colon);
 }
 
+/* An operator that a pass changed is swapped in by py_joint(), which keeps the layout. */
+static bool was_and(IrTree *tree, IrId id) {
+    IrId parsed = ir_has(tree, id, IR_EDITED) ? ir_extra(tree, id)->origin : id;
+    return ir_kind(tree, id) == PY_BoolOp &&
+           py_word(tree, id, PY(BoolOp, tree, parsed)->op) == T_And;
+}
+
 static void write_if_keyword(IrTree *tree, IrId id, IrBuffer *out) {
     ir_buffer_string(out, ir_kind(tree, id) == PY_If && PY(If, tree, id)->is_elif ? "elif" : "if");
 }
@@ -173,6 +180,7 @@ const IrComputed py_computed[] = {
     {"if_keyword", .write = write_if_keyword},
     {"has_parentheses", has_parentheses},
     {"has_second_colon", has_second_colon},
+    {"was_and", was_and},
     {"dots", .write = write_dots},
     {"conversion_text", .write = write_conversion},
     {"closing", .write = write_closing},

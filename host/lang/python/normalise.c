@@ -26,8 +26,8 @@ static void make_negation(IrTree *tree, IrId constant) {
     ir_enclose(tree, constant, negation, PY_FIELD(UnaryOp, operand));
 }
 
-/* Puts adjacent strings on one line, and gives the lines within them line feeds. */
-static void join_strings(IrTree *tree, IrId id) {
+/* Puts adjacent strings on one line. Lines within them end as those of the output do. */
+static void join_strings(IrTree *tree, IrId id, IrFormat format) {
     IrText raw = ir_atom_text(tree, ir_value(tree, id, PY_FIELD(Constant, raw)));
     unsigned prefix;
     if (PY(Constant, tree, id)->is_piece || !py_read_opening(raw.data, &prefix) ||
@@ -40,15 +40,18 @@ static void join_strings(IrTree *tree, IrId id) {
         py_unescape(&joined, (IrText){at, (size_t)(end - at)}, PY_RAW);
     }
     ir_forget_text(tree, id);
-    PY(Constant, tree, id)->raw = ir_string(tree, ir_buffer_view(&joined));
+    PY(Constant, tree, id)->raw = format == IR_FORMAT_KEEP
+                                      ? py_take_raw(tree, &joined)
+                                      : ir_string(tree, ir_buffer_view(&joined));
     ir_buffer_free(&joined);
 }
 
 void py_flatten(IrTree *tree, IrId root) {
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
-        if (ir_kind(tree, id) == PY_Constant) join_strings(tree, id);
+        if (ir_kind(tree, id) == PY_Constant) join_strings(tree, id, IR_FORMAT_KEEP);
         ir_forget_text(tree, id);
-        if (id != root) ir_ungroup(tree, id);
+        if (id != root) ir_forget_place(tree, id);
+        if (ir_has(tree, id, IR_HAS_EXTRA)) ir_extra_for_writing(tree, id)->filling = (IrSpan){0};
     }
 }
 
@@ -130,7 +133,7 @@ static void fit_child(IrTree *tree, IrId id) {
 
 void py_normalise(IrTree *tree, IrId id, IrFormat format) {
     unsigned kind = ir_kind(tree, id);
-    if (kind == PY_Constant && format != IR_FORMAT_KEEP) join_strings(tree, id);
+    if (kind == PY_Constant && format != IR_FORMAT_KEEP) join_strings(tree, id, format);
     if (kind == PY_Set && !PY(Set, tree, id)->elts) fill_set(tree, id);
     if (kind == PY_Module || py_is_compound(kind)) py_normalise_suites(tree, id);
     if (py_has_pieces(kind)) py_normalise_pieces(tree, id, format);

@@ -110,9 +110,10 @@ static bool attempt(PyParser *p, unsigned goal, IrId *result) {
 
 bool py_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
               IrId *result, IrError *error) {
-    PyParser p = {.is_snippet = source->is_snippet};
+    PyParser p = {.is_snippet = source->is_snippet, .step = ir_text("")};
     ir_parser_init(&p.base, tree, schema, source, error);
     bool parsed = attempt(&p, goal, result);
+    if (parsed) ir_sources_find(&tree->sources, source->span.from)->indent = p.step;
     ir_buffer_free(&p.scratch);
     ir_buffer_free(&p.pieces);
     return parsed;

@@ -35,6 +35,8 @@ typedef struct {
     uint32_t field_brackets; /* the same just inside the innermost replacement field, or 0 */
     PyIndent line, block;    /* of the current logical line, and of the block being read */
     uint32_t blocks;
+    IrText step;        /* the commonest step of indentation so far, */
+    uint32_t step_lead; /* and how many votes it is ahead by */
     bool is_snippet;
     IrBuffer scratch;
     IrBuffer pieces; /* the text of the f-strings being read */
