@@ -97,7 +97,7 @@ static inline void add_use(IrCollector *c, IrOccurrence occurrence, IrAtom name,
 }
 
 static IrAtom name_in(const IrCollector *c, IrOccurrence occurrence) {
-    return ir_value(c->tree, occurrence.node, occurrence.field);
+    return occurrence.name ? occurrence.name : ir_value(c->tree, occurrence.node, occurrence.field);
 }
 
 void ir_scope_use(IrCollector *c, IrOccurrence occurrence) {

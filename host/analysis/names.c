@@ -26,6 +26,16 @@ IrBindingId ir_scope_lookup(const IrScopes *s, IrScopeId scope, IrAtom name) {
     return ir_binding(s, id)->spaces ? id : 0;
 }
 
+bool ir_scope_mentions(const IrScopes *s, IrScopeId scope, IrAtom name) {
+    const IrBinding *binding = ir_binding(s, ir_binding_in(s, ir_scope(s, scope)->outermost, name));
+    return binding->first_use && !binding->spaces;
+}
+
+/* A name in a list of names is no node, so the list's owner stands for it. */
+static IrId node_of(const IrScopes *s, const IrUse *use) {
+    return ir_kind(s->tree, use->node) == IR_SCALAR ? ir_parent(s->tree, use->node) : use->node;
+}
+
 void ir_binding_nodes(const IrScopes *s, IrBindingId id, IrUseSet set, IrIds *out) {
     const IrBinding *binding = ir_binding(s, id);
     IR_EACH_USE (use, s,
@@ -35,7 +45,7 @@ void ir_binding_nodes(const IrScopes *s, IrBindingId id, IrUseSet set, IrIds *ou
         bool is_resolved = binding->spaces & use->spaces;
         if (use->flags != IR_PINS && is_resolved != (set == IR_UNRESOLVED) &&
             (set != IR_ALL_WRITES || (use->flags & IR_WRITES)))
-            ir_vec_push(out, use->node);
+            ir_vec_push(out, node_of(s, use));
     }
 }
 
@@ -102,9 +112,11 @@ bool ir_binding_is_pinned(IrScopes *s, IrBindingId id, IrError *why) {
 
 /* Whether a scope between a use and its binding's own gives `name` another meaning. */
 static bool is_hidden(const IrScopes *s, const IrUse *use, IrScopeId own, IrAtom name) {
+    bool is_own = true;
     for (IrScopeId at = use->scope; at && at != own; at = ir_scope(s, at)->parent) {
         const IrBinding *other = ir_binding(s, ir_binding_in(s, at, name));
-        bool is_seen = at == use->scope || !(ir_scope(s, at)->options & IR_SCOPE_OPAQUE);
+        bool is_seen = is_own || !(ir_scope(s, at)->options & IR_SCOPE_OPAQUE);
+        is_own = is_own && (ir_scope(s, at)->options & IR_SCOPE_EARLY);
         if (is_seen && ((other->spaces & use->spaces) || other->forward)) return true;
     }
     return false;

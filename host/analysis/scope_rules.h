@@ -22,6 +22,7 @@ typedef struct {
     uint8_t flags;  /* see IrUse */
     uint8_t kind;   /* of a declaration: an index into `binding_kinds` */
     uint8_t spaces; /* a bit for each namespace that it declares or may mean; 0 is the first */
+    IrAtom name;    /* if it is not just what the field holds */
 } IrOccurrence;
 
 typedef struct {
