@@ -129,7 +129,9 @@ static bool avoid_quotes(IrTree *tree, IrId id, const char *around) {
     IrText value =
         is_plain ? text_of(tree, ir_value(tree, id, PY_FIELD(Constant, value))) : ir_text("");
     for (size_t i = 0; i < IR_COUNT(quotes) && !holds_any(value, around); i++) {
-        if (holds_any(ir_text(quotes[i]), around) || holds_any(value, quotes[i])) continue;
+        bool needs_escape = holds_any(value, quotes[i]) ||
+                            (value.length && value.data[value.length - 1] == quotes[i][0]);
+        if (holds_any(ir_text(quotes[i]), around) || needs_escape) continue;
         (is_plain ? py_spell : spell)(tree, id, quotes[i]);
         return true;
     }

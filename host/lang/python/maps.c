@@ -48,7 +48,8 @@ const char *const py_maps[PY_KIND_COUNT] = {
     [PY_Raise] = "raise{if exc} {exc}{endif}{if cause} from {cause}{endif}",
     [PY_Assert] = "assert {test}{if msg}, {msg}{endif}",
     [PY_Import] = "import {names:, }",
-    [PY_ImportFrom] = "from {dots}{module} import " IN_PARENTHESES("parenthesized", "{names:, }"),
+    [PY_ImportFrom] =
+        "from {if dots}{dots}{endif}{module} import " IN_PARENTHESES("parenthesized", "{names:, }"),
     [PY_Global] = "global {names:, }",
     [PY_Nonlocal] = "nonlocal {names:, }",
     [PY_Expr] = "{value}",

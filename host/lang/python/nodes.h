@@ -136,6 +136,16 @@ static inline bool py_is_future_import(const IrTree *tree, IrId id) {
            ir_text_is(ir_atom_text(tree, import->level), "0");
 }
 
+/* The `arguments` of a function or a lambda. */
+static inline IrId py_parameters_of(const IrTree *tree, IrId id) {
+    return ir_kind(tree, id) == PY_Lambda ? PY(Lambda, tree, id)->args
+                                          : PY(FunctionDef, tree, id)->args;
+}
+
+/* scopes.c and flow.c */
+extern const struct IrScopeRules py_scope_rules;
+extern const struct IrFlowRules py_flow_rules;
+
 /* parse.c */
 bool py_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
               IrId *result, IrError *error);

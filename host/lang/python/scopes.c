@@ -1,0 +1,390 @@
+/* Python's scopes, for analysis/scope_rules.h:
+ * https://docs.python.org/3.14/reference/executionmodel.html#naming-and-binding
+ *
+ * Whatever binds a name declares it. A rename is refused where the name is also spelt in a way that
+ * no scope governs: in a string, as an attribute, or as the keyword of a call. */
+#include "analysis/scope_rules.h"
+#include "base/scan.h"
+#include "lang/python/nodes.h"
+#include "lang/python/text.h"
+
+enum { MODULE, FUNCTION, CLASS, COMPREHENSION, TYPE_PARAMETERS, ANNOTATIONS };
+
+static const char *const scope_kinds[] = {"module",        "function",        "class",
+                                          "comprehension", "type-parameters", "annotations"};
+
+enum { PARAMETER, TYPE_PARAMETER, IMPORT, CLASS_NAME, FUNCTION_NAME, VARIABLE };
+
+static const char *const binding_kinds[] = {"parameter", "type-parameter", "import",
+                                            "class",     "function",       "variable"};
+
+/* Roles: what the strings in an expression hold. */
+enum { TEXT, TYPES, EXPORTS };
+
+/* Names. */
+
+static bool is_private(IrText name) {
+    return ir_text_starts(name, "__") && strcmp(name.data + name.length - 2, "__") != 0;
+}
+
+static IrId class_around(const IrScopes *scopes, IrScopeId id) {
+    while (id && ir_scope(scopes, id)->kind != CLASS) id = ir_scope(scopes, id)->parent;
+    return ir_scope(scopes, id)->node;
+}
+
+/* Within class `C`, `__x` is `_C__x`. */
+static IrAtom mangled(const IrCollector *c, IrAtom name) {
+    IrText text = ir_atom_text(c->tree, name);
+    IrId owner = is_private(text) ? class_around(c->scopes, c->scope) : 0;
+    if (!owner) return name;
+    const char *prefix = ir_atom_text(c->tree, PY(ClassDef, c->tree, owner)->name).data;
+    prefix += strspn(prefix, "_");
+    IrBuffer whole = {0};
+    ir_buffer_format(&whole, "%s%s%s", *prefix ? "_" : "", prefix, text.data);
+    name = ir_string(c->tree, ir_buffer_view(&whole));
+    ir_buffer_free(&whole);
+    return name;
+}
+
+static IrOccurrence occurrence(const IrCollector *c, IrId id, unsigned field, unsigned flags) {
+    return (IrOccurrence){id, (uint8_t)field, (uint8_t)flags,
+                          .name = mangled(c, ir_slots(c->tree, id)[field])};
+}
+
+/* Every name is IR_EARLY, so that a scope of annotations sees those of the class around it. */
+static void declare_in(IrCollector *c, IrOccurrence name, unsigned kind, IrScopeId owner) {
+    name.kind = (uint8_t)kind;
+    name.flags |= IR_EARLY;
+    if (name.name) ir_scope_declare(c, name, owner);
+}
+
+static void declare(IrCollector *c, IrId id, unsigned field, unsigned kind) {
+    declare_in(c, occurrence(c, id, field, IR_WRITES), kind, c->scope);
+}
+
+static void pin(IrCollector *c, IrId id, IrAtom name, IrScopeId scope) {
+    IrCollector there = {c->tree, c->scopes, scope};
+    ir_scope_use(&there, (IrOccurrence){id, .flags = IR_PINS, .name = name});
+}
+
+static IrScopeId module_scope(const IrCollector *c) {
+    return ir_scope(c->scopes, c->scope)->outermost;
+}
+
+/* What no name can be: stands for `.name`, or with a callee for `callee(name=...)`. */
+static IrAtom mention(IrTree *tree, IrAtom callee, IrAtom name) {
+    IrAtom pair[] = {callee, name};
+    return ir_atoms_add(&tree->atoms, IR_ATOM_CONSTANT, (IrText){(char *)pair, sizeof pair});
+}
+
+/* The name that an expression is or ends in; or IR_ABSENT. */
+static IrAtom last_name(const IrTree *tree, IrId id) {
+    return ir_kind(tree, id) == PY_Name        ? PY(Name, tree, id)->id
+           : ir_kind(tree, id) == PY_Attribute ? PY(Attribute, tree, id)->attr
+                                               : IR_ABSENT;
+}
+
+static bool ends_in(const IrTree *tree, IrId id, const char *names) {
+    return ir_words_have(names, ir_atom_text(tree, last_name(tree, id)));
+}
+
+/* In a class, `x = f(x)` may read the `x` of the module. */
+static bool reads_own_target(const IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    IrId statement = id;
+    while (statement && !py_is(tree, statement, PY_STATEMENT))
+        statement = ir_parent(tree, statement);
+    if (ir_kind(tree, statement) != PY_Assign && ir_kind(tree, statement) != PY_AnnAssign)
+        return false;
+    IR_EACH (target, tree, ir_slots(tree, statement)[0])
+        if (ir_kind(tree, target) == PY_Name && last_name(tree, target) == last_name(tree, id))
+            return true;
+    return false;
+}
+
+static void visit_name(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    PyWord context = py_context(tree, id);
+    IrOccurrence name = occurrence(c, id, 0, context == T_Load ? IR_READS : IR_WRITES);
+    IrId parent = ir_parent(tree, id);
+    bool is_bare = PY_IS_AT(tree, id, AnnAssign, target) && !PY(AnnAssign, tree, parent)->value;
+    if (context == T_Load || (is_bare && ir_has(tree, id, IR_GROUPED))) {
+        if (ir_scope(c->scopes, c->scope)->kind == CLASS && reads_own_target(c, id)) {
+            pin(c, id, name.name, module_scope(c));
+            name.flags |= IR_PINS;
+        }
+        ir_scope_use(c, name);
+        return;
+    }
+    if (context == T_Del || ir_kind(tree, parent) == PY_AugAssign) name.flags |= IR_READS;
+    if (is_bare) name.flags = 0;
+    IrScopeId owner = c->scope;
+    while (ir_kind(tree, parent) == PY_NamedExpr &&
+           ir_scope(c->scopes, owner)->kind == COMPREHENSION)
+        owner = ir_scope(c->scopes, owner)->parent;
+    declare_in(c, name, VARIABLE, owner);
+}
+
+/* `import a.b` binds `a`. */
+static void visit_alias(IrCollector *c, IrId id) {
+    const Pyalias *alias = PY(alias, c->tree, id);
+    IrText path = ir_atom_text(c->tree, alias->name);
+    IrOccurrence name = occurrence(c, id, alias->asname ? PY_FIELD(alias, asname) : 0, IR_WRITES);
+    if (!alias->asname && strchr(path.data, '.'))
+        name.name = mangled(c, ir_string(c->tree, (IrText){path.data, strcspn(path.data, ".")}));
+    if (!ir_text_is(path, "*")) declare_in(c, name, IMPORT, c->scope);
+}
+
+static void forward_names(IrCollector *c, IrId id, IrScopeId target) {
+    IR_EACH_CHILD (name, c->tree, id) ir_scope_forward(c, occurrence(c, name, 0, 0), target);
+}
+
+/* Names in strings. */
+
+/* Pins each name that starts a dotted one. */
+static void visit_string(IrCollector *c, IrId id, unsigned role) {
+    if (role == TEXT || !py_is_string(c->tree, id)) return;
+    IrText text = ir_atom_text(c->tree, ir_value(c->tree, id, PY_FIELD(Constant, value)));
+    for (const char *at = text.data, *end = at + text.length; at < end; at++) {
+        IrText name = {at, (size_t)(py_skip_name(at, end) - at)};
+        if (name.length && (at == text.data || !ir_is_one_of(at[-1], ".'\"")))
+            pin(c, id, ir_string(c->tree, name), c->scope);
+        at += name.length;
+    }
+}
+
+static void schedule_children(IrCollector *c, IrId id, IrScopeId scope, unsigned role) {
+    IR_EACH_CHILD (child, c->tree, id) ir_scope_schedule_one(c, child, scope, role);
+}
+
+static void visit_subscript(IrCollector *c, const PySubscript *node, unsigned role) {
+    if (ends_in(c->tree, node->value, "Literal")) role = TEXT;
+    else if (ends_in(c->tree, node->value, "Optional Union Callable Type List Dict Set Tuple"))
+        role = TYPES;
+    ir_scope_schedule_one(c, node->value, c->scope, TEXT);
+    ir_scope_schedule_one(c, node->slice, c->scope, role);
+}
+
+static bool is_exports(const IrCollector *c, IrId id) {
+    return c->scope == module_scope(c) && ir_kind(c->tree, id) == PY_Name &&
+           ends_in(c->tree, id, "__all__");
+}
+
+static void visit_assignment(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    IrId annotation = ir_kind(tree, id) == PY_AnnAssign ? PY(AnnAssign, tree, id)->annotation : 0;
+    unsigned role = is_exports(c, ir_slots(tree, id)[0])     ? EXPORTS
+                    : ends_in(tree, annotation, "TypeAlias") ? TYPES
+                                                             : TEXT;
+    IR_EACH_CHILD (child, tree, id)
+        ir_scope_schedule_one(c, child, c->scope, child == annotation ? TYPES : role);
+}
+
+static void visit_call(IrCollector *c, IrId id) {
+    IrTree *tree = c->tree;
+    const PyCall *call = PY(Call, tree, id);
+    bool is_plain = ir_kind(tree, call->func) == PY_Name;
+    bool names_exports = ir_kind(tree, call->func) == PY_Attribute &&
+                         is_exports(c, PY(Attribute, tree, call->func)->value);
+    if (is_plain && !ir_next(tree, call->args)) {
+        IrCollector outermost = {tree, c->scopes, module_scope(c)};
+        if (ends_in(tree, call->func, call->args ? "eval exec" : "locals vars"))
+            ir_scope_expose(c, id);
+        else if (ends_in(tree, call->func, "globals")) ir_scope_expose(&outermost, id);
+    }
+    ir_scope_schedule_one(c, call->func, c->scope, TEXT);
+    IR_EACH (item, tree, call->args) {
+        bool is_type = ends_in(tree, call->func, item == call->args ? "cast" : "TypeVar");
+        ir_scope_schedule_one(c, item, c->scope, names_exports ? EXPORTS : is_type ? TYPES : TEXT);
+        if (ir_kind(tree, item) == PY_keyword)
+            pin(c, item, mention(tree, last_name(tree, call->func), PY(keyword, tree, item)->arg),
+                module_scope(c));
+    }
+}
+
+/* Scopes. */
+
+/* The first iterable is evaluated outside. */
+static void visit_comprehension(IrCollector *c, IrId id) {
+    IrScopeId inner = ir_scope_open(c, id, c->scope, COMPREHENSION, 0);
+    IR_EACH_CHILD (child, c->tree, id) {
+        if (ir_kind(c->tree, child) != PY_comprehension || ir_prev(c->tree, child)) {
+            ir_scope_schedule_one(c, child, inner, TEXT);
+            continue;
+        }
+        IR_EACH_CHILD (part, c->tree, child)
+            ir_scope_schedule_one(
+                c, part, PY_IS_AT(c->tree, part, comprehension, iter) ? c->scope : inner, TEXT);
+    }
+}
+
+static IrScopeId open_type_parameters(IrCollector *c, IrId id, IrId parameters) {
+    if (!parameters) return c->scope;
+    IrScopeId scope = ir_scope_open(c, id, c->scope, TYPE_PARAMETERS, IR_SCOPE_EARLY);
+    ir_scope_schedule(c, parameters, scope, TEXT);
+    return scope;
+}
+
+/* The parts of a function or class that are evaluated where it stands. */
+static void visit_unit(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    const PyClassDef *definition = PY(ClassDef, tree, id);
+    bool is_class = ir_kind(tree, id) == PY_ClassDef;
+    if (ir_kind(tree, id) != PY_Lambda) {
+        declare(c, id, 0, is_class ? CLASS_NAME : FUNCTION_NAME);
+        ir_scope_schedule(c, definition->decorator_list, c->scope, TEXT);
+    }
+    if (is_class && !definition->type_params)
+        ir_scope_schedule(c, definition->bases, c->scope, TEXT);
+    for (IrId item = is_class ? 0 : ir_first_child(tree, py_parameters_of(tree, id)); item;
+         item = ir_next(tree, item))
+        if (ir_kind(tree, item) != PY_arg) ir_scope_schedule_one(c, item, c->scope, TEXT);
+    ir_scope_add_unit(c, id, c->scope);
+}
+
+static void open_class(IrCollector *c, IrId id) {
+    const PyClassDef *node = PY(ClassDef, c->tree, id);
+    IrScopeId outer = open_type_parameters(c, id, node->type_params);
+    if (node->type_params) ir_scope_schedule(c, node->bases, outer, TEXT);
+    ir_scope_schedule(c, node->body, ir_scope_open(c, id, outer, CLASS, IR_SCOPE_OPAQUE), TEXT);
+}
+
+static void open_function(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    const PyFunctionDef *node = PY(FunctionDef, tree, id);
+    bool is_lambda = ir_kind(tree, id) == PY_Lambda;
+    IrScopeId outer = open_type_parameters(c, id, is_lambda ? 0 : node->type_params);
+    IrScopeId annotations = ir_scope_open(c, id, outer, ANNOTATIONS, IR_SCOPE_EARLY);
+    c->scope = ir_scope_open(c, id, outer, FUNCTION, 0);
+    IR_EACH_CHILD (item, tree, py_parameters_of(tree, id)) {
+        if (ir_kind(tree, item) != PY_arg) continue;
+        declare(c, item, 0, PARAMETER);
+        schedule_children(c, item, annotations, TYPES);
+    }
+    if (!is_lambda) ir_scope_schedule(c, node->returns, annotations, TYPES);
+    ir_scope_schedule(c, is_lambda ? PY(Lambda, tree, id)->body : node->body, c->scope, TEXT);
+}
+
+static void open_unit(IrCollector *c, IrId id) {
+    if (py_is(c->tree, id, PY_FUNCTION)) open_function(c, id);
+    else if (ir_kind(c->tree, id) == PY_ClassDef) open_class(c, id);
+    else schedule_children(c, id, ir_scope_open(c, id, c->scope, MODULE, 0), TEXT);
+}
+
+static bool visit(IrCollector *c, IrId id, unsigned role) {
+    IrTree *tree = c->tree;
+    switch (ir_kind(tree, id)) {
+    case PY_Name: visit_name(c, id); return true;
+    case PY_alias: visit_alias(c, id); return true;
+    case PY_Constant: visit_string(c, id, role); return true;
+    case PY_Call: visit_call(c, id); return true;
+    case PY_Subscript: visit_subscript(c, PY(Subscript, tree, id), role); return true;
+    case PY_Global: forward_names(c, id, module_scope(c)); return true;
+    case PY_Nonlocal: forward_names(c, id, ir_scope(c->scopes, c->scope)->parent); return true;
+    case PY_Assign:
+    case PY_AugAssign:
+    case PY_AnnAssign: visit_assignment(c, id); return true;
+    case PY_Tuple:
+    case PY_List:
+    case PY_BinOp:
+    case PY_keyword: schedule_children(c, id, c->scope, role); return true;
+    case PY_ListComp:
+    case PY_SetComp:
+    case PY_DictComp:
+    case PY_GeneratorExp: visit_comprehension(c, id); return true;
+    case PY_FunctionDef:
+    case PY_AsyncFunctionDef:
+    case PY_Lambda:
+    case PY_ClassDef: visit_unit(c, id); return true;
+    case PY_TypeAlias:
+        ir_scope_schedule_one(c, PY(TypeAlias, tree, id)->name, c->scope, TEXT);
+        ir_scope_schedule_one(c, PY(TypeAlias, tree, id)->value,
+                              open_type_parameters(c, id, PY(TypeAlias, tree, id)->type_params),
+                              TYPES);
+        return true;
+    case PY_Attribute:
+        pin(c, id, mention(tree, IR_TRUE, PY(Attribute, tree, id)->attr), module_scope(c));
+        return false;
+    case PY_ExceptHandler: declare(c, id, PY_FIELD(ExceptHandler, name), VARIABLE); return false;
+    case PY_MatchAs: declare(c, id, PY_FIELD(MatchAs, name), VARIABLE); return false;
+    case PY_MatchStar: declare(c, id, PY_FIELD(MatchStar, name), VARIABLE); return false;
+    case PY_MatchMapping: declare(c, id, PY_FIELD(MatchMapping, rest), VARIABLE); return false;
+    default: declare(c, id, 0, TYPE_PARAMETER); return false;
+    }
+}
+
+/* Renaming. */
+
+static bool is_passed_by_keyword(IrTree *tree, IrScopes *scopes, const IrUse *use) {
+    IrId function = ir_scope(scopes, use->scope)->node, owner = ir_parent(tree, function);
+    if (!PY_IS_AT(tree, use->node, arguments, args) &&
+        !PY_IS_AT(tree, use->node, arguments, kwonlyargs))
+        return false;
+    IrAtom callee = ir_kind(tree, function) != PY_Lambda ? PY(FunctionDef, tree, function)->name
+                    : ir_kind(tree, owner) == PY_Assign  ? last_name(tree, ir_slots(tree, owner)[0])
+                                                         : IR_ABSENT;
+    bool constructs = ir_kind(tree, owner) == PY_ClassDef &&
+                      ir_words_have("__init__ __new__", ir_atom_text(tree, callee));
+    return ir_scope_mentions(scopes, use->scope, mention(tree, callee, use->name)) ||
+           (constructs &&
+            ir_scope_mentions(scopes, use->scope,
+                              mention(tree, PY(ClassDef, tree, owner)->name, use->name)));
+}
+
+/* Why an occurrence must keep its name, or NULL. */
+static const char *obstacle(IrTree *tree, IrScopes *scopes, const IrUse *use, IrText name) {
+    IrAtom old = ir_slots(tree, use->node)[use->field];
+    bool is_member = ir_scope(scopes, ir_binding(scopes, use->binding)->scope)->kind == CLASS;
+    if (is_private(name) && class_around(scopes, use->scope))
+        return "within a class, that name would be mangled";
+    if (ir_kind(tree, use->node) == PY_alias && strchr(ir_atom_text(tree, old).data, '.'))
+        return "it is the first part of a dotted import";
+    if (is_member && ir_scope_mentions(scopes, use->scope, mention(tree, IR_TRUE, old)))
+        return "the file uses an attribute of that name";
+    return is_passed_by_keyword(tree, scopes, use) ? "a call passes it by keyword" : NULL;
+}
+
+static bool check_name(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name, IrError *error) {
+    IrText text = ir_atom_text(tree, name);
+    if (!text.length ||
+        py_skip_name(text.data, text.data + text.length) != text.data + text.length ||
+        py_is_keyword(ir_schema_word(schema, name)))
+        return ir_fail(error, ir_location(tree, id), "'%.100s' is not a name", text.data);
+    if (py_is(tree, id, PY_PATTERN) && ir_schema_word(schema, name) == T_WILDCARD)
+        return ir_fail(error, ir_location(tree, id), "in a pattern, '_' binds nothing");
+    IrScopes *scopes = id ? ir_scopes(tree, id, error) : NULL;
+    const IrUse *use = scopes ? ir_use_of(scopes, id) : NULL;
+    const char *why = use ? obstacle(tree, scopes, use, text) : NULL;
+    return !why || ir_fail(error, ir_location(tree, id), "%s", why);
+}
+
+/* `import a` becomes `import a as b`. */
+static void before_rename(IrTree *tree, IrId id) {
+    if (ir_kind(tree, id) == PY_alias && !PY(alias, tree, id)->asname)
+        ir_put_value(tree, id, PY_FIELD(alias, asname), PY(alias, tree, id)->name);
+}
+
+static const bool visited[PY_KIND_COUNT] = {[PY_Name] = true,          [PY_alias] = true,
+                                            [PY_Constant] = true,      [PY_Call] = true,
+                                            [PY_Subscript] = true,     [PY_Global] = true,
+                                            [PY_Nonlocal] = true,      [PY_Assign] = true,
+                                            [PY_AugAssign] = true,     [PY_AnnAssign] = true,
+                                            [PY_Tuple] = true,         [PY_List] = true,
+                                            [PY_BinOp] = true,         [PY_keyword] = true,
+                                            [PY_ListComp] = true,      [PY_SetComp] = true,
+                                            [PY_DictComp] = true,      [PY_GeneratorExp] = true,
+                                            [PY_FunctionDef] = true,   [PY_AsyncFunctionDef] = true,
+                                            [PY_Lambda] = true,        [PY_ClassDef] = true,
+                                            [PY_TypeAlias] = true,     [PY_Attribute] = true,
+                                            [PY_ExceptHandler] = true, [PY_MatchAs] = true,
+                                            [PY_MatchStar] = true,     [PY_MatchMapping] = true,
+                                            [PY_TypeVar] = true,       [PY_ParamSpec] = true,
+                                            [PY_TypeVarTuple] = true};
+
+const IrScopeRules py_scope_rules = {.scope_kinds = scope_kinds,
+                                     .binding_kinds = binding_kinds,
+                                     .open = open_unit,
+                                     .visited = visited,
+                                     .visit = visit,
+                                     .check_name = check_name,
+                                     .before_rename = before_rename};
