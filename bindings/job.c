@@ -60,10 +60,12 @@ static int suggest(lua_State *L) {
     return 1;
 }
 
-/* native.begin_pass(readonly): how many errors and how many edits the file has had */
+/* native.begin_pass(readonly, hides_dialect): how many errors and how many edits the file has had
+ */
 static int begin_pass(lua_State *L) {
     LhHost *host = lh_host(L);
     host->is_readonly = lua_toboolean(L, 1);
+    host->tree->hides_dialect = lua_toboolean(L, 2);
     host->current = 0;
     lua_pushinteger(L, host->tree->diagnostics.errors);
     lua_pushinteger(L, host->tree->changes.count);

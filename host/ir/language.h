@@ -67,6 +67,9 @@ struct IrLanguage {
     /* The Lua function that builds a snippet for each goal, ended by NULL: "parse", "expr",
      * "stmt"... */
     const char *const *goals;
+    /* The first goal that a dialect adds, or 0. A pattern is looked for as this even if it is also
+     * an expression, as `A | B` is also a type. */
+    unsigned dialect_goal;
     /* The value of a field that the parser left as IR_LAZY. */
     IrAtom (*decode)(IrTree *tree, IrId node, unsigned field);
     /* Whether `name` could be spelt in `text` without appearing there, as by an escape. */

@@ -159,6 +159,8 @@ bool ir_pattern_match(IrTree *tree, const IrPattern *pattern, IrId node, IrCaptu
     for (uint32_t i = 0; i < pattern->matching_count; i++) {
         IrReading reading = pattern->readings[i];
         IrCategories expression = pattern->schema->expression;
+        if (tree->hides_dialect && reading.goal >= pattern->schema->language->dialect_goal)
+            continue;
         m.bound = m.end = 0;
         if (!match_items(&m, reading.first, node, NULL)) continue;
         /* The `b` of `a.b` is spelt like the expression `b`, but is none. */

@@ -86,16 +86,35 @@ static uint32_t next_candidate(const IrRules *set, IrTree *tree, IrId node, uint
     return best;
 }
 
-bool ir_rules_match(const IrRules *set, IrTree *tree, IrId node, uint32_t *index,
-                    IrCaptures *captures) {
-    for (; (*index = next_candidate(set, tree, node, *index)) < set->rules.count; ++*index)
-        if (ir_pattern_match(tree, set->rules.items[*index].pattern, node, captures)) return true;
-    return false;
-}
-
 static bool fits_place_of(const IrTree *tree, IrId old, IrId item) {
     return ir_parent(tree, old) &&
            ir_fits(tree, ir_parent(tree, old), ir_field_of(tree, old), item);
+}
+
+/* A rule about expressions passes over a dialect's nodes that are spelt alike, unless its
+ * replacement can stand there too: `undefined` may become `void 0`, but not in a type. */
+static bool is_meant(const IrTree *tree, IrRule rule, IrId node) {
+    const IrSchema *schema = rule.pattern->schema;
+    if (!schema->language->dialect_goal || !rule.replacement || ir_is_statement(tree, node) ||
+        (ir_categories(tree, node) & schema->expression) ||
+        ir_kind(tree, node) == ir_kind(tree, rule.pattern->readings[0].first))
+        return true;
+    for (uint32_t i = 0; i < rule.replacement->reading_count; i++) {
+        IrId first = rule.replacement->readings[i].first;
+        if (first ? ir_hole(rule.replacement, first) || fits_place_of(tree, node, first)
+                  : ir_in_list(tree, node))
+            return true;
+    }
+    return false;
+}
+
+bool ir_rules_match(const IrRules *set, IrTree *tree, IrId node, uint32_t *index,
+                    IrCaptures *captures) {
+    for (; (*index = next_candidate(set, tree, node, *index)) < set->rules.count; ++*index)
+        if (ir_pattern_match(tree, set->rules.items[*index].pattern, node, captures) &&
+            is_meant(tree, set->rules.items[*index], node))
+            return true;
+    return false;
 }
 
 bool ir_rewrite(IrTree *tree, const IrCaptures *captures, IrItems items, IrError *error) {

@@ -49,6 +49,7 @@ static void forget(IrTree *tree, IrMark mark) {
     ir_map_free(&tree->vacated);
     ir_diagnostics_clear(&tree->diagnostics);
     tree->root = 0;
+    tree->hides_dialect = false;
 }
 
 /* A map that is mostly stale is made again, so that it does not grow from file to file. */

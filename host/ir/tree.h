@@ -113,6 +113,7 @@ typedef struct {
     IrDiagnostics diagnostics;
     uint32_t generation; /* how often it was rewound: ids and atoms may be reused after that */
     IrId root;           /* of the file being worked on: new code follows its style */
+    bool hides_dialect;  /* the running pass is for the language that the file's extends */
 } IrTree;
 
 IrTree *ir_tree_new(void);

@@ -181,7 +181,8 @@ end
 ---@param pass ir.Pass
 ---@param file ir.File
 local function run(pass, file)
-  native.begin_pass(pass.readonly)
+  local own = pass.language --[[@as ir.Language?]]
+  native.begin_pass(pass.readonly, own and own.name == languages.named(file.language).base)
   if not M.admits(pass, file) then
     return
   end

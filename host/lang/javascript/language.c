@@ -84,6 +84,7 @@ const IrLanguage ir_typescript = {
     .type_count = IR_COUNT(typed_types),
     .word_count = T_COUNT,
     .goals = (const char *const[]){GOALS, "type", "signature", NULL},
+    .dialect_goal = JS_GOAL_TYPE,
     .maps = ts_maps,
     .normalise = ts_normalise,
     SHARED,

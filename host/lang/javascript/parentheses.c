@@ -34,6 +34,8 @@ static JsPrecedence precedence_of(IrTree *tree, IrId id) {
     case JS_UnaryExpression:
     case JS_AwaitExpression: return JS_UNARY;
     case JS_UpdateExpression: return JS_UPDATE;
+    case JS_JSXElement:
+    case JS_JSXFragment: return js_is_typed(tree, id) ? JS_UPDATE : JS_PRIMARY; /* as tsc has it */
     case JS_NewExpression: return js_new_has_arguments(tree, id) ? JS_PRIMARY : JS_BARE_NEW;
     default: return JS_PRIMARY;
     }
@@ -160,7 +162,8 @@ static bool needs_parentheses(Context c, IrId id) {
     if (precedence_of(tree, id) < loosest_at(tree, id)) return true;
     if (outer == JS_Decorator) return !is_plain_decorator(tree, id);
     if (kind == JS_TSInstantiationExpression)
-        return loosest_at(tree, id) >= JS_BARE_NEW && !js_is_optional_link(tree, parent);
+        return loosest_at(tree, id) >= JS_BARE_NEW &&
+               !(outer == JS_CallExpression && js_is_optional_link(tree, parent));
     if (kind == JS_LogicalExpression && outer == JS_LogicalExpression)
         return (operator_of(tree, id) == T_COALESCE) != (operator_of(tree, parent) == T_COALESCE);
     if (ir_node(tree, id)->field) return false;
@@ -253,7 +256,8 @@ static void guard_greater(Context c, IrId id) {
     const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
     if (!starts_like_arguments(c, node->right)) return;
     if (ends_in_less(c, node->left)) wrap(c, node->left);
-    else if (!is_enclosed(c, id) && ends_in_less(c, ir_prev(c.tree, id))) wrap(c, id);
+    for (IrId before = id; !is_enclosed(c, id) && (before = ir_prev(c.tree, before));)
+        if (ends_in_less(c, before)) wrap(c, before);
 }
 
 /* In `x ? a ? (b) : c => d : e`, TypeScript reads `c` as a return type. */

@@ -267,6 +267,8 @@ IrId ts_parse_declaration(JsParser *p, JsForm form);
 /* At an `@` in a list of statements. */
 IrId ts_parse_decorated_item(JsParser *p, bool is_top_level);
 IrId ts_parse_export(JsParser *p, uint32_t start);
+/* Whether `import a = b.c` is next, which a script may hold too. */
+bool ts_at_alias(JsParser *p);
 /* From the name on. */
 IrId ts_parse_import_equals(JsParser *p, uint32_t start, IrAtom kind);
 

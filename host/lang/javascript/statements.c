@@ -391,7 +391,7 @@ static IrId parse_item(JsParser *p, bool is_top_level) {
         return parse_statement(p, IN_LIST);
     if (!is_top_level)
         js_fail(p, js_token_span(p), "'import' and 'export' may stand only at the top level");
-    if (!p->base.depth) js_only_module(p, js_token_span(p)); /* or else it is a namespace's */
+    if (!p->base.depth && !ts_at_alias(p)) js_only_module(p, js_token_span(p)); /* no namespace's */
     return js_at(p, T_EXPORT) ? js_parse_export(p) : js_parse_import(p);
 }
 

@@ -150,6 +150,12 @@ IrId ts_parse_decorated_item(JsParser *p, bool is_top_level) {
     return item;
 }
 
+bool ts_at_alias(JsParser *p) {
+    if (!p->is_typed || !js_at(p, T_IMPORT)) return false;
+    JsToken sign = ts_peek_after(p, js_peek(p));
+    return sign.type == T_ASSIGN && ts_peek_after(p, sign).type != T_REQUIRE;
+}
+
 /* Name `=` (`require` `(` String `)` | EntityName) `;` */
 IrId ts_parse_import_equals(JsParser *p, uint32_t start, IrAtom kind) {
     IrId name = js_parse_binding_name(p), reference;
