@@ -40,6 +40,16 @@ export function parse(text, sourceType, options) {
   return Parser.parse(text, { ecmaVersion: "latest", sourceType, allowHashBang: true, ...options });
 }
 
+// See suites.mjs.
+export const dialect = {
+  modules,
+  load: JSON.parse,
+  parse(text, sourceType) {
+    const comments = [];
+    return { tree: parse(text, sourceType, { onComment: comments, locations: true }), comments };
+  },
+};
+
 // For each UTF-16 offset of a text, its offset in UTF-8.
 export function byteOffsets(text) {
   const offsets = new Uint32Array(text.length + 1);

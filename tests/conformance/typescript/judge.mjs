@@ -8,7 +8,6 @@ const estree = require("@typescript-eslint/typescript-estree");
 
 export const here = path.dirname(fileURLToPath(import.meta.url));
 export const modules = path.join(process.env.IRHOST_CACHE, "typescript/node_modules");
-export const TYPESCRIPT = /\.[cm]?tsx?$/;
 
 // Fields that say nothing: they always have one value, or repeat another field.
 const CONSTANT = {
@@ -27,7 +26,7 @@ function adjustSpan(node, text) {
 }
 
 // A field that is false or empty is as good as none, since not every type has every such field.
-export function withoutEmptyFields(fields) {
+function withoutEmptyFields(fields) {
   for (const [key, value] of Object.entries(fields))
     if ((value === false && key !== "value") || (Array.isArray(value) && !value.length)) delete fields[key];
 }
@@ -41,7 +40,7 @@ function eachObject(root, visit) {
 }
 
 // The tree and the comments of a file.
-export function parse(text, filePath) {
+function parse(text, _, filePath) {
   const tree = estree.parse(text, { filePath, jsx: filePath.endsWith("x"), range: true, loc: true, comment: true, jsDocParsingMode: "none", suppressDeprecatedPropertyWarnings: true });
   const { comments } = tree;
   eachObject(tree, (node) => {
@@ -56,8 +55,10 @@ export function parse(text, filePath) {
 }
 
 // The tree of `--dump json`.
-export function load(json) {
+function load(json) {
   const tree = JSON.parse(json);
   eachObject(tree, (node) => node.fields && withoutEmptyFields(node.fields));
   return tree;
 }
+
+export const dialect = { modules, pattern: /\.[cm]?tsx?$/, parse, load };
