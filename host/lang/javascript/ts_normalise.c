@@ -50,8 +50,24 @@ static bool is_bound(const IrTree *tree, IrId id) {
             ir_kind(tree, ir_parent(tree, ir_parent(tree, id))) == JS_TSInferType);
 }
 
+/* Nor does tsc take a conditional type in the parameters of a function type that is a bound. */
+static bool is_in_bound(const IrTree *tree, IrId id) {
+    while (!is_bound(tree, id)) {
+        IrId outer = ir_parent(tree, id);
+        unsigned kind = ir_kind(tree, outer);
+        bool is_signature = (kind == JS_TSFunctionType || kind == JS_TSConstructorType) &&
+                            ir_node(tree, id)->field != JS_FIELD(TSFunctionType, returnType);
+        if (!is_signature && kind != JS_TSTypeAnnotation && kind != JS_TSTypeParameter &&
+            kind != JS_TSTypeParameterDeclaration &&
+            !(js_is(tree, outer, JS_PATTERN) && !ts_is_cast(tree, outer)))
+            return false;
+        id = outer;
+    }
+    return true;
+}
+
 static bool needs_parentheses(const IrTree *tree, IrId id) {
-    if (ir_kind(tree, id) == JS_TSConditionalType && is_bound(tree, id)) return true;
+    if (ir_kind(tree, id) == JS_TSConditionalType && is_in_bound(tree, id)) return true;
     /* As a return type, `infer A extends B` would take the `?` of a conditional type around it. */
     if (ir_kind(tree, id) == JS_TSInferType && JS_IS_AT(tree, id, TSTypeAnnotation, typeAnnotation))
         return precedence_of(tree, id) == FUNCTION &&
@@ -116,12 +132,12 @@ static void repair_arrow(IrTree *tree, IrId id) {
         (arrow->typeParameters || arrow->returnType || ir_first_child(tree, arrow->params) ||
          TS(Identifier, tree, arrow->params)->optional))
         ir_forget_text(tree, id);
-    if (arrow->typeParameters && ir_has(tree, arrow->typeParameters, IR_DIRTY) &&
-        ts_looks_like_tag(tree, ir_slots(tree, arrow->typeParameters)[0]) &&
-        !ir_has(tree, arrow->typeParameters, IR_EDITED)) {
-        IrText text = ir_span_text(tree, ir_node(tree, arrow->typeParameters)->span);
-        if (!memchr(text.data, ',', text.length)) ir_forget_text(tree, arrow->typeParameters);
-    }
+    IrId types = arrow->typeParameters;
+    if (!ir_has(tree, types, IR_DIRTY | IR_MOVED) ||
+        !ts_looks_like_tag(tree, ir_slots(tree, types)[0]))
+        return;
+    IrText text = ir_span_text(tree, ir_node(tree, types)->span);
+    if (!memchr(text.data, ',', text.length)) ir_forget_text(tree, types);
 }
 
 /* Declarations. */
@@ -162,6 +178,9 @@ static IrId repair_child(IrTree *tree, IrId id) {
         if (ir_has(tree, id, IR_EDITED) &&
             TS(PropertyDefinition, tree, ir_extra(tree, id)->origin)->declare)
             ir_forget_text(tree, id);
+        break;
+    case JS_TSDeclareFunction: /* with no `;`, it would take a block for its body */
+        if (ir_kind(tree, ir_next(tree, id)) == JS_BlockStatement) ir_forget_text(tree, id);
         break;
     case JS_TSTypeParameterDeclaration:
     case JS_TSTypeParameterInstantiation:

@@ -49,6 +49,7 @@ function parse(text, _, filePath) {
     adjustSpan(node, text);
     for (const key of ["range", "loc", ...(CONSTANT[node.type] ?? [])]) delete node[key];
     if (node.type === "TemplateElement") node.value.raw = node.value.raw.replace(/\r\n?/g, "\n");
+    if (node.type === "JSXText") node.value = node.value.replaceAll("\r\n", "\n");
     withoutEmptyFields(node);
   });
   return { tree, comments };

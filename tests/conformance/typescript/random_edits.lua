@@ -120,6 +120,7 @@ for _, mutation in ipairs(rules.mutations) do
     local is_structure = node:is "TSImportEqualsDeclaration"
       or node.importKind == "type"
       or node.name == "this"
+      or (node:is "MemberExpression" and node:find "PrivateIdentifier"())
       or node.name == "global"
     return not is_fixed(node) and not is_structure and mutation(node)
   end
