@@ -98,12 +98,15 @@ static bool only_wraps(const IrTree *tree, const IrPattern *pattern, IrId first)
 }
 
 /* Adds the dialect's reading to those that are matched, unless it is no more than a hole. */
-static void add_dialect_reading(IrTree *tree, IrPattern *pattern, IrReading reading) {
+static bool add_dialect_reading(IrTree *tree, IrPattern *pattern, IrReading reading,
+                                IrError *error) {
     IrHole hole;
-    if (pattern->reading_count && is_hole(tree, reading.first, &hole)) return;
+    if (pattern->reading_count && is_hole(tree, reading.first, &hole)) return true;
+    if (!find_holes(tree, pattern, reading.first, error)) return false;
     IrReading *place = &pattern->readings[pattern->matching_count++];
     memmove(place + 1, place, (++pattern->reading_count - pattern->matching_count) * sizeof *place);
     *place = reading;
+    return true;
 }
 
 static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, unsigned wanted,
@@ -119,7 +122,9 @@ static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, u
             if (failure.span.from > error->span.from || !error->span.from) *error = failure;
             ir_tree_backtrack(tree, mark);
         } else if (goal == language->dialect_goal) {
-            add_dialect_reading(tree, pattern, (IrReading){first, goal});
+            if (!add_dialect_reading(tree, pattern, (IrReading){first, goal}, error) &&
+                !pattern->reading_count)
+                return false;
         } else if (!only_wraps(tree, pattern, first) && pattern->reading_count < IR_READING_LIMIT) {
             bool right = true;
             IR_EACH (root, tree, first) right = right && find_holes(tree, pattern, root, error);

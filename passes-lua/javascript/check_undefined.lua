@@ -62,6 +62,22 @@ local function is_inside(node, owners)
   return false
 end
 
+local NAMES_TYPE = { TSTypeReference = true, TSClassImplements = true, TSInterfaceHeritage = true }
+
+--- TypeScript's own declarations have more types than a list could, and a namespace may have members
+--- in other files.
+---@param use ir.Node
+---@return boolean
+local function may_be_declared_elsewhere(use)
+  local outer = use.parent --[[@as ir.Node]]
+  while outer:is "TSQualifiedName" or (outer:is "MemberExpression" and not use:is "Expression") do
+    outer = outer.parent --[[@as ir.Node]]
+  end
+  return NAMES_TYPE[outer.type]
+    or use:ancestor "TSModuleBlock" ~= nil
+    or use:ancestor "TSEnumBody" ~= nil
+end
+
 return ir.pass {
   description = "reports names that nothing declares",
   language = "javascript",
@@ -74,6 +90,7 @@ return ir.pass {
       local is_exempt = parent.operator == "typeof"
         or parent:is "JSXClosingElement"
         or use:ancestor "WithStatement"
+        or (file.language == "typescript" and may_be_declared_elsewhere(use))
       if not is_exempt and not is_known(use, file) then
         hoisted = hoisted or block_functions(root)
         if not is_inside(use, hoisted[use.name]) then

@@ -69,6 +69,16 @@ local function note_uses(modules, file)
       )
     end,
   }
+  if file.language == "typescript" then
+    file.root:walk {
+      TSExternalModuleReference = function(node)
+        use(module_named(modules, file, node.expression), "*")
+      end,
+      TSImportType = function(node)
+        use(module_named(modules, file, node.argument.literal), "*")
+      end,
+    }
+  end
 end
 
 ---@param files ir.File[]

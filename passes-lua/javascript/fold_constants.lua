@@ -94,17 +94,24 @@ end
 ---@param kept ir.Node
 ---@return ir.Node?
 local function only(node, kept)
+  local value = kept
+  while values.CASTS[value.type] do
+    value = value.expression
+  end
+  while values.CASTS[node.parent.type] do
+    node = node.parent --[[@as ir.Node]]
+  end
   local place, operator = node:field(), node.parent.operator
-  local is_reference = kept:is "Identifier"
-    or kept:is "MemberExpression"
-    or kept:is "ChainExpression"
+  local is_reference = value:is "Identifier"
+    or value:is "MemberExpression"
+    or value:is "ChainExpression"
   if
     is_reference
     and (place == "callee" or place == "tag" or operator == "typeof" or operator == "delete")
   then
     return nil
   end
-  return not ((kept:is "Function" or kept:is "Class") and not kept.id) and kept or nil
+  return not ((value:is "Function" or value:is "Class") and not value.id) and kept or nil
 end
 
 local visitor = {}

@@ -75,6 +75,11 @@ local function is_unused(name, declaration)
       return false
     end
   end
+  for _, other in ipairs(binding.declarations) do
+    if other.parent.type:find "^TS" then -- an overload or a namespace, which needs the rest
+      return false
+    end
+  end
   -- In sloppy code a parameter is also an item of `arguments`.
   return not binding.pinned and binding.kind ~= "parameter" and binding.kind ~= "using"
 end

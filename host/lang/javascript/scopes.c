@@ -351,12 +351,11 @@ static void open_function(IrCollector *c, IrId id) {
 
 static void open_unit(IrCollector *c, IrId id) {
     if (js_is(c->tree, id, JS_FUNCTION)) open_function(c, id);
-    else
+    else if (ir_kind(c->tree, id) == JS_TSModuleBlock)
         schedule_children(c, id,
-                          open_inside(c, id,
-                                      ir_kind(c->tree, id) == JS_TSModuleBlock ? NAMESPACE
-                                      : c->scope                               ? FUNCTION
-                                                                               : PROGRAM));
+                          ir_scope_open(c, id, c->scope, NAMESPACE,
+                                        ts_scope_options(c->tree, ir_parent(c->tree, id))));
+    else schedule_children(c, id, open_inside(c, id, c->scope ? FUNCTION : PROGRAM));
 }
 
 /* Renaming. */

@@ -66,6 +66,8 @@ static inline IrId js_declaration_of(const IrTree *tree, IrId id) {
 
 /* IrScopeRules.visit, for the kinds that only TypeScript has. */
 bool ts_visit_names(IrCollector *c, IrId id, unsigned role);
+/* The options of the scope of a namespace or an enum. */
+unsigned ts_scope_options(const IrTree *tree, IrId declaration);
 /* Completes a declaration with its spaces and pins. False if it declares nothing. */
 bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name);
 /* Whether another statement exports a declaration of this name, as an overload does. If not,

@@ -33,7 +33,13 @@ static bool is_known_outside(const IrTree *tree, IrId name, unsigned kind) {
     if (ir_kind(tree, outer) == JS_ExportNamedDeclaration)
         return ir_kind(tree, ir_parent(tree, outer)) == JS_TSModuleBlock;
     if (kind < INTERFACE && ts_is_erased(tree, declaration)) return true;
-    return ir_kind(tree, outer) == JS_TSModuleBlock && ts_is_erased(tree, ir_parent(tree, outer));
+    while (ir_kind(tree, outer) == JS_TSModuleBlock ||
+           ir_kind(tree, outer) == JS_ExportNamedDeclaration) {
+        outer = ir_parent(tree, outer);
+        if (ts_is_erased(tree, outer)) return true;
+        if (ir_kind(tree, outer) == JS_TSModuleDeclaration) outer = ir_parent(tree, outer);
+    }
+    return false;
 }
 
 bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name) {
@@ -70,6 +76,21 @@ bool ts_is_exported_again(const IrTree *tree, IrId export, IrId name, bool *is_t
         if (each != export && inner != each) return !(*is_type = false);
     }
     return false;
+}
+
+/* Declarations that merge see each other's members, which may hide any name from further out. */
+unsigned ts_scope_options(const IrTree *tree, IrId declaration) {
+    IrId name = leftmost(tree, ir_slots(tree, declaration)[0]), list = ir_parent(tree, declaration);
+    if (ir_kind(tree, list) == JS_ExportNamedDeclaration) list = ir_parent(tree, list);
+    if (!list || ir_kind(tree, name) != JS_Identifier) return 0;
+    IR_EACH_CHILD (each, tree, list) {
+        IrId other =
+            ir_kind(tree, each) == JS_ExportNamedDeclaration ? ir_slots(tree, each)[0] : each;
+        if (other != declaration && ir_kind(tree, other) == ir_kind(tree, declaration) &&
+            declares(tree, other, JS(Identifier, tree, name)->name))
+            return IR_SCOPE_DYNAMIC;
+    }
+    return 0;
 }
 
 /* The children of `id` but `name`, in a scope of their own. */
@@ -157,7 +178,8 @@ bool ts_visit_names(IrCollector *c, IrId id, unsigned role) {
     case JS_TSParameterProperty: schedule(c, slots[0], role), schedule(c, slots[1], READ); break;
     case JS_TSEnumDeclaration:
         schedule(c, slots[0], ENUM_NAME);
-        ir_scope_schedule(c, slots[1], open_inside(c, id, ENUM), READ);
+        ir_scope_schedule(c, slots[1],
+                          ir_scope_open(c, id, c->scope, ENUM, ts_scope_options(tree, id)), READ);
         break;
     case JS_TSEnumMember: schedule(c, slots[0], ENUM_MEMBER), schedule(c, slots[1], READ); break;
     case JS_TSModuleDeclaration:

@@ -1,6 +1,7 @@
 --- Whether evaluating an expression may be noticed. Where that is not certain, it may: reading a
 --- property can run a getter, and `a + b` can call `valueOf`.
 
+local names = require "javascript.lib.names"
 local values = require "javascript.lib.values"
 
 local M = {}
@@ -40,6 +41,7 @@ local function comes_first(statement)
         or own.directive
         or own:is "FunctionDeclaration"
         or own:is "ImportDeclaration"
+        or names.is_hoisted(own)
       )
     then
       return false
@@ -86,6 +88,9 @@ local function level_of_name(node)
     return values.constant(node) ~= nil and NOTHING or THROWS
   elseif node:ancestor "WithStatement" then
     return ANYTHING
+  end
+  if (binding.declarations[1]:ancestor "Statement" or node).declare then -- it may not be there
+    return THROWS
   end
   local is_set = ALWAYS_SET[binding.kind] and node:scope().kind ~= "parameters"
   return (is_set or (binding.kind ~= "import" and M.follows_declaration(node, binding))) and NOTHING
@@ -138,6 +143,8 @@ function level_of(node)
     return NOTHING
   elseif kind == "Identifier" then
     return level_of_name(node)
+  elseif values.CASTS[kind] then
+    return level_of(node.expression)
   elseif kind == "ThisExpression" then -- before `super()`
     return node:ancestor "Class" and THROWS or NOTHING
   elseif operator == "typeof" and values.is_global(node.argument) then

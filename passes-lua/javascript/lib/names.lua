@@ -68,11 +68,16 @@ function M.scopes(root)
   return scopes
 end
 
+local ONLY_TYPES =
+  { TSInterfaceDeclaration = true, TSTypeAliasDeclaration = true, TSDeclareFunction = true }
+
 --- Whether a statement does nothing when it is reached, so that it does not matter if it is not.
 ---@param statement ir.Node
 ---@return boolean
 function M.is_hoisted(statement)
-  if statement.kind ~= "var" then
+  if ONLY_TYPES[statement.type] or statement.declare or statement.const then
+    return true
+  elseif statement.kind ~= "var" then
     return statement:is "FunctionDeclaration" or statement:is "EmptyStatement"
   end
   for _, declarator in ipairs(statement.declarations) do

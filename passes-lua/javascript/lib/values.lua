@@ -36,6 +36,15 @@ function M.is_truthy(value)
   )
 end
 
+--- TypeScript's expressions that only give a type to their `expression`.
+M.CASTS = {
+  TSAsExpression = true,
+  TSSatisfiesExpression = true,
+  TSTypeAssertion = true,
+  TSNonNullExpression = true,
+  TSInstantiationExpression = true,
+}
+
 --- The value of a literal, of `undefined`, `NaN` or `Infinity`, or of `-`, `!` or `void` on one of
 --- those; else nil.
 ---@param node ir.Node
@@ -142,6 +151,8 @@ function type_of(node, seen)
     return UNARY[node.operator] or numeric(type_of(node.argument, seen))
   elseif kind == "BinaryExpression" then
     return type_of_operation(node, seen)
+  elseif M.CASTS[kind] then
+    return type_of(node.expression, seen)
   elseif kind == "SequenceExpression" then
     return type_of(node.expressions[#node.expressions], seen)
   elseif kind == "AssignmentExpression" and node.operator == "=" then

@@ -1,7 +1,5 @@
 --- What statements declare, for typescript.strip-types.
 
-local ir = require "irhost"
-
 local M = {}
 
 local DECLARES_TYPE = { TSInterfaceDeclaration = true, TSTypeAliasDeclaration = true }
@@ -41,27 +39,6 @@ function M.is_module(root)
     found = found or statement:is "ModuleDeclaration" and not statement.type:find "^TS"
   end
   return found
-end
-
---- The names that a declaration or a pattern declares.
----@param node ir.Node
----@param names? ir.Node[] to add to
----@return ir.Node[]
-function M.names_in(node, names)
-  names = names or {}
-  local inner = node.id or node.left or node.argument or node.value
-  if node:is "Identifier" then
-    names[#names + 1] = node
-  elseif ir.kind_of(inner) == "node" then
-    M.names_in(inner, names)
-  else
-    for _, item in ipairs(node.declarations or node.properties or node.elements or {}) do
-      if ir.kind_of(item) == "node" then
-        M.names_in(item, names)
-      end
-    end
-  end
-  return names
 end
 
 return M

@@ -3,6 +3,8 @@
 --- asks whether those export a value, which is the same before and after they are stripped.
 
 local declarations = require "typescript.lib.declarations"
+local declared_by = require("javascript.lib.names").declared_by
+local imports = require "javascript.lib.imports"
 local ts = require("irhost").language "typescript"
 
 local M = {}
@@ -32,7 +34,7 @@ local function index(root)
     if statement:is "ExportDefaultDeclaration" then
       add("default", statement.declaration)
     elseif statement:is "ExportNamedDeclaration" and statement.declaration then
-      for _, name in ipairs(declarations.names_in(statement.declaration)) do
+      for _, name in ipairs(declared_by(statement.declaration)) do
         add(name.name, statement.declaration)
       end
     elseif statement.exportKind == "value" then
@@ -48,13 +50,15 @@ local function index(root)
 end
 
 ---@param path string
----@return string
-local function without_dots(path)
-  local count
-  repeat
-    path, count = path:gsub("/%./", "/"):gsub("%f[^/%z][^/]*[^/.]/%.%./", "", 1)
-  until count == 0
-  return path
+---@return boolean exists
+local function load_module(path)
+  local file <close> = modules[path] == nil and path:find "%.[cm]?tsx?$" and io.open(path, "rb")
+    or nil
+  if file then
+    local parsed, root = pcall(ts.parse, file:read "a", path)
+    modules[path] = parsed and index(root) or false
+  end
+  return modules[path] ~= nil
 end
 
 --- The TypeScript file that a relative import names, if there is one that can be read.
@@ -62,30 +66,10 @@ end
 ---@return ts.Module?
 local function module_at(source)
   local at = source:location()
-  if not (at and (source.value .. "/"):find "^%.%.?/") then
-    return nil
-  end
   local stem, letter = source.value:match "^(.*)%.([cm]?)jsx?$"
-  stem = (at.file:match "^.*/" or "") .. (stem or source.value)
-  for _, ending in ipairs {
-    "",
-    "." .. (letter or "") .. "ts",
-    ".tsx",
-    ".d.ts",
-    "/index.ts",
-    "/index.tsx",
-  } do
-    local path = without_dots(stem .. ending)
-    local file <close> = modules[path] == nil and path:find "%.[cm]?tsx?$" and io.open(path, "rb")
-      or nil
-    if file then
-      local parsed, root = pcall(ts.parse, file:read "a", path)
-      modules[path] = parsed and index(root) or false
-    end
-    if modules[path] ~= nil then
-      return modules[path] or nil
-    end
-  end
+  local endings = { "", "." .. (letter or "") .. "ts", ".tsx", ".d.ts", "/index.ts", "/index.tsx" }
+  local _, path = imports.resolve(at and at.file or "", stem or source.value, endings, load_module)
+  return path and modules[path] or nil
 end
 
 local is_type

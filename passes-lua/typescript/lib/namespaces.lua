@@ -3,6 +3,7 @@
 
 local declarations = require "typescript.lib.declarations"
 local enums = require "typescript.lib.enums"
+local declared_by = require("javascript.lib.names").declared_by
 local ts = require("irhost").language "typescript"
 
 local M = {}
@@ -65,7 +66,7 @@ function M.declare(root)
     for _, statement in ipairs(node.body and node.body.body or {}) do
       local inner = declarations.inner(statement)
       if inner:is "Declaration" and owner_of(inner) and not declarations.is_type(inner) then
-        for _, name in ipairs(declarations.names_in(inner)) do
+        for _, name in ipairs(declared_by(inner)) do
           members[name.name] = true
         end
       end
