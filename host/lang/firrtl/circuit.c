@@ -240,6 +240,7 @@ static IrAtom parse_annotations(FirParser *p) {
 static IrId parse_circuit(FirParser *p) {
     uint32_t start = fir_here(p);
     IrAtom version = parse_version(p);
+    if (p->base.model) p->reusable = fir_own_text(fir_tree(p), p->base.model);
     FirHeader header = fir_mid_line(p) ? (FirHeader){0} : fir_header(p);
     fir_expect_word(p, W_circuit);
     IrAtom main = fir_take_name(p, "the name of the circuit");

@@ -76,6 +76,13 @@ static inline bool fir_is_selection(const IrTree *tree, IrId id) {
     return ir_kind(tree, id) >= FIR_SubField && ir_kind(tree, id) <= FIR_SubAccess;
 }
 
+/* Whether a statement has indented lines under it. */
+static inline bool fir_has_lines(const IrTree *tree, IrId id) {
+    unsigned kind = ir_kind(tree, id);
+    return kind == FIR_DefMemory || kind == FIR_DefInstanceChoice ||
+           (kind >= FIR_Conditionally && kind <= FIR_Contract);
+}
+
 /* A version of the specification, as a number that compares. A file that names none has 0. */
 #define FIR_VERSION(major, minor) ((major)*1000U + (minor))
 
@@ -120,6 +127,8 @@ IrId fir_draft(IrTree *tree, IrId like, FirKind kind);
 /* The circuit that `id` lies in, or else the one that is being worked on; or 0. */
 IrId fir_circuit_of(const IrTree *tree, IrId id);
 unsigned fir_version_of(const IrTree *tree, IrId circuit);
+/* The source that was read in the version that a circuit has now; it may be none. */
+IrSpan fir_own_text(const IrTree *tree, IrId circuit);
 /* Has all that is new under `root` written as its circuit's version demands. */
 void fir_respell(IrTree *tree, IrId root);
 

@@ -95,11 +95,8 @@ static IrId only_statement(const IrTree *tree, IrId block) {
 }
 
 static bool fits_a_line(const IrTree *tree, IrId statement) {
-    FirKind kind = ir_kind(tree, statement);
     if (!statement || ir_extra(tree, statement)->comments) return false;
-    if (!ir_has(tree, statement, IR_DIRTY | IR_MOVED)) return true;
-    if (kind == FIR_DefMemory || kind == FIR_DefInstanceChoice) return false;
-    return kind < FIR_Conditionally || kind > FIR_Contract;
+    return !ir_has(tree, statement, IR_DIRTY | IR_MOVED) || !fir_has_lines(tree, statement);
 }
 
 /* Whether the source has the block, or the one that it replaces, on its header's line. */

@@ -30,6 +30,7 @@ typedef struct {
     FirCursor now;
     unsigned version; /* a snippet has 0, which allows every form */
     bool is_snippet, has_tabs;
+    IrSpan reusable; /* the source whose statements need not be parsed again */
 } FirParser;
 
 #define fir_fail(p, ...) ir_parser_fail(&(p)->base, __VA_ARGS__)

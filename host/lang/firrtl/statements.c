@@ -3,6 +3,10 @@
 
 static IrId parse_statement(FirParser *p, FirHeader header);
 
+static bool is_model(const IrTree *tree, IrId id) {
+    return ir_is_statement(tree, id) && ir_kind(tree, id) != FIR_Block;
+}
+
 IrId fir_parse_statements(FirParser *p, FirHeader header) {
     IrId first = 0;
     while (fir_in_block(p, header))
@@ -72,6 +76,7 @@ static IrId parse_when(FirParser *p, uint32_t start, FirHeader header) {
         start = fir_here(p);
         if (fir_accept_word(p, W_when)) {
             when->chained = IR_TRUE;
+            if (p->base.model) ir_parser_next_model(&p->base, is_model);
             IrId next = parse_branch(p, start, header);
             ir_node(tree, next)->parent = id;
             id = next;
@@ -237,8 +242,26 @@ static IrId parse_after_word(FirParser *p, FirWord word, uint32_t start, FirHead
     }
 }
 
+/* When the output is checked, a statement of one line that has the same text in the same version
+ * need not be parsed again, if what follows cannot continue it. That halves the cost of the check.
+ */
+static IrId reuse_statement(FirParser *p) {
+    IrTree *tree = fir_tree(p);
+    IrId model = ir_parser_next_model(&p->base, is_model);
+    uint32_t from = ir_node(tree, model)->span.from;
+    if (from < p->reusable.from || from >= p->reusable.to || fir_has_lines(tree, model)) return 0;
+    FirCursor before = p->now;
+    IrId id = ir_parser_reuse(&p->base, fir_here(p));
+    if (id) fir_advance(p, p->base.text + ir_node(tree, id)->span.to);
+    if (id && !fir_mid_line(p) && fir_starts_name(*p->now.at)) return id;
+    p->now = before;
+    return 0;
+}
+
 /* `header` is the line that the statement starts on. */
 static IrId parse_statement(FirParser *p, FirHeader header) {
+    IrId reused = p->base.model ? reuse_statement(p) : 0;
+    if (reused) return reused;
     FirCursor before = p->now;
     uint32_t start = fir_here(p);
     FirWord word = fir_take_word(p);

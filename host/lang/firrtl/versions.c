@@ -19,6 +19,12 @@ unsigned fir_version_of(const IrTree *tree, IrId circuit) {
     return version;
 }
 
+IrSpan fir_own_text(const IrTree *tree, IrId circuit) {
+    bool has_new_version = ir_extra(tree, circuit)->changed & 1U << FIR_FIELD(Circuit, version);
+    return has_new_version || ir_has(tree, circuit, IR_NEW) ? (IrSpan){0}
+                                                            : ir_node(tree, circuit)->span;
+}
+
 static void set_legacy(IrTree *tree, IrId id, unsigned field, bool legacy) {
     if (ir_slots(tree, id)[field] == legacy) return;
     ir_forget_text(tree, id);
@@ -71,8 +77,7 @@ void fir_respell(IrTree *tree, IrId root) {
     IrId circuit = fir_circuit_of(tree, root);
     if (!circuit) return;
     unsigned version = fir_version_of(tree, circuit);
-    IrSpan home = ir_node(tree, circuit)->span;
-    if (ir_extra(tree, circuit)->changed & 1U << FIR_FIELD(Circuit, version)) home = (IrSpan){0};
+    IrSpan home = fir_own_text(tree, circuit);
     for (IrId id = root; id;) {
         uint32_t from = ir_node(tree, id)->span.from;
         bool is_foreign = from < home.from || from >= home.to;
