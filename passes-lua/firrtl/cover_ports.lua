@@ -12,18 +12,11 @@ local fir = ir.language "firrtl"
 
 --- Some bits of a port: one point's, or all of an instance's.
 ---@class firrtl.CoveragePart
----@field value ir.Node
----@field width integer
+---@field name string that holds them
 ---@field point? firrtl.Point
 ---@field instance? ir.Node
 
 ---@alias firrtl.Coverage table<string, { width: integer, parts: firrtl.CoveragePart[] }>
-
----@param node ir.Node
----@return boolean
-local function can_drive_port(node)
-  return not node:ancestor "LayerBlock" and not node:ancestor "Contract"
-end
 
 --- The first part is the least significant. A balanced tree keeps the nesting shallow.
 ---@param parts firrtl.CoveragePart[]
@@ -32,7 +25,7 @@ end
 ---@return ir.Node
 local function joined(parts, first, last)
   if first == last then
-    return parts[first].value
+    return fir.Reference { name = parts[first].name }
   end
   local middle = (first + last) // 2
   return fir.DoPrim {
@@ -47,24 +40,52 @@ local function unsigned(width)
   return fir.UIntType { width = fir.IntWidth { width = width } }
 end
 
---- Returns a name for `value` that all of the module can see, and the statement that must stand where
---- the value can be read. Under a `when`, that drives a wire which is otherwise 0.
+---@param name string
+---@param value ir.Node
+---@return ir.Node
+local function connect(name, value)
+  return fir.Connect { loc = fir.Reference { name = name }, expr = value }
+end
+
+--- Adds a wire that is 0 unless something else drives it.
+---@param wires ir.Node[] to go at the start of the module
+---@param name string
+---@param width integer
+local function add_wire(wires, name, width)
+  wires[#wires + 1] = fir.DefWire { name = name, tpe = unsigned(width) }
+  wires[#wires + 1] = connect(name, fir.UIntLiteral { value = 0 })
+end
+
+--- A statement to go beside `neighbour`, which gives `value` a name that all of the module can see.
+---@param wires ir.Node[]
+---@param name string
 ---@param value ir.Node
 ---@param width integer
----@param block ir.Node where the value can be read
----@param wires ir.Node[] to go at the start of the module
----@return ir.Node reference
----@return ir.Node statement
-local function export(value, width, block, wires)
-  local name = block:scope():fresh "_cover"
-  if block.parent:is "Module" then
-    return fir.Reference { name = name }, fir.DefNode { name = name, value = value }
+---@param neighbour ir.Node
+---@return ir.Node
+local function export(wires, name, value, width, neighbour)
+  if neighbour.parent.parent:is "Module" then
+    return fir.DefNode { name = name, value = value }
   end
-  wires[#wires + 1] = fir.DefWire { name = name, tpe = unsigned(width) }
-  wires[#wires + 1] =
-    fir.Connect { loc = fir.Reference { name = name }, expr = fir.UIntLiteral { value = 0 } }
-  return fir.Reference { name = name },
-    fir.Connect { loc = fir.Reference { name = name }, expr = value }
+  add_wire(wires, name, width)
+  return connect(name, value)
+end
+
+--- Has `name` hold a bit for each side of a point.
+---@param wires ir.Node[]
+---@param name string
+---@param point firrtl.Point
+local function watch(wires, name, point)
+  if point.cond then
+    local both =
+      fir.DoPrim { op = "cat", args = { points.taken(point, 2), points.taken(point, 1) } }
+    points.place(point, 1, export(wires, name, both, 2, point.statement))
+    return
+  end
+  add_wire(wires, name, #point.sides)
+  for side = 1, #point.sides do
+    points.place(point, side, connect(name, fir.UIntLiteral { value = 1 << side - 1 }))
+  end
 end
 
 ---@param instance ir.Node
@@ -82,23 +103,21 @@ end
 ---@param done firrtl.Coverage
 ---@param port string
 local function instrument(module, graph, done, port)
-  local parts, wires, width = {}, {}, 0
+  local scope, parts, wires, width = module:scope(), {}, {}, 0
   for _, point in ipairs(points.of(module)) do
-    if can_drive_port(point.node) then
-      local value, statement =
-        export(points.hit(point), 1, point.block or point.statement.parent, wires)
-      points.place(point, statement)
-      parts[#parts + 1], width = { value = value, width = 1, point = point }, width + 1
+    if not point.is_confined then
+      local name = scope:fresh "_cover"
+      watch(wires, name, point)
+      parts[#parts + 1], width = { name = name, point = point }, width + #point.sides
     end
   end
   for _, instance in ipairs(graph.children[module.name]) do
     local inner = done[instance.module]
-    if inner and can_drive_port(instance) then
+    if inner and not instance:ancestor "LayerBlock" and not instance:ancestor "Contract" then
+      local name = scope:fresh "_cover"
       local field = fir.SubField { expr = fir.Reference { name = instance.name }, name = port }
-      local value, statement = export(field, inner.width, instance.parent, wires)
-      instance:insert_after(statement)
-      parts[#parts + 1], width =
-        { value = value, width = inner.width, instance = instance }, width + inner.width
+      instance:insert_after(export(wires, name, field, inner.width, instance))
+      parts[#parts + 1], width = { name = name, instance = instance }, width + inner.width
     end
   end
   if width == 0 then
@@ -109,9 +128,7 @@ local function instrument(module, graph, done, port)
   end
   module.ports:append(fir.Port { direction = fir.Output {}, name = port, tpe = unsigned(width) })
   module.body.stmts:insert(1, wires)
-  module.body.stmts:append(
-    fir.Connect { loc = fir.Reference { name = port }, expr = joined(parts, 1, #parts) }
-  )
+  module.body.stmts:append(connect(port, joined(parts, 1, #parts)))
   done[module.name] = { width = width, parts = parts }
 end
 
@@ -121,15 +138,16 @@ end
 ---@param path string
 local function describe(lines, done, module, path)
   for _, part in ipairs(done[module] and done[module].parts or {}) do
-    if part.point then
+    if part.instance then
+      describe(lines, done, part.instance.module, path .. "." .. part.instance.name)
+    end
+    for _, side in ipairs(part.point and part.point.sides or {}) do
       lines[#lines + 1] = ("%d\t%s\t%s\t%s\n"):format(
         #lines,
         path,
-        part.point.side,
-        points.info(part.point) or ""
+        side,
+        part.point.statement.info or ""
       )
-    else
-      describe(lines, done, part.instance.module, path .. "." .. part.instance.name)
     end
   end
 end
@@ -168,19 +186,16 @@ return ir.pass {
       sample "connect o, mux(c, a, c)\nwhen c :\n  connect o, a",
       sample [[
 output coverage : UInt<4>
-wire _cover_2 : UInt<1>
-connect _cover_2, UInt(0)
-wire _cover_3 : UInt<1>
-connect _cover_3, UInt(0)
-node _cover = c
-node _cover_1 = not(c)
+wire _cover_1 : UInt<2>
+connect _cover_1, UInt(0)
+node _cover = cat(not(c), c)
 connect o, mux(c, a, c)
 when c :
-  connect _cover_2, UInt<1>(1)
+  connect _cover_1, UInt(1)
   connect o, a
 else :
-  connect _cover_3, UInt<1>(1)
-connect coverage, cat(cat(_cover_3, _cover_2), cat(_cover_1, _cover))]],
+  connect _cover_1, UInt(2)
+connect coverage, cat(_cover_1, _cover)]],
     },
     { sample "connect o, a", sample "connect o, a" },
   },

@@ -69,18 +69,18 @@ local function instrument(module)
   end
   local scope, enable = module:scope(), find_enable(module)
   for _, point in ipairs(all) do
-    points.place(
-      point,
-      fir.Verification {
+    for side, message in ipairs(point.sides) do
+      local cover = fir.Verification {
         op = "cover",
         name = scope:fresh "cover",
         clk = clock:clone(),
-        pred = points.hit(point),
+        pred = points.taken(point, side),
         en = enable:clone(),
-        msg = point.side,
-        info = points.info(point),
+        msg = message,
+        info = point.statement.info,
       }
-    )
+      points.place(point, side, cover)
+    end
   end
 end
 

@@ -8,24 +8,18 @@ local literals = require "firrtl.lib.literals"
 local sample = require "firrtl.lib.sample"
 local fir = ir.language "firrtl"
 
-local evaluate, width_of = fir.evaluate, fir.width_of
+local evaluate, is_pure, width_of = fir.evaluate, fir.is_pure, fir.width_of
 local INTEGERS = { UIntType = true, SIntType = true }
 
---- Whether an expression may be dropped: an intrinsic may do more than give a value.
----@param expression ir.Node
----@return boolean
-local function is_pure(expression)
-  return expression:is "Reference" or expression:find "IntrinsicExpr"() == nil
-end
-
---- `kept`, with the type of the expression that it is to replace.
+--- `kept`, with the type of the expression that it is to replace. The address of a memory port must
+--- not become a name: see lib/literals.lua.
 ---@param whole ir.Node
 ---@param kept ir.Node
 ---@return ir.Node?
 local function widened(whole, kept)
   local width, kind = width_of(whole)
   local own_width, own_kind = width_of(kept)
-  if not width or not INTEGERS[kind] or own_kind ~= kind then
+  if not width or not INTEGERS[kind] or own_kind ~= kind or whole.parent:is "CDefMPort" then
     return nil
   elseif own_width == width then
     return kept

@@ -89,6 +89,7 @@
 ---@field output file*
 ---@field node_methods table<string, function>
 ---@field list_methods table<string, function>
+---@field firrtl table<string, function>
 ---@field [string] fun(...: any): ...
 local native = {}
 

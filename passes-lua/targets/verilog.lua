@@ -13,6 +13,7 @@ local fir = ir.language "firrtl"
 --- What the maps share within one module.
 ---@class firrtl.VerilogModule
 ---@field scope ir.Scope
+---@field has_async_reset boolean somewhere in the circuit
 ---@field lines string[] wires for the operations rendered so far
 ---@field drivers table<string, ir.Node> by sink, the last statement that drives it
 
@@ -160,15 +161,19 @@ end
 ---@param register ir.Node
 ---@param source ir.Node? of its next value
 ---@param render ir.Render
+---@param module firrtl.VerilogModule
 ---@return string
-local function update(register, source, render)
+local function update(register, source, render, module)
   local name, edges = verilog_name(register.name), "posedge " .. render(register.clock)
   local step = ("%s <= %s;"):format(name, source and operand(source, render).value or name)
   local reset = register.reset
   if reset and not (reset:is "Literal" and reset.value == 0) then
-    local signal = operand(reset, render).bits
-    edges = select(2, fir.width_of(reset)) == "AsyncResetType" and edges .. " or posedge " .. signal
-      or edges
+    local signal, _, kind = operand(reset, render).bits, fir.width_of(reset)
+    if kind == "AsyncResetType" then
+      edges = edges .. " or posedge " .. signal
+    elseif kind == "ResetType" and module.has_async_reset then
+      refuse(reset, "a ResetType in a circuit that has an AsyncReset: it might be either kind")
+    end
     step = ("if (%s) %s <= %s; else %s"):format(
       signal,
       name,
@@ -181,7 +186,7 @@ end
 
 function maps.DefRegister(register, render, module)
   table.insert(module.lines, declare("reg", register.name, register))
-  return module.drivers[register.name] and "" or update(register, nil, render)
+  return module.drivers[register.name] and "" or update(register, nil, render, module)
 end
 
 ---@type ir.MapFunction
@@ -197,7 +202,7 @@ local function drive(statement, render, module)
   elseif ground(sink) == 0 or module.drivers[path(sink)] ~= statement or not declaration then
     return ""
   elseif declaration:is "DefRegister" then
-    return update(declaration, source, render)
+    return update(declaration, source, render, module)
   elseif fir.flow_of(sink) == "source" then
     return source and refuse(statement, "a connection to what is only a source") or ""
   end
@@ -360,8 +365,10 @@ end
 
 -- Modules.
 
-function maps.Module(module, render)
-  local state, ports = { scope = module:scope(), lines = {}, drivers = {} }, {}
+function maps.Module(module, render, circuit)
+  local state, ports =
+    { scope = module:scope(), lines = {}, drivers = {}, has_async_reset = circuit.has_async_reset },
+    {}
   for _, port in ipairs(module.ports) do
     local width = ground(port)
     ports[#ports + 1] = width > 0
@@ -390,8 +397,11 @@ end
 
 function maps.Circuit(circuit, render)
   local modules = {}
+  local shared = {
+    has_async_reset = (circuit:find "AsyncResetType"() or circuit:find "asAsyncReset($_)"()) ~= nil,
+  }
   for _, module in ipairs(circuit.modules) do
-    modules[#modules + 1] = not module:is "ExtModule" and render(module) or nil
+    modules[#modules + 1] = not module:is "ExtModule" and render(module, nil, shared) or nil
   end
   return table.concat(modules, "\n\n")
 end

@@ -108,3 +108,24 @@ for _, row in ipairs {
     end, row[2])
   end)
 end
+
+t.case("a hole is in upper case", function()
+  t.fails(function()
+    fir.stmt "$body"
+  end, "a $NAME in upper case")
+end)
+
+t.case("a file that is cut short or lacks a byte is read or refused, and then has types", function()
+  local text, read = t.read(t.root .. "/tests/firrtl/modern.fir"), 0
+  for at = 1, #text, 3 do
+    for _, damaged in ipairs { text:sub(1, at), text:sub(1, at - 1) .. text:sub(at + 1) } do
+      local parsed, result = pcall(fir.parse, damaged)
+      assert(parsed or result:find "%(text%):%d+:%d+: ", result)
+      for node in parsed and result:find "Node" or function() end do
+        assert(fir.type_of(node):is "Type")
+        read = read + 1
+      end
+    end
+  end
+  assert(read > 0)
+end)

@@ -26,17 +26,14 @@ static const char *const binding_kinds[] = {"",         "port",   "wire",  "regi
                                             "instance", "memory", "mport", "object",   "domain",
                                             "command",  "module", "type"};
 
+/* clang-format off */
 #define COMPONENTS(X) \
-    X(Port, PORT) \
-    X(DefWire, WIRE) \
-    X(DefRegister, REGISTER) \
-    X(DefNode, NODE) \
-    X(MatchCase, NODE) \
-    X(ContractResult, NODE) \
-    X(DefInstance, INSTANCE) X(DefInstanceChoice, INSTANCE) X(DefMemory, MEMORY) \
-        X(CDefMemory, MEMORY) X(CDefMPort, MEMORY_PORT) X(DefObject, OBJECT) X(DefDomain, DOMAIN) \
-            X(Stop, COMMAND) X(Print, COMMAND) X(Fprint, COMMAND) X(Flush, COMMAND) \
-                X(Verification, COMMAND)
+    X(Port, PORT) X(DefWire, WIRE) X(DefRegister, REGISTER) X(DefNode, NODE) X(MatchCase, NODE) \
+    X(ContractResult, NODE) X(DefInstance, INSTANCE) X(DefInstanceChoice, INSTANCE) \
+    X(DefMemory, MEMORY) X(CDefMemory, MEMORY) X(CDefMPort, MEMORY_PORT) X(DefObject, OBJECT) \
+    X(DefDomain, DOMAIN) X(Stop, COMMAND) X(Print, COMMAND) X(Fprint, COMMAND) X(Flush, COMMAND) \
+    X(Verification, COMMAND)
+/* clang-format on */
 #define AS_KIND(type, kind) [FIR_##type] = (kind),
 #define AS_VISITED(type, kind) [FIR_##type] = true,
 

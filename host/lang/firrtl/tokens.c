@@ -92,9 +92,20 @@ static IrAtom take_text(FirParser *p, const char *end) {
     return fir_text_from(p, start);
 }
 
+/* The end of the `$NAME` or `$$$NAME` that is next. */
+static const char *hole_end(FirParser *p) {
+    size_t sigil = strspn(p->now.at, "$");
+    const char *name = p->now.at + sigil, *end = ir_scan_name(name, '$');
+    bool is_upper =
+        name + strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == end && !ir_is_digit(*name);
+    if (!is_upper || !(sigil == 3 || (sigil == 1 && end > name)))
+        fir_expected(p, "a $NAME in upper case");
+    return end;
+}
+
 IrAtom fir_take_odd_name(FirParser *p, const char *what) {
     const char *at = p->now.at;
-    if (fir_at_hole(p)) return take_text(p, ir_scan_name(at, '$'));
+    if (fir_at_hole(p)) return take_text(p, hole_end(p));
     if (*at != '`') fir_expected(p, what);
     const char *end = ir_scan_name(at + 1, '$');
     fir_advance(p, ended(p, *end == '`' && end > at + 1 ? end + 1 : NULL, "name in backticks"));
@@ -132,7 +143,9 @@ IrAtom fir_take_integer(FirParser *p) {
     if (*at == '"') {
         fir_refuse_since(p, FIR_VERSION(3, 0), fir_here(p), "an integer in quotes");
         end = ended(p, fir_string_end(at), "string");
-    } else if (fir_at_integer(p) || fir_at_hole(p)) {
+    } else if (fir_at_hole(p)) {
+        end = hole_end(p);
+    } else if (fir_at_integer(p)) {
         end = ir_scan_name(at + 1, '$');
     } else {
         fir_expected(p, "an integer");

@@ -43,6 +43,13 @@ function functions.annotated(circuit, json)
   return set
 end
 
+--- Whether an expression may be dropped or repeated: an intrinsic may do more than give a value.
+---@param expression ir.Node
+---@return boolean
+function functions.is_pure(expression)
+  return expression:is "Reference" or expression:find "IntrinsicExpr"() == nil
+end
+
 ---@param circuit ir.Node
 ---@return firrtl.InstanceGraph
 function functions.instance_graph(circuit)

@@ -1,17 +1,18 @@
---- What the coverage passes count: each side of each `when` and of each mux.
+--- What the coverage passes count: the sides of each `when` and of each mux.
 
 local fir = require("irhost").language "firrtl"
 
 local M = {}
 
---- A branch has `block`. A side of a mux has `statement`, `cond` and `value`.
+--- A `when` has `blocks`, and a mux `cond`.
 ---@class firrtl.Point
----@field node ir.Node the `when` or the mux
----@field side "when"|"else"|"mux true"|"mux false"
----@field block? ir.Node
----@field statement? ir.Node that holds the mux
+---@field statement ir.Node the `when`, or the statement that holds the mux
+---@field sides string[] their names
+---@field blocks? ir.Node[] one for each side
 ---@field cond? ir.Node
----@field value? boolean that `cond` has
+---@field is_confined boolean it is in a layer or a contract, and cannot drive what is outside
+
+local WHEN, WHEN_ONLY, MUX = { "when", "else" }, { "when" }, { "mux true", "mux false" }
 
 --- An earlier pass may have left a body out, or made it one statement.
 ---@param owner ir.Node
@@ -33,62 +34,65 @@ local function is_else_when(block)
 end
 
 --- The points of a module, in order. An `else when` is left to the `when` in it. A mux is left out
---- if a literal selects it, or if it is in a register's declaration, where it may name that register.
+--- if a literal or an intrinsic selects it, or if it is in a register's declaration, where it may
+--- name that register.
 ---@param module ir.Node
 ---@return firrtl.Point[]
 function M.of(module)
-  local points = {}
+  local points, confinement = {}, 0
+  local confining = {
+    enter = function()
+      confinement = confinement + 1
+    end,
+    leave = function()
+      confinement = confinement - 1
+    end,
+  }
   module:walk {
+    LayerBlock = confining,
+    Contract = confining,
     Conditionally = {
       enter = function(when)
-        points[#points + 1] = { node = when, side = "when", block = block_in(when, "conseq") }
-        local alt = block_in(when, "alt")
-        if not is_else_when(alt) then
-          points[#points + 1] = { node = when, side = "else", block = alt }
-        end
+        local blocks = { block_in(when, "conseq"), block_in(when, "alt") }
+        local sides = is_else_when(blocks[2]) and WHEN_ONLY or WHEN
+        points[#points + 1] =
+          { statement = when, sides = sides, blocks = blocks, is_confined = confinement > 0 }
       end,
     },
     Mux = function(mux)
-      local cond, statement = mux.cond, mux:ancestor "Statement"
-      if statement and not cond:is "Literal" and not statement:is "DefRegister" then
+      local cond, statement = mux.cond, mux:ancestor "Statement" --[[@as ir.Node]]
+      if not cond:is "Literal" and not statement:is "DefRegister" and fir.is_pure(cond) then
         points[#points + 1] =
-          { node = mux, side = "mux true", statement = statement, cond = cond, value = true }
-        points[#points + 1] =
-          { node = mux, side = "mux false", statement = statement, cond = cond, value = false }
+          { statement = statement, sides = MUX, cond = cond, is_confined = confinement > 0 }
       end
     end,
   }
   return points
 end
 
---- Puts statements where they run just when the point's place is reached.
+--- Puts a statement where it runs just when a side of a `when` is taken, or when a mux is reached.
 ---@param point firrtl.Point
+---@param side integer
 ---@param statement ir.Node
-function M.place(point, statement)
-  if point.block then
-    point.block.stmts:insert(1, statement)
+function M.place(point, side, statement)
+  if point.blocks then
+    point.blocks[side].stmts:insert(1, statement)
   else
     point.statement:insert_before(statement)
   end
 end
 
---- A new one-bit expression that is 1 there when the point is hit.
+--- An expression of one bit that is 1 in that place if the side is taken.
 ---@param point firrtl.Point
+---@param side integer
 ---@return ir.Node
-function M.hit(point)
-  if point.block then
+function M.taken(point, side)
+  local cond = point.cond
+  if not cond then
     return fir.expr "UInt<1>(1)"
   end
-  local bit = fir.width_of(point.cond) == 1 and point.cond
-    or fir.DoPrim { op = "orr", args = { point.cond } }
-  return point.value and bit or fir.DoPrim { op = "not", args = { bit } }
-end
-
---- Where the point comes from: its statement's info, or else nothing.
----@param point firrtl.Point
----@return string?
-function M.info(point)
-  return (point.statement or point.node).info
+  local bit = fir.width_of(cond) == 1 and cond or fir.DoPrim { op = "orr", args = { cond } }
+  return side == 1 and bit or fir.DoPrim { op = "not", args = { bit } }
 end
 
 return M
