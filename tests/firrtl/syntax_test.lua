@@ -85,6 +85,7 @@ end)
 
 for _, row in ipairs {
   { sample "node n = add(a, a", "8:22: expected ')' to close '(' on line 8, found the end of the" },
+  { sample "wire\u{A0}w : UInt", "unexpected character U+00A0" },
   { sample "node n = add(a a)", "expected ','" },
   { sample "node n = plus(a, a)", "expected an operation before '(', found 'plus'" },
   { sample "conect o, a", "8:5: expected a statement, found 'conect'" },

@@ -171,7 +171,7 @@ FirType fir_type_around(FirTyper *t, IrId like, FirKind kind, FirType inner, IrA
     return fir_read_type(t, build_around(t->tree, kind, node, size));
 }
 
-/* The specification's bundle for a port. An address has at least one bit, as in both compilers. */
+/* The specification's bundle for a port. An address has at least one bit. */
 static IrId build_memory_port(FirTyper *t, IrId memory, FirWord kind) {
     static const char *const names[][3] = {
         {"data", NULL, NULL}, {NULL, "data", "mask"}, {"rdata", "wdata", "wmask"}};
@@ -181,7 +181,7 @@ static IrId build_memory_port(FirTyper *t, IrId memory, FirWord kind) {
     for (int64_t last = fir_count(tree, FIR(DefMemory, tree, memory)->depth) - 1; last > 1;
          last /= 2)
         address.width++;
-    const char *const *own = names[kind - W_reader];
+    const char *const *own = names[kind == W_reader ? 0 : kind == W_writer ? 1 : 2];
     const struct {
         const char *name;
         FirType type;

@@ -1,4 +1,5 @@
 /* White space, tokens, and the errors about them. */
+#include "base/unicode.h"
 #include "lang/firrtl/parser.h"
 
 #include <stdio.h>
@@ -50,12 +51,17 @@ bool fir_in_block(FirParser *p, FirHeader header) {
 
 /* Errors. */
 
-/* The next token; or the end of this line, if the next starts another. */
-static IrSpan found_token(const FirParser *p, bool at_line_end) {
+/* The next token; or the end of this line, if the next starts another. A character past ASCII may
+ * look like a space, so it is named instead. */
+static IrSpan found_token(FirParser *p, bool at_line_end) {
     const char *at = p->now.at, *end = at;
     if (at_line_end && !fir_mid_line(p) && p->now.last_end > p->base.text + p->base.source->start) {
         end = ir_scan_to(p->now.last_end, 0, 0);
         return span_of(p, end, end);
+    }
+    if (*at & 0x80) {
+        int32_t c = ir_utf8_next(&end, p->base.text + p->base.source->span.to);
+        if (c > 0) fir_fail(p, span_of(p, at, end), "unexpected character U+%04X", (unsigned)c);
     }
     while (ir_is_word(*end)) end++;
     return span_of(p, at, end + (end == at && *at));

@@ -23,14 +23,16 @@ TRANSFORMS = [
 
 
 def run(*words, folder):
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        words, cwd=folder, capture_output=True, text=True, timeout=120, check=False
+    )
     if done.returncode:
         sys.exit(f"{' '.join(map(str, words))} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return done.stdout
 
 
 def ports_of(verilog, name):
-    header = re.search(rf"^module {name} \((.*?)\);", verilog, re.M | re.S)[1]
+    header = re.search(rf"^module {name} \((.*?)\);", verilog, re.MULTILINE | re.DOTALL)[1]
     return [
         (direction, int(high or 0) + 1, port)
         for direction, high, port in re.findall(r"(input|output) (?:\[(\d+):0\] )?(\w+)", header)
@@ -94,7 +96,7 @@ def judge(name, passes, folder):
         line += f"; {hit.count('1')} of {len(hit)} bits hit"
         right &= hit.count("1") > len(hit) / 2
     if "cover-statements" in passes:
-        fired = len(set(re.findall(r"^cover .*", printed, re.M)))
+        fired = len(set(re.findall(r"^cover .*", printed, re.MULTILINE)))
         line += f"; {fired} covers fired"
         right &= fired > 0
     return line, right
