@@ -88,7 +88,7 @@ def main():
             ("visit", COUNT),
             ("fold", [IRHOST, "--pass", "firrtl.fold-constants"]),
         ):
-            one, ten = measure([*command, design], [*command, large], runs=1)
+            one, ten = measure([*command, design], [*command, large], runs=3)
             for what, unit, field in ("time", "s", "cpu"), ("memory", "MB", "megabytes"):
                 a, b = getattr(one, field), getattr(ten, field)
                 detail = f"{b:.1f} {unit} against {a:.1f} {unit}"
