@@ -75,6 +75,16 @@ static int flow(lua_State *L) {
     return 3;
 }
 
+/* node:unreachable() */
+static int find_unreachable(lua_State *L) {
+    LhHost *host = lh_host(L);
+    host->items.count = 0;
+    lh_check(L, ir_flow_unreachable(host->tree, lh_node(L, 1), &host->items, &host->error));
+    lh_push_nodes(L, IR_ITEMS_OF(&host->items));
+    return 1;
+}
+
 void lh_open_flow(lua_State *L) {
+    lh_add_methods(L, LH_NODE_METHODS, (const luaL_Reg[]){{"unreachable", find_unreachable}, {0}});
     luaL_setfuncs(L, (const luaL_Reg[]){{"flow_unit", flow_unit}, {"flow", flow}, {0}}, 0);
 }

@@ -8,7 +8,7 @@ typedef enum {
     FIELD, /* `detail` is its index */
     TYPE,
     PARENT,
-    METHOD,   /* `detail` is a reference to it */
+    METHOD,   /* or another constant; `detail` is a reference to it */
     PROPERTY, /* a reference to a table with `get` and perhaps `set` */
     RECORD,   /* a group of fields */
     OPEN,     /* a field that the schema does not declare */
@@ -112,6 +112,11 @@ __attribute__((noinline)) static LhName resolve(lua_State *L, IrId id, int key) 
     else refuse_name(L, id, text.data);
     if (added == LUA_TNIL) lua_pop(L, 1);
     else name.detail = keep(L);
+    /* Pushing a kept string is cheaper than having Lua intern it again. */
+    if (name.meaning == TYPE && !(type->options & IR_NAMED)) {
+        lua_pushstring(L, type->name);
+        name.meaning = METHOD, name.detail = keep(L);
+    }
     remember(L, key, name);
     return name;
 }

@@ -304,7 +304,7 @@ static void free_scopes(void *data) {
     IrScopes *s = data;
     for (uint32_t i = 0; i < s->units.count; i++) ir_vec_free(&s->units.items[i].children);
     void *arrays[] = {s->scopes.items,  s->bindings.items, s->uses.items,
-                      s->units.items,   s->entries.items,  s->is_taken.items,
+                      s->units.items,   s->entries.items,  s->names.items,
                       s->pending.items, s->stale.items,    s->altered.items};
     IrMap *maps[] = {&s->scope_at,    &s->binding_at,     &s->unit_at,
                      &s->next_suffix, &s->passes_through, &s->altered_in};

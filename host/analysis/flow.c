@@ -260,3 +260,27 @@ IrId ir_flow_unit(const IrTree *tree, IrId node, IrError *error) {
         node = ir_parent(tree, node);
     return node;
 }
+
+static void add_unreachable(IrTree *tree, IrId unit, IrIds *out) {
+    IrFlow flow;
+    IrMap is_dead = {0};
+    ir_flow_build(tree, unit, &flow);
+    for (uint32_t i = 0; i < flow.starts.count; i++) {
+        IrFlowStart start = flow.starts.items[i];
+        if (flow.blocks.items[start.block].is_reachable) continue;
+        IrId outer = ir_parent(tree, start.node);
+        while (outer && !ir_is_statement(tree, outer)) outer = ir_parent(tree, outer);
+        if (!outer || !ir_map_get(&is_dead, outer)) ir_vec_push(out, start.node);
+        ir_map_set(&is_dead, start.node, 1);
+    }
+    ir_map_free(&is_dead);
+    ir_flow_free(&flow);
+}
+
+bool ir_flow_unreachable(IrTree *tree, IrId root, IrIds *out, IrError *error) {
+    if (!ir_flow_unit(tree, root, error)) return false;
+    const IrFlowRules *rules = ir_language_of(tree, root)->flow;
+    for (IrId id = root; id; id = ir_following(tree, root, id, true))
+        if (id == root || rules->is_unit(tree, id)) add_unreachable(tree, id, out);
+    return true;
+}

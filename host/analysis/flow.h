@@ -40,6 +40,10 @@ IrId ir_flow_unit(const IrTree *tree, IrId node, IrError *error);
 void ir_flow_build(IrTree *tree, IrId unit, IrFlow *flow);
 void ir_flow_free(IrFlow *flow);
 
+/* Appends the statements under `root` that no path reaches, less those inside others of them, one
+ * function after another. */
+bool ir_flow_unreachable(IrTree *tree, IrId root, IrIds *out, IrError *error);
+
 /* Writes the graph of each function under `root` for Graphviz. */
 bool ir_flow_dump(IrTree *tree, IrId root, IrBuffer *out, IrError *error);
 

@@ -203,7 +203,7 @@ IrAtom ir_scopes_fresh(IrScopes *s, IrText prefix, IrError *error) {
         if (suffix) ir_buffer_format(&text, "_%u", suffix);
         IrAtom candidate = ir_string(s->tree, ir_buffer_view(&text));
         ir_map_set(&s->next_suffix, base, suffix + 1);
-        if (candidate < s->is_taken.count && s->is_taken.items[candidate]) continue;
+        if (candidate < s->names.count && s->names.items[candidate].is_taken) continue;
         if (!s->rules->check_name || s->rules->check_name(s->tree, s->schema, 0, candidate, error))
             ir_take_name(s, name = candidate);
         else if (suffix) break;

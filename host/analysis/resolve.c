@@ -4,10 +4,21 @@
 
 static inline uint64_t filter_bit(IrAtom name) { return (uint64_t)1 << name % 64; }
 
-IrBindingId ir_binding_in(const IrScopes *s, IrScopeId scope, IrAtom name) {
-    return s->scopes.items[scope].filter & filter_bit(name)
-               ? ir_map_get(&s->binding_at, ir_pair(scope, name))
-               : 0;
+/* A small scope is searched. A large one's names are in `names`, or else in `binding_at`, whose
+ * lookups miss the cache. */
+enum { SMALL_SCOPE = 8 };
+
+IrBindingId ir_binding_in(const IrScopes *s, IrScopeId id, IrAtom name) {
+    const IrScope *scope = &s->scopes.items[id];
+    if (!(scope->filter & filter_bit(name)) || name >= s->names.count) return 0;
+    if (scope->binding_count <= SMALL_SCOPE) {
+        IrBindingId each = scope->first_binding;
+        while (each && s->bindings.items[each].name != name) each = s->bindings.items[each].next;
+        return each;
+    }
+    const IrName *known = &s->names.items[name];
+    if (known->scope == id) return known->binding;
+    return known->is_in_map ? ir_map_get(&s->binding_at, ir_pair(id, name)) : 0;
 }
 
 IrBindingId ir_resolve(const IrScopes *s, IrScopeId id, IrAtom name, unsigned spaces) {
@@ -24,27 +35,41 @@ IrBindingId ir_resolve(const IrScopes *s, IrScopeId id, IrAtom name, unsigned sp
 }
 
 void ir_take_name(IrScopes *s, IrAtom name) {
-    while (s->is_taken.count <= name) ir_vec_push(&s->is_taken, false);
-    s->is_taken.items[name] = true;
+    while (s->names.count <= name) ir_vec_push(&s->names, (IrName){0});
+    s->names.items[name].is_taken = true;
+}
+
+static void index_name(IrScopes *s, IrScopeId scope, IrAtom name, IrBindingId id) {
+    IrName *known = &s->names.items[name];
+    if (!name || s->scopes.items[scope].binding_count <= SMALL_SCOPE) return;
+    if (!known->scope || known->scope == scope) {
+        known->scope = scope, known->binding = id;
+    } else {
+        known->is_in_map = true;
+        ir_map_set(&s->binding_at, ir_pair(scope, name), id);
+    }
 }
 
 void ir_name_binding(IrScopes *s, IrBindingId id, IrAtom name) {
     IrBinding *binding = &s->bindings.items[id];
-    if (binding->name) ir_map_set(&s->binding_at, ir_pair(binding->scope, binding->name), 0);
-    binding->name = name;
-    s->scopes.items[binding->scope].filter |= filter_bit(name);
-    ir_map_set(&s->binding_at, ir_pair(binding->scope, name), id);
+    /* A binding of that name that nothing declares or uses any more gives way. */
+    if (binding->name) s->bindings.items[ir_binding_in(s, binding->scope, name)].name = IR_ABSENT;
     ir_take_name(s, name);
+    index_name(s, binding->scope, binding->name, 0);
+    index_name(s, binding->scope, binding->name = name, id);
+    s->scopes.items[binding->scope].filter |= filter_bit(name);
 }
 
 static IrBindingId binding_for(IrScopes *s, IrScopeId scope, IrAtom name) {
     IrBindingId id = ir_binding_in(s, scope, name);
     if (id) return id;
-    ir_vec_push(
-        &s->bindings,
-        (IrBinding){.scope = scope, .next = s->scopes.items[scope].first_binding, .version = 1});
-    id = s->scopes.items[scope].first_binding = s->bindings.count - 1;
-    ir_name_binding(s, id, name);
+    IrScope *owner = &s->scopes.items[scope];
+    ir_vec_push(&s->bindings,
+                (IrBinding){.scope = scope, .next = owner->first_binding, .version = 1});
+    if (owner->binding_count++ == SMALL_SCOPE)
+        for (IrBindingId each = owner->first_binding; each; each = s->bindings.items[each].next)
+            index_name(s, scope, s->bindings.items[each].name, each);
+    ir_name_binding(s, id = owner->first_binding = s->bindings.count - 1, name);
     return id;
 }
 

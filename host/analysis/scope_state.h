@@ -28,6 +28,13 @@ typedef struct {
     unsigned role;
 } IrPending;
 
+typedef struct {
+    IrScopeId scope; /* the first large one that had this name */
+    IrBindingId binding;
+    bool is_in_map; /* others have it too */
+    bool is_taken;  /* it is a name in the tree, or was given as a fresh one */
+} IrName;
+
 /* A binding's declarations before the unit was read. */
 typedef struct {
     IrBindingId binding;
@@ -47,7 +54,7 @@ struct IrScopes {
     IrMap scope_at, binding_at, unit_at;
     /* For each node that was read: its scope, or with IR_IS_USE its use. See ir_entry(). */
     IR_VEC(uint32_t) entries;
-    IR_VEC(uint8_t) is_taken; /* by atom: whether it is, or was given as, a name */
+    IR_VEC(IrName) names; /* by atom */
     IrMap next_suffix;
     /* (binding, scope) -> the binding's version when one of its uses was found in that scope. */
     IrMap passes_through;

@@ -12,7 +12,7 @@ typedef struct {
     IrId node;
     IrScopeId parent, outermost;
     IrBindingId first_binding; /* of a chain that holds names with no declaration too */
-    uint32_t unit;
+    uint32_t binding_count, unit;
     uint8_t kind, options;
     bool has_moved;  /* since its unit was last read */
     uint64_t filter; /* a bit for each name that it may have */

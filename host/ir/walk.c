@@ -1,7 +1,7 @@
 /* Entering a node puts all its children on a stack, so edits cannot make the walk lose its way.
  * After each stop it reads the tree's new changes: what was added is searched for old nodes that
  * have not been met, and from then on a node must prove that it is attached by climbing to an open
- * one, which is nearly always its parent. */
+ * one, which is never far. */
 #include "ir/walk.h"
 
 #include "ir/edit.h"
@@ -39,6 +39,10 @@ static inline uint64_t mark_bit(IrId id, uint64_t mark) {
 static inline bool is_marked(IrWalk *walk, IrId id, unsigned mark) {
     return *mark_word(walk, id) & mark_bit(id, mark);
 }
+
+/* Of the nodes that nobody wants, only these, one in sixteen, are marked and opened. That is enough
+ * to keep climbs short, and to keep a moved subtree from being searched again. */
+static inline bool is_landmark(IrId id) { return !(id * 0x9E3779B1U >> 28); }
 
 static bool is_root(const IrWalk *walk, IrId id) {
     for (uint32_t i = 0; i < walk->roots.count; i++)
@@ -137,6 +141,10 @@ bool ir_walk_next(IrWalk *walk, IrStep *step) {
         if (step->moment == IR_LEAVE) {
             if (walk->path.count && ir_vec_last(&walk->path) == id) close_last(walk);
             if ((wanted & IR_LEAVE) && is_attached(walk, id)) return true;
+            continue;
+        }
+        if (!wanted && !is_landmark(id)) {
+            push_children(walk, id, ir_type(tree, id));
             continue;
         }
         if (!is_attached(walk, id)) continue;

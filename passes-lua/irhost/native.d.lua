@@ -72,6 +72,7 @@
 ---@field binding fun(self: ir.Node): ir.Binding?
 ---@field access fun(self: ir.Node): boolean, boolean, boolean whether a name is read, written, declared
 ---@field cfg fun(self: ir.Node): ir.Cfg
+---@field unreachable fun(self: ir.Node): ir.Node[]
 ---@field precedes fun(self: ir.Node, other: ir.Node): boolean
 ---@field replace fun(self: ir.Node, items: ir.Items): any
 ---@field remove fun(self: ir.Node)

@@ -10,7 +10,7 @@ return ir.pass {
   phase = "check",
   run = function(root)
     local last
-    for _, statement in ipairs(names.unreachable(root)) do
+    for _, statement in ipairs(root:unreachable()) do
       if not names.is_hoisted(statement) and not statement:is "ImportDeclaration" then
         if not last or statement:prev() ~= last then
           statement:warn "this code cannot be reached"

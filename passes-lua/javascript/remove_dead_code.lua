@@ -90,7 +90,7 @@ end
 ---@return { node: ir.Node, items: ir.Node[] }[]
 local function plan(root)
   local steps, dead = {}, {}
-  for _, statement in ipairs(names.unreachable(root)) do
+  for _, statement in ipairs(root:unreachable()) do
     dead[statement] = residue(statement)
   end
 

@@ -32,7 +32,7 @@ static bool is_body(const IrTree *tree, IrId id) {
     return ir_kind(tree, id) == JS_BlockStatement && js_is(tree, ir_parent(tree, id), JS_FUNCTION);
 }
 
-/* Skipping the bodies that are unchanged makes the check of a large file five times as fast. */
+/* Skipping unchanged bodies spares the check of the output most of a large file. */
 static IrId parse_or_reuse_body(JsParser *p) {
     IrTree *tree = js_tree(p);
     unsigned context =

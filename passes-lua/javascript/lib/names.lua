@@ -1,4 +1,4 @@
---- The names that declarations make, and where control can get to.
+--- The names that declarations make, and their scopes.
 
 local M = {}
 
@@ -86,26 +86,6 @@ function M.is_hoisted(statement)
     end
   end
   return true
-end
-
---- The statements under `root` that no path reaches, less those inside others of them.
----@param root ir.Node
----@return ir.Node[]
-function M.unreachable(root)
-  local found = {}
-  ---@param unit ir.Node
-  local function search(unit)
-    local cfg = unit:cfg()
-    for _, statement in ipairs(cfg.statements) do
-      if not cfg.starts[statement].reachable then
-        local outer = cfg.starts[statement:ancestor "Statement" or unit]
-        found[#found + 1] = (not outer or outer.reachable) and statement or nil
-      end
-    end
-  end
-  search(root)
-  root:walk { Function = { enter = search }, StaticBlock = { enter = search } }
-  return found
 end
 
 return M

@@ -6,6 +6,9 @@ import vm from "node:vm";
 import { conclude, irhost, read, scratch } from "../javascript/judge.mjs";
 import { unreachableFaults } from "./unreachable.mjs";
 
+// ESLint loses track of a break or continue that passes through a `finally`, so it judges only the
+// half of the programs that have none.
+let isForEslint;
 let seed = 1;
 const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
 const pick = (...choices) => choices[below(choices.length)];
@@ -40,6 +43,7 @@ function block(depth, jumps) {
 function statement(depth, jumps) {
   const body = (...more) => block(depth, [...jumps, ...more]);
   const loop = () => `{ tick(); ${body("break", "continue")} }`;
+  const guarded = () => block(depth, isForEslint ? jumps.slice(0, 2) : jumps);
   const label = `l${depth}`;
   if (depth <= 0) return pick(`log(${expression(2)});`, `log(${expression(1)});`, `(${expression(2)});`, `var v${below(2)} = log(v0);`, `${pick(...jumps)};`);
   return pick(
@@ -48,7 +52,8 @@ function statement(depth, jumps) {
     () => `do ${loop()} while (${pick("1", "false")});`,
     () => `${label}: for (let ${name()} of [1, 2]) ${body("break", `continue ${label}`, `break ${label}`)}`,
     () => `switch (${expression(1)}) { case 1: ${body("break")} ${pick("default", "case 0")}: ${body("break")} }`,
-    () => `try { log(0); ${body()} } ${pick(`catch { ${body()} }`, `finally ${body()}`, `catch { ${body()} } finally ${body()}`)}`,
+    () => `try { log(0); ${body()} } catch { ${body()} }`,
+    () => `try { log(0); ${guarded()} } ${pick("", `catch { ${guarded()} }`)} finally ${body()}`,
     () => `log((function (${name()}) { ${block(depth, ["return 1", "throw 2"])} })(3));`,
     () => statement(0, jumps),
   )();
@@ -73,13 +78,14 @@ function behaviour(text) {
 fs.mkdirSync(path.join(scratch, "in"));
 const files = Array.from({ length: Number(process.env.PROGRAMS ?? 1500) }, (_, index) => {
   const file = path.join(scratch, "in", `${index}.js`);
+  isForEslint = index % 2 === 0;
   const body = block(3, ["return one", "throw two"]);
   fs.writeFileSync(file, `function main(one) { const two = 2; let three = "s", four = 4; ${body} return v0; var v0; }\n`);
   return file;
 });
 
-const dead = unreachableFaults(files);
-conclude(`unreachable code, ${dead.count} runs in ${files.length} random programs`, dead.faults);
+const dead = unreachableFaults(files.filter((_, index) => index % 2 === 0));
+conclude(`unreachable code, ${dead.count} runs in ${files.length / 2} random programs`, dead.faults);
 
 const passes = ["--pass", "javascript.optimize", "--pass", "javascript.rename-locals", "--format", "compact"];
 const run = irhost([...passes, "-q", "-o", path.join(scratch, "out"), path.join(scratch, "in")]);

@@ -6,7 +6,7 @@ const { Linter } = createRequire(import.meta.url)("eslint");
 
 const LIST = `local names = require "javascript.lib.names"
 return function(root)
-  for _, dead in ipairs(names.unreachable(root)) do
+  for _, dead in ipairs(root:unreachable()) do
     local at = not names.is_hoisted(dead) and dead:location()
     if at then print(at.file, at.line, at.column, at.end_line, at.end_column) end
   end
