@@ -136,6 +136,7 @@ static void place_in_output(IrPrinter *p, uint32_t first, IrText text) {
     size_t end = text.length, out_end = p->writer.out.length;
     for (uint32_t i = p->origins.count; i-- > first;) {
         size_t *at = &p->origins.items[i].at;
+        *at = IR_MIN(*at, end); /* the indentation before it may since have been dropped */
         for (const char *feed; (feed = memrchr(text.data + *at, '\n', end - *at));) {
             const char *out_feed = memrchr(out, '\n', out_end);
             end = (size_t)(feed - text.data);
