@@ -109,6 +109,17 @@ static bool add_dialect_reading(IrTree *tree, IrPattern *pattern, IrReading read
     return true;
 }
 
+/* `$$$A | B` has no list as an expression, but has one as a type. */
+static bool read_as_dialect(IrTree *tree, IrPattern *pattern, const IrSource *source,
+                            IrError *error) {
+    const IrLanguage *language = pattern->schema->language;
+    IrReading reading = {0, language->dialect_goal};
+    IrError unused;
+    return reading.goal &&
+           language->parse(tree, pattern->schema, source, reading.goal, &reading.first, &unused) &&
+           add_dialect_reading(tree, pattern, reading, error);
+}
+
 static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, unsigned wanted,
                      IrError *error) {
     const IrLanguage *language = pattern->schema->language;
@@ -128,7 +139,8 @@ static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, u
         } else if (!only_wraps(tree, pattern, first) && pattern->reading_count < IR_READING_LIMIT) {
             bool right = true;
             IR_EACH (root, tree, first) right = right && find_holes(tree, pattern, root, error);
-            if (!right && !pattern->reading_count) return false;
+            if (!right && !pattern->reading_count)
+                return wanted == IR_ANY_GOAL && read_as_dialect(tree, pattern, source, error);
             if (!right) continue;
             /* `a = 1` can be built as a class field, but a search for it means an assignment. */
             bool matches = goal < IR_FIRST_OWN_GOAL || !pattern->reading_count ||

@@ -414,8 +414,12 @@ static void before_rename(IrTree *tree, IrId name) {
     if (is_type)
         TS(ExportNamedDeclaration, tree, list)->exportKind =
             ir_type(tree, name)->schema->word_atoms[T_TYPE];
-    ir_replace(tree, export,
-               (IrItems){(IrId[]){declaration, list}, ir_first_child(tree, list) ? 2 : 1}, &unused);
+    ir_replace(tree, export, IR_ITEMS(declaration), &unused);
+    while (ir_kind(tree, declaration) == JS_TSDeclareFunction && ir_next(tree, declaration) &&
+           !ts_is_erased(tree, declaration))
+        declaration = ir_next(tree, declaration); /* nothing may come between overloads */
+    if (ir_first_child(tree, list))
+        ir_insert_beside(tree, declaration, true, IR_ITEMS(list), &unused);
 }
 
 const IrScopeRules js_scope_rules = {scope_kinds, binding_kinds, open_unit,    visited,

@@ -14,6 +14,8 @@ return {
     add_import = lazily("imports", "add"),
   },
   members = {
+    -- A field of TypeScript's declarations, which a pass for both languages may ask of any node.
+    declare = { get = function() end },
     has_effects = lazily("effects", "has_effects"),
     may_throw = lazily("effects", "may_throw"),
     primitive_type = lazily("values", "primitive_type"),

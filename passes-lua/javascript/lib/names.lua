@@ -75,7 +75,11 @@ local ONLY_TYPES =
 ---@param statement ir.Node
 ---@return boolean
 function M.is_hoisted(statement)
-  if ONLY_TYPES[statement.type] or statement.declare or statement.const then
+  if
+    ONLY_TYPES[statement.type]
+    or statement.declare
+    or (statement.type == "TSEnumDeclaration" and statement.const)
+  then
     return true
   elseif statement.kind ~= "var" then
     return statement:is "FunctionDeclaration" or statement:is "EmptyStatement"

@@ -77,37 +77,34 @@ local is_type
 --- Whether the module is known, and exports no value of this name.
 ---@param source ir.Node
 ---@param name string
----@param seen table<ir.Node, true> what is being asked about already, for imports in a circle
+---@param seen table<ts.Module, table<string, true>> what is being asked about already, for imports in a circle
 ---@return boolean
 local function lacks_value(source, name, seen)
   local module = module_at(source)
   if not module then
     return false
+  elseif seen[module] and seen[module][name] then
+    return true
   end
+  seen[module] = seen[module] or {}
+  seen[module][name] = true
   for _, node in ipairs(module.named[name] or {}) do
     if not is_type(node, seen) then
       return false
     end
   end
   for _, star in ipairs(name ~= "default" and module.stars or {}) do
-    if not seen[star] then
-      seen[star] = true
-      if not lacks_value(star, name, seen) then
-        return false
-      end
+    if not lacks_value(star, name, seen) then
+      return false
     end
   end
   return true
 end
 
 ---@param node ir.Node
----@param seen table<ir.Node, true>
+---@param seen table<ts.Module, table<string, true>>
 ---@return boolean
 function is_type(node, seen)
-  if seen[node] then
-    return false
-  end
-  seen[node] = true
   if node:is "Identifier" then
     local binding = node:binding()
     for _, name in ipairs(binding and binding.declarations or {}) do

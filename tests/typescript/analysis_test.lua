@@ -1,0 +1,69 @@
+local t = require "harness"
+
+--- Renames the binding of the first `A` to `Z`.
+local RENAME = [[return function(root)
+  for name in root:find "Identifier" do
+    if name.name == "A" then return name:binding():rename "Z" and nil end
+  end
+end]]
+
+-- stylua: ignore
+for _, row in ipairs {
+  { "a type passes by a value", "type A = 1; (A: number): A => A;", "type Z = 1; (A: number): Z => A;" },
+  { "a value passes by a type", "let A; <A>(a: A): typeof A => A;", "let Z; <A>(a: A): typeof Z => Z;" },
+  { "a class is both", "class A {} let a: A = new A();", "class Z {} let a: Z = new Z();" },
+  { "a namespace", "namespace A { export type B = 1 } let a: A.B; type T<A> = A.B;", "namespace Z { export type B = 1 } let a: Z.B; type T<A> = Z.B;" },
+  { "keys and labels are no uses", "type A = { A: A; A(A: A): [A: A] };", "type Z = { A: Z; A(A: Z): [A: Z] };" },
+  { "infer", "type T = U extends [infer A] ? A : A;", "type T = U extends [infer Z] ? Z : A;" },
+  { "a mapped type", "type T = { [A in A]: A };", "type T = { [Z in A]: Z };" },
+  { "a predicate", "(A): A is B => A;", "(Z): Z is B => Z;" },
+  { "an enum's member hides", "let A; enum E { A, B = A } enum F { B = A }", "let Z; enum E { A, B = A } enum F { B = Z }" },
+  { "an exported type", "export interface A {}\n", "interface Z {}\nexport type { Z as A };\n" },
+  { "exported overloads", "export function A(): void;\nexport function A() {}\n", "function Z(): void;\nfunction Z() {}\nexport { Z as A };\n" },
+  { "an exported variable", "export let A: (b: B) => C;\n", "let Z: (b: B) => C;\nexport { Z as A };\n" },
+} do
+  t.case(row[1], function()
+    t.equal(t.transform("ts", row[2], "-e", RENAME), row[3])
+  end)
+end
+
+for _, text in ipairs {
+  "class C { constructor(private A) {} }",
+  "enum E { A }",
+  "namespace N { export const A = 1; }",
+  "declare const A: 1;",
+  "let A; namespace N { export let A; } namespace N { A; }",
+} do
+  t.case("no renaming in " .. text, function()
+    t.contains(
+      t.shell("irhost --script s.lua in.ts", { ["in.ts"] = text, ["s.lua"] = RENAME }).err,
+      "cannot rename"
+    )
+  end)
+end
+
+-- stylua: ignore
+for _, row in ipairs {
+  { "optimize", "function f() { let a = 1; (a as any)++; return a!; }" },
+  { "optimize", "export {}; const a = 1; namespace N { export const a = g(); } namespace N { h(a); }" },
+  { "fold-constants", "((1 && o.m) as any)(); (1 && o.m!)();" },
+  { "remove-dead-code", "function f(): T { return g(); interface T {} const enum E {} }" },
+  { "remove-dead-code", "export {}; function f(): void; function f() {} declare const a: A; a;" },
+  { "remove-dead-code", "export {}; const a = 1; export type A = typeof a;" },
+  { "remove-dead-code", "function f() { return; a!; }", "function f() { return; }" },
+  { "rename-locals", "class C { constructor(private one: T, two: T) {} }", "class C { constructor(private one: T, a: T) {} }" },
+  { "check-undefined", "let a: Record<K.L, T>; class B implements C.D {}", "" },
+  { "check-unreachable", "function f() { return; type T = 1; }", "" },
+} do
+  t.case(row[1] .. " on " .. row[2], function()
+    local run = t.shell(("irhost --pass javascript.%s in.ts"):format(row[1]), { ["in.ts"] = row[2] })
+    t.equal(run.err .. run.out, row[3] or row[2])
+  end)
+end
+
+t.case("a cast does not hide a write, and types are no steps", function()
+  local code = [[return ir.pass { readonly = true, run = function(root)
+    print(#root.body[1].declarations[1].id:binding().writes, #root:cfg().statements)
+  end }]]
+  t.equal(t.transform("ts", "let a: A; [a!] = b as B; type T = 1;", "-e", code), "1\t3\n")
+end)

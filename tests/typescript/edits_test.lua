@@ -1,0 +1,54 @@
+local t = require "harness"
+
+-- stylua: ignore
+t.rules("ts", {
+  { "a cast as an object", "f(a).b;", "f($X)", "$X as T", "(a as T).b;" },
+  { "a cast before an operator of types", "f(a) | b < c; f(a) < b;", "f($X)", "$X as T", "(a as T) | b < c; (a as T) < b;" },
+  { "a cast as a target", "x.y = 1;", "x.y", "x as T", "(x as T) = 1;" },
+  { "an operand of !", "f(a + b); f(a?.b);", "f($X)", "$X!", "(a + b)!; (a?.b)!;" },
+  { "an object that starts a statement", "f({});", "f($X)", "$X satisfies T", "({}) satisfies T;" },
+  { "comparisons that would be type arguments", "a < b > c;", "c", "d, e", "(a < b) > (d, e);" },
+  { "a decorator", "@a class A {}", "a", "b[0]", "@(b[0]) class A {}" },
+  { "an array of a union", "let a: Array<A | B>, b: Array<C>;", "Array<$T>", "$T[]", "let a: (A | B)[], b: C[];" },
+  { "a function type in a union", "let a: F | null;", "F", "() => void", "let a: (() => void) | null;" },
+  { "a conditional type as a bound", "type A = B extends C ? 1 : 0;", "C", "D extends E ? F : G", "type A = B extends (D extends E ? F : G) ? 1 : 0;" },
+  { "a keyword type", "let a: any = any;", "any", "unknown", "let a: unknown = unknown;" },
+  { "a run of types", "let a: A | B | undefined;", "$$$T | undefined", "Maybe<[$$$T]>", "let a: Maybe<[A, B]>;" },
+  { "a rule for values leaves types", "let a: undefined = undefined;", "undefined", "void 0", "let a: undefined = void 0;" },
+  { "type arguments are not dropped", "f<T>(a); f(a);", "f($A)", "g($A)", "f<T>(a); g(a);" },
+  { "type arguments are captured", "f<T, U>(a);", "f<$$$T>($A)", "g<$$$T>($A)", "g<T, U>(a);" },
+  { "a name takes its annotation only where it may", "var a: T = 1;", "var $X = $Y", "let $X = $Y; use($X);", "let a: T = 1; use(a);" },
+  { "members of an interface", "interface A { a: T; b(): U }", "interface $N { $$$M }", "type $N = { $$$M };", "type A = { a: T; b(): U };" },
+})
+
+-- stylua: ignore
+t.edits("ts", {
+  { "an annotation on a bare parameter", "a => a;", 'root:find "Identifier"().typeAnnotation = ts.type "A"', "(a: A) => a;" },
+  { "a return type", "function f() {}", 'root.body[1].returnType = ts.TSVoidKeyword {}', "function f(): void {}" },
+  { "modifiers", "class A { private static a = 1; }", 'local m = root.body[1].body.body[1]; m.accessibility = nil; m.readonly = true', "class A { static readonly a = 1; }" },
+  { "a definite name", "let a!: A;", "root.body[1].declarations[1].id.typeAnnotation = nil", "let a;" },
+  { "a union of one", "let a: A | B;", 'root:find "TSUnionType"().types:remove(1)', "let a: B;" },
+  { "a member after one with no separator", "let a: { a: A };", 'root:find "TSTypeLiteral"().members:append(ts.signature "b: B")', "let a: { a: A; b: B };" },
+  { "a decorated class leaves its export", "@a export class A {}", "root.body[1]:replace(root.body[1].declaration)", "@a class A {}" },
+  { "an import of types", 'import { A } from "a";', 'root.body[1].importKind = "type"', 'import type { A } from "a";' },
+}, 'local ts = ir.language "typescript"')
+
+-- stylua: ignore
+t.edits("tsx", {
+  { "a type parameter next to JSX", "() => <a />;", 'root.body[1].expression.typeParameters = ts.type("<T>() => T").typeParameters', "<T,>() => <a />;" },
+  { "an element as an object", "a.b;", 'root.body[1].expression.object = ts.expr "<a />"', "(<a />).b;" },
+}, 'local ts = ir.language "typescript"')
+
+t.case("a pass for JavaScript matches no types", function()
+  local pass =
+    'return ir.pass { language = "javascript", rules = { { "null", "undefined" }, { "1", "2" } } }'
+  t.equal(
+    t.transform("ts", "let a: null | -1 = null ?? 1;", "-e", pass),
+    "let a: null | -1 = undefined ?? 2;"
+  )
+end)
+
+t.case("the example", function()
+  local out = t.output 'cd "$ROOT/examples/typescript"; irhost --script no_any.lua parse.ts'
+  t.contains(out, "text: unknown, seen: (string | null)[]", "catch (error: unknown)")
+end)

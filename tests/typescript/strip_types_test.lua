@@ -1,0 +1,50 @@
+local t = require "harness"
+
+local PASS = "typescript.strip-types"
+
+t.bundled(PASS, "ts")
+
+-- stylua: ignore
+for _, row in ipairs {
+  { "parentheses that become needed", "f = () => <T>{};\n", "f = () => ({});\n" },
+  { "a statement that would run on", "a = b\ntype T = 1\n;[c] = d\n", "a = b\n;[c] = d\n" },
+  { "a doc comment goes with its type", "a;\n/** About T. */\ntype T = { /* b */ b: B };\nc;\n", "a;\nc;\n" },
+  { "CommonJS", 'import a = require("a");\nimport B = require("b");\nexport = a as B;\n', 'const a = require("a");\nmodule.exports = a;\n' },
+  { "an import for its effects", 'import "a";\nimport { B } from "b";\n', 'import "a";\n' },
+  { "a field that reads a parameter property", "class A {\n  b = this.a;\n  constructor(public a) {}\n}\n", "class A {\n  a;\n  b;\n  constructor(a) {\n    this.a = a;\n    this.b = this.a;\n  }\n}\n" },
+} do
+  t.case(row[1], function()
+    t.equal(t.transform("ts", row[2], "--pass", PASS), row[3])
+  end)
+end
+
+t.case("JSX keeps React, and uses a namespace's members", function()
+  local out = t.transform(
+    "tsx",
+    'import React from "react";\nnamespace N { export const A = f; <A<T>></A>; }\n',
+    "--pass",
+    PASS
+  )
+  t.contains(out, "import React", "<N.A></N.A>")
+end)
+
+t.case("a type from another file is not passed on", function()
+  local out = t.output("irhost --pass " .. PASS .. " a.ts", {
+    ["a.ts"] = 'export { A, b, C } from "./b.js";\nexport { D } from "d";\n',
+    ["b.ts"] = 'export interface A {}\nexport const b = 1;\nexport * from "./c";\n',
+    ["c/index.ts"] = 'export type C = 1;\nexport * from "../b";\n',
+  })
+  t.equal(out, 'export { b } from "./b.js";\nexport { D } from "d";\n')
+end)
+
+t.case("what it gives is JavaScript", function()
+  t.contains(
+    t.output("irhost --pass " .. PASS .. ' "$ROOT/tests/typescript/lowering.ts" >a.js; irhost a.js'),
+    "var Counter;"
+  )
+end)
+
+t.case("a decorator on a parameter is refused", function()
+  local run = t.shell("irhost --pass " .. PASS .. " a.ts", { ["a.ts"] = "class A { m(@b c) {} }" })
+  t.contains(run.err, "a.ts:1:13: error: JavaScript has no decorators on parameters")
+end)
