@@ -67,7 +67,7 @@ local function teach_table_about_lists()
     { insert = native.list_methods.insert, remove = native.list_methods.remove }
   do
     local plain = table[name]
-    table[name] = function(list, ...)
+    table[name] = function(list, ...) -- luacheck: ignore 122
       if type(list) == "userdata" then
         return method(list, ...)
       end
@@ -116,7 +116,10 @@ local function load_file(path)
     return assert(load(compiled[path], nil, "b"))
   end
   local chunk, failure = loadfile(path, "t")
-  compiled[path] = string.dump(chunk or error(failure, 0))
+  if not chunk then
+    error(failure, 0)
+  end
+  compiled[path] = string.dump(chunk)
   return chunk
 end
 

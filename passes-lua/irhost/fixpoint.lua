@@ -21,7 +21,7 @@ function M.new(spec)
       if value.whole_program or value.report then
         native.fail "a pass in a fixpoint cannot have `whole_program` or `report`"
       end
-      value.name = value.name or "pass " .. key
+      value.name = value.name or ("pass " .. key)
       members[#members + 1] = value
     elseif key == "rules" or key == "visit" or key == "run" or key == "whole_program" then
       native.fail(("a fixpoint has no '%s'; put that in a pass inside it"):format(key))

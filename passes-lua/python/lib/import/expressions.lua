@@ -382,14 +382,11 @@ function VALUES.Call(self, node)
   if callee.func then
     local header = self.program:header(callee.func)
     local operands = self:arguments(node, callee.func, header.parameters)
-    local call = self:at(node):op(
-      "func.call",
-      {
-        operands = operands,
-        types = { header.result },
-        attributes = { callee = callee.func.symbol },
-      }
-    )
+    local call = self:at(node):op("func.call", {
+      operands = operands,
+      types = { header.result },
+      attributes = { callee = callee.func.symbol },
+    })
     self.conforming[#self.conforming + 1] = { op = call, types = header.inputs }
     return call.result
   end

@@ -60,15 +60,12 @@ local function parameters_of(source)
       if source.is_live then
         default = (source.globals.names["__default_" .. node.arg] or {}).value
       end
-      table.insert(
-        parameters,
-        {
-          name = node.arg,
-          node = node,
-          kind = kind,
-          default = default ~= ir.null and default or nil,
-        }
-      )
+      table.insert(parameters, {
+        name = node.arg,
+        node = node,
+        kind = kind,
+        default = default ~= ir.null and default or nil,
+      })
     end
   end
   return parameters
