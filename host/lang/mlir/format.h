@@ -37,6 +37,7 @@ typedef enum {
     MLIR_BOUNDS,     /* of scf.forall: three groups */
     /* The attribute that `text` names. */
     MLIR_ATTRIBUTE,
+    MLIR_STRING,
     MLIR_TYPED,   /* whose type is `rule` */
     MLIR_SYMBOL,  /* a string, written as `@name` */
     MLIR_WORD,    /* a string, written as one of `choices` */

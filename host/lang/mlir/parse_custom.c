@@ -405,6 +405,7 @@ static IrAtom read_attribute(Reading *r, const MlirElement *e) {
     case MLIR_FLAGS:
         ir_buffer_text(start_text(&p->text, spelling(r, e->detail)), take_brackets(p, "<"));
         return atom_of(r, &p->text);
+    case MLIR_STRING: return mlir_take_atom(p, mlir_scan_string);
     case MLIR_MAP: return read_map(r);
     case MLIR_INITIAL: return read_initial(r);
     case MLIR_TYPE_ATTRIBUTE: return mlir_take_atom(p, mlir_scan_type);
@@ -427,6 +428,7 @@ static bool is_written(Reading *r, const MlirElement *e) {
     case MLIR_SUCCESSOR: return *p->at == '^';
     case MLIR_REGION:
     case MLIR_BODY: return mlir_sees_brace(p);
+    case MLIR_STRING: return *p->at == '"';
     case MLIR_SYMBOL: return *p->at == '@';
     case MLIR_WORD:
     case MLIR_ENUM: return peek_choice(r, e, &end) >= 0;

@@ -255,6 +255,7 @@ static bool shorten(Writing *w, const MlirElement *e, IrText *text) {
         if (!strip(&bare, "\"", "\"")) return false;
         if (bare.length && mlir_scan_word(bare.data) == bare.data + bare.length) *text = bare;
         return true;
+    case MLIR_STRING: return strip(&bare, "\"", "\"");
     case MLIR_WORD: return strip(text, "\"", "\"") && mlir_choice(w->tree, e, *text) >= 0;
     case MLIR_UNIT: return *text = ir_atom_text(w->tree, e->text), ir_text_is(bare, "unit");
     case MLIR_INTEGER:

@@ -95,7 +95,7 @@ const MlirRow mlir_table[] = {
     {"memref", "dma_wait", "global", ELEMENT ", %index attrs() : T"},
     {"memref", "assume_alignment", "global", "%T , $alignment:i32 attrs() : T"},
     {"memref", "global", "global",
-     "{ $sym_visibility } { $constant:unit } $sym_name:symbol : $type:type { = $initial_value:initial } attrs()"},
+     "{ $sym_visibility:string } { $constant:unit } $sym_name:symbol : $type:type { = $initial_value:initial } attrs()"},
     {"memref", "get_global", "pure", "$name : T attrs() => T"},
     {"memref", "dim", "inspect partial", "attrs() %T , %index : T => index"},
     {"memref", "rank", "inspect", "%T attrs() : T => index"},

@@ -1,0 +1,99 @@
+local t = require "harness"
+
+t.bundled("python.to-mlir", "py")
+t.bundled("mlir.lower-basicpy", "mlir")
+
+local LOWER = "irhost --pass python.to-mlir --pass mlir.lower-basicpy in.py"
+
+local function run(source)
+  return t.shell(LOWER .. " --emit c | cc -xc - -lm\n./a.out", { ["in.py"] = source })
+end
+
+t.case("Python's arithmetic", function()
+  local result = run [[
+import math
+BIG = 2 ** 53 + 1
+def twice(x):
+    return x + x
+def main():
+    nan = float("nan")
+    assert -7 // 2 == -4 and -7 % 3 == 2 and 7 % -3.0 == -2.0 and 2 ** -1 == 0.5
+    assert nan != nan and not nan < 1 and min(nan, 1.0) != 1.0 and BIG != float(BIG)
+    assert BIG * 3 / 3 == 9007199254740992.0 and True + True == 2 and "a" != "b"
+    for i in range(2 ** 62, 2 ** 62 - 1 + 2 ** 62, 2 ** 62):
+        last = i
+    return twice(1.25) + twice(last // 2 ** 62) + math.gcd(12, 18)
+]]
+  t.equal(result.err .. result.out, "10.5\n")
+end)
+
+t.case("the example's kernels", function()
+  local main = "def main():\n    return collatz(27) * 1000 + count_primes(100) + weekday(2000, 2, 29) * 100\n"
+  t.equal(run(t.read(t.root .. "/examples/kernels.py") .. main).out, "111125\n")
+end)
+
+for body, message in pairs {
+  ["return 2 ** 62 * 2"] = "in.py:2:12: OverflowError",
+  ["return 1 // (1 - 1)"] = "in.py:2:12: ZeroDivisionError",
+  ["x = 0\n    return 3 ** (x + 40)"] = "in.py:3:12: OverflowError",
+  ["for i in range(0):\n        x = i\n    return x"] = "in.py:4:12: UnboundLocalError",
+  ["if 1 > 2:\n        return 1"] = "returns None, where an int is needed",
+} do
+  t.case("traps: " .. message, function()
+    local result = run("def main():\n    " .. body .. "\n")
+    t.equal(result.out, "")
+    t.contains(result.err, message)
+  end)
+end
+
+local BY_PATH = "def f(c: bool):\n    x = 1\n    if c:\n        x = 2.0\n    return x\n"
+
+for source, message in pairs {
+  [BY_PATH] = "in.py:4:9: error: 'x' is a float here, but an int at in.py:2:5",
+  ["def f(x: int):\n    return [x]\n"] = "in.py:2:12: error: List is outside",
+  ["def f(x: float):\n    return x << 1\n"] = "in.py:2:12: error: the operator LShift cannot be lowered for a float and an int",
+  ["def f(x):\n    return x\n"] = "nothing calls f(), so its parameters need annotations",
+  ["N = 1\nN += 1\ndef f():\n    return N\n"] = "in.py:4:12: error: 'N' is not a constant",
+  ["def f() -> int:\n    return 0.5\n"] = "declared to return an int, but returns a float",
+  ["def f():\n    return 9223372036854775808\n"] = "does not fit in 64 bits",
+  ["import math\ndef sin(x: float):\n    return math.sin(x)\n"] = "would take the place of C's sin()",
+} do
+  t.case("refused: " .. message, function()
+    t.contains(t.shell(LOWER, { ["in.py"] = source }).err, message)
+  end)
+end
+
+t.case("MLIR that is read back still names the Python", function()
+  local commands = "irhost --pass python.to-mlir in.py > in.mlir\nirhost --pass mlir.lower-basicpy in.mlir"
+  t.contains(t.shell(commands, { ["in.py"] = BY_PATH }).err, "in.py:4:9: 'x' is a float here, but an int at in.py:2:5")
+end)
+
+t.case("one function and its callees; columns count bytes", function()
+  local source = "def g(x):\n    'é'; return x\ndef f():\n    return g(1)\ndef other():\n    yield\n"
+  local text = t.transform("py", source, "--pass", "python.to-mlir", "--arg", "function=f")
+  t.contains(text, "@f(", "@g(", 'loc("in.py":2:17)')
+end)
+
+t.case("from a running program", function()
+  local out = t.output('PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$ROOT/bindings/python" python3 live.py', {
+    ["other.py"] = "from math import sqrt as root\nSCALE = 2\ndef helper(x, by=SCALE):\n    return root(x) * by\n",
+    ["live.py"] = [[
+import irhost
+from other import helper
+SCALE = 1
+def make(offset):
+    def f(x: float):
+        return helper(x) * SCALE + offset
+    return f
+def bad():
+    return irhost
+SCALE = 77
+print(irhost.import_global_function(make(float("-inf")), lower=True))
+try:
+    irhost.import_global_function(bad)
+except irhost.ImportFailure as failure:
+    print(failure)
+]],
+  })
+  t.contains(out, "constant 77 : i64", "constant 2 : i64", "math.sqrt", 'live.py":6:15)', 'other.py":4:11)', "live.py:9:12: error:")
+end)
