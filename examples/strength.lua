@@ -11,7 +11,9 @@ local rules = {
       return builder:value("arith.shli", { captures.X, count })
     end,
     where = function(captures)
-      return math.type(captures.K) == "integer" and captures.K > 0 and captures.K & captures.K - 1 == 0
+      return math.type(captures.K) == "integer"
+        and captures.K > 0
+        and captures.K & captures.K - 1 == 0
     end,
   },
 }

@@ -37,7 +37,7 @@ end
 ---@param instance basicpy.Instance
 ---@return boolean
 local function is_exported(instance)
-  local wanted = select(2, instance.func:signature())[1]
+  local wanted = select(2, instance.func:signature())[1] or types.NONE
   local place = instance.origins.result or instance.func
   if wanted ~= types.UNKNOWN and wanted ~= instance.result then
     refuse(

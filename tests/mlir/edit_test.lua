@@ -11,7 +11,8 @@ func.func @f(%x: i64, %c: i1) -> i64 {
 }
 ]]
 
-local PRELUDE = 'local mlir = ir.language "mlir"; local function first(root, name) return root:find(name)() end'
+local PRELUDE =
+  'local mlir = ir.language "mlir"; local function first(root, name) return root:find(name)() end'
 
 local function changed(...)
   local text, parts = INPUT, { ... }
@@ -96,7 +97,9 @@ t.case("uses follow edits", function()
 end)
 
 t.case("attributes as Lua values", function()
-  local op = mlir.parse('"a.b"() {n = -3 : i8, f = 0x7FF0000000000000 : f64, s = "\\41", u, l = [1.5, @g], a = array<i32: 1, 2>} : () -> ()').body[1]
+  local op = mlir.parse(
+    '"a.b"() {n = -3 : i8, f = 0x7FF0000000000000 : f64, s = "\\41", u, l = [1.5, @g], a = array<i32: 1, 2>} : () -> ()'
+  ).body[1]
   t.equal(op.attributes.n:text(), "-3 : i8")
   t.equal(op.attributes.n.value, -3)
   t.equal(op:attribute "f", math.huge)
@@ -121,7 +124,10 @@ for code, message in pairs {
   ['first(root, "func.func"):signature({ "i64", "i1" }, { "f64" }); mlir.verify(root)'] = "func.return returns (i64), but its function gives (f64)",
 } do
   t.case("refused: " .. message, function()
-    local result = t.shell("irhost in.mlir -e " .. t.quote(("%s return function(root) %s end"):format(PRELUDE, code)), { ["in.mlir"] = INPUT })
+    local result = t.shell(
+      "irhost in.mlir -e " .. t.quote(("%s return function(root) %s end"):format(PRELUDE, code)),
+      { ["in.mlir"] = INPUT }
+    )
     t.equal(result.out, "")
     t.contains(result.err, message)
   end)
@@ -129,7 +135,8 @@ end
 
 t.case("patterns follow definitions, in either order", function()
   local multiply = mlir.parse(INPUT):find "arith.muli"()
-  local captures = mlir.match(multiply, { "arith.muli", "$A", { "arith.addi", "$X", "$X", as = "$SUM" } })
+  local captures =
+    mlir.match(multiply, { "arith.muli", "$A", { "arith.addi", "$X", "$X", as = "$SUM" } })
   t.equal(captures.SUM.result, captures.A)
   t.equal(captures.X.name, "%x")
   t.equal(mlir.match(multiply, { "arith.muli", "$A", { "arith.addi", "$A", "$_" } }), nil)

@@ -23,7 +23,11 @@ local function left(pass, name, body)
   for short, long in pairs(SHORT) do
     body = body:gsub("%f[%w]" .. short, long)
   end
-  local root = mlir.parse(("func.func @f(%%p: memref<i64>, %%q: memref<i64>, %%x: i64, %%c: i1, %%n: index) {\n%s\nreturn\n}"):format(body:gsub(" ;", " \n")))
+  local root = mlir.parse(
+    ("func.func @f(%%p: memref<i64>, %%q: memref<i64>, %%x: i64, %%c: i1, %%n: index) {\n%s\nreturn\n}"):format(
+      body:gsub(" ;", " \n")
+    )
+  )
   require("mlir." .. pass).run(root)
   assert(mlir.verify(root))
   local count = 0
@@ -59,7 +63,11 @@ for _, row in ipairs {
 end
 
 t.case("work leaves a loop of blocks, but not past its guard", function()
-  local _, root = left("licm", "cf.br", 'cf.br ^a ; ^a: %a = arith.muli %x, %x : i64 ; cf.assert %c, "" ; %b = arith.divsi %x, %a : i64 ; use %b ; cf.cond_br %c, ^a, ^b ; ^b:')
+  local _, root = left(
+    "licm",
+    "cf.br",
+    'cf.br ^a ; ^a: %a = arith.muli %x, %x : i64 ; cf.assert %c, "" ; %b = arith.divsi %x, %a : i64 ; use %b ; cf.cond_br %c, ^a, ^b ; ^b:'
+  )
   local blocks = root.body[1].regions[1].blocks
   t.equal(root:find "arith.muli"().parent, blocks[1])
   t.equal(root:find "arith.divsi"().parent, blocks[2])

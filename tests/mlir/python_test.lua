@@ -28,7 +28,8 @@ def main():
 end)
 
 t.case("the example's kernels", function()
-  local main = "def main():\n    return collatz(27) * 1000 + count_primes(100) + weekday(2000, 2, 29) * 100\n"
+  local main =
+    "def main():\n    return collatz(27) * 1000 + count_primes(100) + weekday(2000, 2, 29) * 100\n"
   t.equal(run(t.read(t.root .. "/examples/kernels.py") .. main).out, "111125\n")
 end)
 
@@ -64,20 +65,26 @@ for source, message in pairs {
 end
 
 t.case("MLIR that is read back still names the Python", function()
-  local commands = "irhost --pass python.to-mlir in.py > in.mlir\nirhost --pass mlir.lower-basicpy in.mlir"
-  t.contains(t.shell(commands, { ["in.py"] = BY_PATH }).err, "in.py:4:9: 'x' is a float here, but an int at in.py:2:5")
+  local commands =
+    "irhost --pass python.to-mlir in.py > in.mlir\nirhost --pass mlir.lower-basicpy in.mlir"
+  t.contains(
+    t.shell(commands, { ["in.py"] = BY_PATH }).err,
+    "in.py:4:9: 'x' is a float here, but an int at in.py:2:5"
+  )
 end)
 
 t.case("one function and its callees; columns count bytes", function()
-  local source = "def g(x):\n    'é'; return x\ndef f():\n    return g(1)\ndef other():\n    yield\n"
+  local source =
+    "def g(x):\n    'é'; return x\ndef f():\n    return g(1)\ndef other():\n    yield\n"
   local text = t.transform("py", source, "--pass", "python.to-mlir", "--arg", "function=f")
   t.contains(text, "@f(", "@g(", 'loc("in.py":2:17)')
 end)
 
 t.case("from a running program", function()
-  local out = t.output('PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$ROOT/bindings/python" python3 live.py', {
-    ["other.py"] = "from math import sqrt as root\nSCALE = 2\ndef helper(x, by=SCALE):\n    return root(x) * by\n",
-    ["live.py"] = [[
+  local out =
+    t.output('PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$ROOT/bindings/python" python3 live.py', {
+      ["other.py"] = "from math import sqrt as root\nSCALE = 2\ndef helper(x, by=SCALE):\n    return root(x) * by\n",
+      ["live.py"] = [[
 import irhost
 from other import helper
 SCALE = 1
@@ -94,6 +101,14 @@ try:
 except irhost.ImportFailure as failure:
     print(failure)
 ]],
-  })
-  t.contains(out, "constant 77 : i64", "constant 2 : i64", "math.sqrt", 'live.py":6:15)', 'other.py":4:11)', "live.py:9:12: error:")
+    })
+  t.contains(
+    out,
+    "constant 77 : i64",
+    "constant 2 : i64",
+    "math.sqrt",
+    'live.py":6:15)',
+    'other.py":4:11)',
+    "live.py:9:12: error:"
+  )
 end)

@@ -4,10 +4,17 @@ local mlir = require("irhost").language "mlir"
 local ALL = t.read(t.root .. "/tests/mlir/custom.mlir")
 
 t.case("every format reads back the same, in either syntax", function()
-  local generic = t.transform("mlir", ALL, "-e", "return { Operation = function(op) op.generic = true end }")
+  local generic =
+    t.transform("mlir", ALL, "-e", "return { Operation = function(op) op.generic = true end }")
   t.contains(generic, '"arith.cmpi"(%3, %i) <{predicate = 5 : i64}> : (i32, i32) -> i1')
-  local custom = t.transform("mlir", generic, "-e", "return { Operation = function(op) op.generic = false end }")
-  t.contains(custom, "%10 = arith.cmpi sge, %3, %i : i32", "memref.subview %s[%n] [2] [1]", "%wide#0, %wide#1")
+  local custom =
+    t.transform("mlir", generic, "-e", "return { Operation = function(op) op.generic = false end }")
+  t.contains(
+    custom,
+    "%10 = arith.cmpi sge, %3, %i : i32",
+    "memref.subview %s[%n] [2] [1]",
+    "%wide#0, %wide#1"
+  )
   for _, text in ipairs { generic, custom, t.transform("mlir", ALL, "--format", "compact") } do
     assert(mlir.parse(text):equals(mlir.parse(ALL)))
   end
@@ -15,19 +22,29 @@ end)
 
 t.case("pretty lays out again, and keeps comments", function()
   t.equal(
-    t.transform("mlir", '// top\n"a.b"()({ // open\n"a.c"  ():()->()\n// last\n})\n:()->() // end', "--format", "pretty"),
+    t.transform(
+      "mlir",
+      '// top\n"a.b"()({ // open\n"a.c"  ():()->()\n// last\n})\n:()->() // end',
+      "--format",
+      "pretty"
+    ),
     '// top\n"a.b"() ({ // open\n  "a.c"() : () -> ()\n  // last\n}) : () -> () // end\n'
   )
 end)
 
 t.case("a BOM, CRLF and tabs survive an edit", function()
   local head, tail = "\u{FEFF}func.func @f(%x: i1) {\r\n", "\treturn\r\n}"
-  local code = 'return { ["func.return"] = function(op) ir.language("mlir").builder(op):constant(1) end }'
-  t.equal(t.transform("MLIR", head .. tail, "-e", code), head .. "\t%0 = arith.constant 1 : i64\r\n" .. tail)
+  local code =
+    'return { ["func.return"] = function(op) ir.language("mlir").builder(op):constant(1) end }'
+  t.equal(
+    t.transform("MLIR", head .. tail, "-e", code),
+    head .. "\t%0 = arith.constant 1 : i64\r\n" .. tail
+  )
 end)
 
 t.case("a script's format reads and prints", function()
-  local declare = 'ir.language("mlir").declare("v.dot", { effects = "pure", format = "%T , %T attrs() : T => element(T)" })'
+  local declare =
+    'ir.language("mlir").declare("v.dot", { effects = "pure", format = "%T , %T attrs() : T => element(T)" })'
   local text = '%a = "v.new"() : () -> vector<2xf32>\n%b = v.dot %a, %a {fast} : vector<2xf32>\n'
   t.equal(t.transform("mlir", text, "-e", declare, "--format", "pretty"), text)
   t.equal(t.transform("mlir", text, "-e", declare, "--pass", "mlir.dce"), text:match ".-\n")

@@ -79,7 +79,7 @@ static void read_attribute(Compiler *c, MlirElement *e, IrText word) {
     } kinds[] = {{"", MLIR_ATTRIBUTE}, {"symbol", MLIR_SYMBOL},       {"word", MLIR_WORD},
                  {"unit", MLIR_UNIT},  {"i32", MLIR_INTEGER},         {"i64", MLIR_INTEGER},
                  {"bool", MLIR_ENUM},  {"type", MLIR_TYPE_ATTRIBUTE}, {"initial", MLIR_INITIAL},
-                 {"map", MLIR_MAP}, {"string", MLIR_STRING},    {"indices", MLIR_INDICES}};
+                 {"map", MLIR_MAP},    {"string", MLIR_STRING},       {"indices", MLIR_INDICES}};
     IrText name = before(word, ':'), rest = after(word, IR_MIN(name.length + 1, word.length));
     IrText kind = before(rest, '(');
     e->text = ir_string(c->tree, name);

@@ -91,7 +91,7 @@ function M.is_dead(op)
   end
   local effects = core.effects(op)
   return not (
-    effects.write
+    effects.write[1]
     or effects.global
     or effects.trap
     or core.has(op, "terminator")

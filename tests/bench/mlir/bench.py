@@ -32,7 +32,9 @@ def function(pick, number):
     before, values = chain(pick, "p", ["%x", "%y"], 35)
     inside, inner = chain(pick, "q", [*values, "%sum"], 26)
     after, last = chain(pick, "r", [*values, "%loop"], 10)
-    head = f'"func.func"() <{{function_type = (i32, i32, index) -> i32, sym_name = "f{number}"}}> ({{'
+    head = (
+        f'"func.func"() <{{function_type = (i32, i32, index) -> i32, sym_name = "f{number}"}}> ({{'
+    )
     body = [
         *before,
         f'%loop = "scf.for"(%n, %n, %n, {values[-1]}) ({{',
@@ -42,7 +44,12 @@ def function(pick, number):
         *after,
         f'"func.return"({last[-1]}) : (i32) -> ()',
     ]
-    return [head, "^bb0(%x: i32, %y: i32, %n: index):", *(f"  {line}" for line in body), "}) : () -> ()"]
+    return [
+        head,
+        "^bb0(%x: i32, %y: i32, %n: index):",
+        *(f"  {line}" for line in body),
+        "}) : () -> ()",
+    ]
 
 
 def generate(path, functions):
@@ -61,7 +68,19 @@ with tempfile.TemporaryDirectory() as top:
     small = generate(Path(top, "small.mlir"), 1)
     for size, path, reprint, share in ("large", large, 4, 3), ("small", small, 2, 2):
         ours, theirs = [IRHOST, "--pass", "mlir.cse", path], [*OPT, "--cse", path]
-        compare(f"mlir: read and reprint, {size}", [IRHOST, "--format", "pretty", path], "mlir-opt", [*OPT, path], reprint)
+        compare(
+            f"mlir: read and reprint, {size}",
+            [IRHOST, "--format", "pretty", path],
+            "mlir-opt",
+            [*OPT, path],
+            reprint,
+        )
         compare(f"mlir: cse, {size}", ours, "mlir-opt", theirs, share)
         left, peer = operations(ours), operations(theirs)
-        row(f"mlir: operations after cse, {size}", f"{left}, mlir-opt {peer}", left / peer, 1, at_most=True)
+        row(
+            f"mlir: operations after cse, {size}",
+            f"{left}, mlir-opt {peer}",
+            left / peer,
+            1,
+            at_most=True,
+        )

@@ -148,7 +148,9 @@ def run_mlir(module, calls, results, _folder):
             lines.append(f"%a{index} = arith.constant {literal} : {types[index]}")
         names = ", ".join(f"%a{index}" for index in range(len(arguments)))
         lines.append(f"%r = func.call @{name}({names}) : ({', '.join(types)}) -> {result}")
-        lines.append(f"%bits = arith.{'extui' if result == 'i1' else 'bitcast'} %r : {result} to i64")
+        lines.append(
+            f"%bits = arith.{'extui' if result == 'i1' else 'bitcast'} %r : {result} to i64"
+        )
         lines.append("func.call @report(%bits) : (i64) -> ()\n}")
     text = "\n".join([module[: module.rindex("}")], MLIR_DRIVER, *lines, "return\n}\n}"])
     runner = ["mlir-cpu-runner-19", "-e", "main", "--entry-point-result=void"]
@@ -162,11 +164,18 @@ def c_literal(value):
 
 
 def run_c(module, calls, results, folder):
-    lines = [shell([IRHOST, "--language=mlir", "-", "--emit=c"], module), C_DRIVER, "int main(void) {"]
+    lines = [
+        shell([IRHOST, "--language=mlir", "-", "--emit=c"], module),
+        C_DRIVER,
+        "int main(void) {",
+    ]
     for name, arguments in calls:
         kind = "double" if results[name] == "f64" else "int64_t"
         lines.append(f"RUN({kind}, {name}({', '.join(map(c_literal, arguments))}))")
-    shell(["cc", "-O1", "-fno-inline", "-o", folder / "run", "-xc", "-", "-lm"], "\n".join([*lines, "}"]))
+    shell(
+        ["cc", "-O1", "-fno-inline", "-o", folder / "run", "-xc", "-", "-lm"],
+        "\n".join([*lines, "}"]),
+    )
     return shell([folder / "run"])
 
 
@@ -175,7 +184,11 @@ def agrees(report, expected):
         return expected is None
     bits = int(report[63::-1], 2)
     is_nan = type(expected) is float and math.isnan(expected)
-    return bits & 2**63 - 1 > 0x7FF << 52 if is_nan else expected is not None and bits == bits_of(expected)
+    return (
+        bits & 2**63 - 1 > 0x7FF << 52
+        if is_nan
+        else expected is not None and bits == bits_of(expected)
+    )
 
 
 def judge(source, calls):
@@ -216,7 +229,10 @@ def main():
     calls = [(name, arguments) for name, each in KERNELS.items() for arguments in each]
     kernels = judge((EXAMPLES / "kernels.py").read_text(), calls)
     faults = summarise(f"{len(KERNELS)} kernels", [kernels])
-    first, batches = int(os.environ.get("SEED", "1")), int(os.environ.get("FUNCTIONS", "500")) // BATCH
+    first, batches = (
+        int(os.environ.get("SEED", "1")),
+        int(os.environ.get("FUNCTIONS", "500")) // BATCH,
+    )
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         counts = list(pool.map(judge_random, range(first, first + batches)))
     return faults + summarise(f"{batches * BATCH} random functions", counts)

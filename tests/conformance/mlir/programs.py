@@ -73,7 +73,11 @@ class Generator:
     def expression(self, kind, depth):
         pick, chance = self.random.choice, self.random.random()
         if depth == 0 or chance < 0.15:
-            return pick(VARIABLES[kind]) if self.random.random() < 0.7 else f"({spell(self.value(kind))})"
+            return (
+                pick(VARIABLES[kind])
+                if self.random.random() < 0.7
+                else f"({spell(self.value(kind))})"
+            )
         callees = [name for name, result in self.functions[:4] if result == kind]
         form = f"{pick(callees)}(I, F, p=B)" if callees and chance > 0.98 else pick(CHOICES[kind])
         return f"({self.fill(form, depth - 1)})"
@@ -104,17 +108,25 @@ class Generator:
             forms += ["c %= I | 1", "y: float = F", "q = (a := I) > b"]
             return [self.fill(pick(forms), 2)]
         if chance < 0.6:
-            leave = pick(["break", "continue"]) if in_loop else f"return {self.expression(result, 2)}"
+            leave = (
+                pick(["break", "continue"]) if in_loop else f"return {self.expression(result, 2)}"
+            )
             return [self.fill("if N:", 1), "    " + leave]
         if chance < 0.8:
             heads = [self.fill("if N and B:", 1), self.fill("elif N or N:", 1), "else:"]
             heads = heads[: self.random.randint(1, 3)]
-            return [line for head in heads for line in [head, *self.block(result, depth - 1, in_loop)]]
+            return [
+                line for head in heads for line in [head, *self.block(result, depth - 1, in_loop)]
+            ]
         counter = f"n{depth}"
         ranges = ["I % 5", "I % 4, I % 9", "I % 7, I % 3 - 4, I % 5 - 3", "5, -4, -2"]
         lines = [self.fill(f"for {pick('abc')} in range({pick(ranges)}):", 1)]
         if chance > 0.92:
-            lines = [f"{counter} = 0", self.fill(f"while {counter} < 5 and N:", 1), f"    {counter} += 1"]
+            lines = [
+                f"{counter} = 0",
+                self.fill(f"while {counter} < 5 and N:", 1),
+                f"    {counter} += 1",
+            ]
         lines += self.block(result, depth - 1, True)
         if self.random.random() < 0.25:
             lines += ["else:", *self.block(result, 0, in_loop)]
@@ -122,7 +134,10 @@ class Generator:
 
     def function(self):
         """Its name, its source, and some arguments to call it with."""
-        name, result = f"f{len(self.functions)}", self.random.choice(["int", "float", "float", "bool"])
+        name, result = (
+            f"f{len(self.functions)}",
+            self.random.choice(["int", "float", "float", "bool"]),
+        )
         lines = [f"def {name}(a: int, x: float, p: bool) -> {result}:"]
         lines += ["    b, c, y, z, q = a % 11, 3, x / 3, 1.5, not p"]
         lines += self.block(result, 2, False) + [f"    return {self.expression(result, 3)}"]

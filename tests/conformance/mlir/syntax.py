@@ -61,7 +61,15 @@ def judge(path):
 def is_declared(generic):
     """Whether irhost knows the effects of all its operations. It keeps a loop that may not end."""
     dialects = set(re.findall(rb'^\s*(?:%.* = )?"([^".]+)\.[^"]*"\(', generic, re.M))
-    return b"scf.while" not in generic and dialects <= {b"builtin", b"func", b"arith", b"cf", b"scf", b"math", b"memref"}
+    return b"scf.while" not in generic and dialects <= {
+        b"builtin",
+        b"func",
+        b"arith",
+        b"cf",
+        b"scf",
+        b"math",
+        b"memref",
+    }
 
 
 def main():

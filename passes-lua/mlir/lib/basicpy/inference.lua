@@ -163,7 +163,7 @@ function Inference:is_python(func)
   if self.verdicts[func] == nil then
     local inputs, results = func:signature()
     local is_shared, has_basicpy =
-      func.loc ~= nil and #results == 1, table.concat(inputs):find "basicpy"
+      func.loc ~= nil and #results == 1 and #func.attrs == 2, table.concat(inputs):find "basicpy"
     for op in func.regions[1]:find "Operation" do
       is_shared, has_basicpy =
         is_shared and SHARED[op.type], has_basicpy or op.type:find "^basicpy%."
