@@ -67,6 +67,7 @@ IrSource *ir_sources_find(const IrSources *sources, uint32_t at) {
 bool ir_source_is_text(const IrSources *sources, const IrSource *source, IrError *error) {
     IrText text = ir_sources_text(sources, source->span);
     size_t length = IR_MIN(text.length, SNIFF_BYTES), zeroes = 0, controls = 0, pairs = 0;
+    if (!memchr(text.data, 0, length)) length = 0; /* both tests below need a zero */
     for (size_t i = 0; i < length; i++) {
         zeroes += !text.data[i];
         controls += (uint8_t)text.data[i] < ' ' && !ir_is_space(text.data[i]);

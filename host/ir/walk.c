@@ -64,6 +64,12 @@ static inline void close_last(IrWalk *walk) {
     *mark_word(walk, id) &= ~mark_bit(id, OPEN);
 }
 
+static inline bool has_children(const IrTree *tree, IrId id, const IrType *type) {
+    for (unsigned i = 0; i < type->chain_count; i++)
+        if (ir_slots(tree, id)[type->chains[i]]) return true;
+    return false;
+}
+
 static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
     const IrTree *tree = walk->tree;
     for (unsigned i = type->chain_count; i--;) {
@@ -72,7 +78,7 @@ static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
         IrId last = ir_last(tree, first);
         for (IrId child = last ? last : first;; child = ir_node(tree, child)->prev) {
             unsigned kind = ir_kind(tree, child);
-            if (walk->wanted[kind] || type->schema->types[kind].chain_count)
+            if (walk->wanted[kind] || has_children(tree, child, &type->schema->types[kind]))
                 ir_vec_push(&walk->pending, (IrStep){child, IR_ENTER});
             if (child == first) break;
         }

@@ -50,8 +50,8 @@ static IrId parse_tagged(JsParser *p, uint32_t start, IrId tag, bool is_chain) {
 typedef enum { ANYWHERE, IN_NEW, IN_DECORATOR } Place;
 
 /* `!`, or type arguments and what they belong to; or 0. */
-static IrId parse_typed_suffix(JsParser *p, uint32_t start, IrId base, Place place,
-                               bool *is_chain) {
+__attribute__((noinline)) static IrId parse_typed_suffix(JsParser *p, uint32_t start, IrId base,
+                                                         Place place, bool *is_chain) {
     if (!p->token.after_newline && js_accept(p, T_NOT))
         return TS_BUILD(p, TSNonNullExpression, start, base);
     uint32_t end = p->last_end;
@@ -194,7 +194,7 @@ static IrId parse_unary(JsParser *p) {
     return JS_BUILD(p, UpdateExpression, start, operand, operator, false);
 }
 
-static void check_not_mixed(JsParser *p, JsTokenType type, IrId operand) {
+static inline void check_not_mixed(JsParser *p, JsTokenType type, IrId operand) {
     if (is_bare(p, operand, JS_LogicalExpression) &&
         (type == T_COALESCE) !=
             (JS(LogicalExpression, js_tree(p), operand)->operator== js_atom(p, T_COALESCE)))
@@ -202,7 +202,7 @@ static void check_not_mixed(JsParser *p, JsTokenType type, IrId operand) {
 }
 
 /* (`as` | `satisfies`) Type */
-static IrId parse_cast(JsParser *p, uint32_t start, IrId operand) {
+__attribute__((noinline)) static IrId parse_cast(JsParser *p, uint32_t start, IrId operand) {
     JsKind kind = js_at(p, T_AS) ? JS_TSAsExpression : JS_TSSatisfiesExpression;
     js_next(p);
     IrId type = ts_parse_type(p);
@@ -254,7 +254,7 @@ static IrId parse_yield(JsParser *p, bool no_in) {
 }
 
 /* An AssignmentExpression, or the test of a conditional one. */
-static inline IrId parse_up_to_condition(JsParser *p, bool no_in) {
+__attribute__((always_inline)) static inline IrId parse_up_to_condition(JsParser *p, bool no_in) {
     if (js_at(p, T_YIELD) && js_may(p, JS_MAY_YIELD)) return parse_yield(p, no_in);
     uint32_t start = p->arrow_start = p->token.from;
     bool outer_no_in = p->no_in;

@@ -105,7 +105,7 @@ static bool ends_with_semicolon(const IrTree *tree, IrId id) {
     }
 }
 
-/* A member of a type ends with its line, whatever follows, so only a new neighbour matters. */
+/* What ends in a type ends with its line, whatever follows, so only a new neighbour matters. */
 static bool is_open_signature(const IrTree *tree, IrId id, IrText printed) {
     return ir_next(tree, id) && !ir_is_one_of(printed.data[printed.length - 1], ",;") &&
            (ir_has(tree, ir_parent(tree, id), IR_EDITED | IR_NEW) || ir_has(tree, id, IR_MOVED) ||
@@ -113,7 +113,9 @@ static bool is_open_signature(const IrTree *tree, IrId id, IrText printed) {
 }
 
 bool js_is_open(const IrTree *tree, IrId id, IrText printed) {
-    if (js_is(tree, id, JS_TYPE_ELEMENT)) return is_open_signature(tree, id, printed);
+    if (js_is(tree, id, JS_TYPE_ELEMENT) ||
+        (ir_kind(tree, id) == JS_TSTypeAliasDeclaration && ir_in_list(tree, id)))
+        return is_open_signature(tree, id, printed);
     /* What ends with a changed statement is answered for by that one, which keeps long chains
      * linear. */
     if (ir_kind(tree, id) == JS_IfStatement &&
