@@ -158,6 +158,13 @@ void ir_release(IrTree *tree, IrId root) {
 
 /* Splicing. */
 
+/* False where it is quick to see that `item` is not displaced. Filling a snippet's hole would
+ * otherwise climb to the root, which makes a rule quadratic on a long chain. */
+static bool may_take(const IrTree *tree, IrId parent, IrItems old, IrId item) {
+    return !ir_has(tree, parent, IR_DRAFT) || !ir_parent(tree, item) || old.count > 1 ||
+           (old.count && ir_is_within(tree, item, old.ids[0]));
+}
+
 bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next, IrItems items,
                IrError *error) {
     const IrField *spec = &ir_type(tree, parent)->fields[field];
@@ -177,7 +184,7 @@ bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next
     IrId stand_in = old.count == 1 && items.count ? borrow(tree, ir_real(tree, old.ids[0])) : 0;
     for (uint32_t i = 0; i < items.count; i++) {
         if (stand_in && !i) ir_link(tree, parent, field, stand_in, next);
-        IrId item = claim(tree, items.ids[i], parent, true);
+        IrId item = claim(tree, items.ids[i], parent, may_take(tree, parent, old, items.ids[i]));
         if (!ir_has(tree, parent, IR_DRAFT)) settle(tree, item, parent);
         if (stand_in && !i) ir_unlink(tree, stand_in);
         ir_layout_receive(tree, item, &handover, i == 0, i + 1 == items.count);

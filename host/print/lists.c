@@ -136,7 +136,11 @@ static void write_layout(IrPrinter *p, IrListState *list, IrSpan own, uint32_t l
     uint32_t own_ends = ir_count_line_ends(p->tree, own);
     line_ends = IR_MAX(IR_MAX(line_ends, list->owed), own.from ? own_ends : list->breaks);
     if (list->is_lines) line_ends = list->started ? IR_MAX(line_ends, 1) : 1;
-    if (!list->started && !list->opens_up) ir_write_source(w, list->head_space, list->shift);
+    /* The space at the head may be that of a comment, which need not be indented as its block is. */
+    bool leads_to_comment = list->is_lines && list->indent_at > list->head_space.to;
+    if (!list->started && leads_to_comment && own.from != list->head_space.from)
+        ir_write_newlines(w, ir_count_line_ends(p->tree, list->head_space), indentation(p, list));
+    else if (!list->started && !list->opens_up) ir_write_source(w, list->head_space, list->shift);
     else if (own.from && own_ends == line_ends && (own_ends || !w->in_line_comment))
         ir_write_source(w, own, list->shift);
     else if (line_ends || w->in_line_comment)
@@ -146,6 +150,11 @@ static void write_layout(IrPrinter *p, IrListState *list, IrSpan own, uint32_t l
     else if (list->token.length < list->op->separator.length) ir_write_space(w);
     list->started = true;
     list->owed = 0;
+}
+
+/* What write_layout() takes as `own` for a place whose lead starts with `space`. */
+static IrSpan own_space(const IrListState *list, uint32_t index, IrSpan space) {
+    return index ? space : list->started ? (IrSpan){0} : list->head_space;
 }
 
 /* Prints the comments in `span`, each after a space. */
@@ -188,7 +197,7 @@ static void write_remains(IrPrinter *p, IrListState *list, uint32_t index, IrId 
     uint32_t comments_end = last_comment_end(p, lead);
     follow(p, list, index);
     if (comments_end) {
-        write_layout(p, list, index ? space : (IrSpan){0}, 0);
+        write_layout(p, list, own_space(list, index, space), 0);
         ir_write_source(&p->writer, (IrSpan){space.to, comments_end}, list->shift);
         space = space_from(p, comments_end);
     }
@@ -260,7 +269,7 @@ static void open_line(IrPrinter *p, IrListState *list, IrId item, uint32_t index
         return;
     }
     IrSpan space = space_from(p, lead.from);
-    write_layout(p, list, index && !was_joined ? space : (IrSpan){0}, 0);
+    write_layout(p, list, was_joined ? (IrSpan){0} : own_space(list, index, space), 0);
     if (ir_has_comment(p->tree, lead))
         ir_write_source(&p->writer, (IrSpan){space.to, lead.to}, list->shift);
 }
@@ -275,7 +284,7 @@ static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index
         IrSpan space = space_from(p, lead_start(p, list, index));
         space.to = IR_MIN(space.to, from);
         if (ir_starts_line(p->tree, from)) list->indent_at = from;
-        write_layout(p, list, index ? space : (IrSpan){0}, 0);
+        write_layout(p, list, own_space(list, index, space), 0);
         ir_write_source(&p->writer, (IrSpan){space.to, from}, list->shift);
         return;
     }

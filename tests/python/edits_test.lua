@@ -77,6 +77,8 @@ t.rules("py", {
 t.edits("py", {
   { "a statement goes after the last comment on its line", "if a:\n  b  # t\n  # end\nelse: c\n",
     "root.body[1].body:append(py.stmt 'z')", "if a:\n  b  # t\n  z\n  # end\nelse: c\n" },
+  { "a comment is no guide to indentation", "if a:\n# note\n  b\n", "root.body[1].body:insert(1, py.stmt 'z')",
+    "if a:\n  z\n# note\n  b\n" },
   { "a wrapped statement keeps its comment", "a  # t\nb\n",
     "root.body[1]:replace(py.stmt('try:\\n  $A\\nfinally:\\n  z', { A = root.body[1] }))", "try:\n    a  # t\nfinally:\n    z\nb\n" },
   { "a new if is an elif", "if a:\n  b\n", "root.body[1].orelse = { py.stmt 'if c:\\n    d' }", "if a:\n  b\nelif c:\n  d\n" },

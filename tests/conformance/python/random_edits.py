@@ -32,6 +32,10 @@ VARIANTS = {
     "plain": lambda text: text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "tabs": lambda text: re.sub(r"(?m)^(    )+", lambda m: "\t" * (len(m[0]) // 4), text).rstrip(),
+    # Comments at the margin, and after most lines.
+    "comments": lambda text: re.sub(
+        r"(?m)(?<=[:,)\w])$", lambda m: f"  # {m.start()}", re.sub(r"(?m)^ +#", "#", text)
+    ),
     # One-line suites, and statements that share a line.
     "dense": lambda text: re.sub(
         r"(?m)^( +)([\w.]+ = [^#\n]*[\w)])\n\1(?=[\w.]+[ (][=\w])(?!if|for|while|with|def|class)",
