@@ -230,6 +230,7 @@ bool ir_worker_open(IrWorker *worker, IrOpenPipeline *open, const IrPlan *plan,
 }
 
 bool ir_worker_prepare(IrWorker *worker, const IrLanguage *language, bool every, IrError *why) {
+    if (language) ir_tree_schema(worker->job.tree, language); /* before the mark, so only once */
     bool applies = worker->pipeline->prepare(worker->pipeline, language, every, why);
     worker->mark = ir_tree_mark(worker->job.tree);
     return applies;
