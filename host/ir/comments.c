@@ -151,6 +151,20 @@ void ir_comment_adopt(IrTree *tree, IrId id, const IrTrivia *trivia, bool traili
     ir_comment_add(tree, id, comment.text, comment.block, trailing, &unused);
 }
 
+void ir_comments_settle(IrTree *tree, IrId id) {
+    if (!ir_extra(tree, id)->comments || ir_language_of(tree, id)->block_comment[0] ||
+        !ir_parent(tree, id))
+        return;
+    IrComments added = {0};
+    IrError unused;
+    add_added(tree, id, false, &added);
+    add_added(tree, id, true, &added);
+    ir_extra_for_writing(tree, id)->comments = 0;
+    for (uint32_t i = 0; i < added.count; i++)
+        ir_comment_add(tree, id, added.items[i].text, false, added.items[i].trailing, &unused);
+    ir_vec_free(&added);
+}
+
 void ir_comment_remove(IrTree *tree, IrId id, const IrComment *comment) {
     if (comment->span.from) tree->trivia.items[comment->index].removed = true;
     else tree->added_comments.items[comment->index].text = IR_ABSENT;

@@ -24,6 +24,9 @@ void ir_comments_within(IrTree *tree, IrId id, IrComments *out);
 bool ir_comment_add(IrTree *tree, IrId id, IrText text, bool block, bool trailing, IrError *error);
 /* Adds a comment that a snippet holds. */
 void ir_comment_adopt(IrTree *tree, IrId id, const IrTrivia *trivia, bool trailing);
+/* Where there are only line comments: passes those added to a draft up to its statement, now that
+ * it has one. */
+void ir_comments_settle(IrTree *tree, IrId id);
 void ir_comment_remove(IrTree *tree, IrId id, const IrComment *comment);
 
 #endif

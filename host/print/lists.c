@@ -130,15 +130,18 @@ static void follow(IrPrinter *p, IrListState *list, uint32_t index) {
     list->breaks = list->on_lines && !list->token.length ? ends_line(p, place.to) : starts_line;
 }
 
+/* If so, `head_space` is the comment's, which need not be indented as its block is. */
+static bool starts_with_comment(const IrListState *list) {
+    return list->is_lines && list->indent_at > list->head_space.to;
+}
+
 /* The layout before an item or a comment. `own` is what it has in this list, or nowhere. */
 static void write_layout(IrPrinter *p, IrListState *list, IrSpan own, uint32_t line_ends) {
     IrWriter *w = &p->writer;
     uint32_t own_ends = ir_count_line_ends(p->tree, own);
     line_ends = IR_MAX(IR_MAX(line_ends, list->owed), own.from ? own_ends : list->breaks);
     if (list->is_lines) line_ends = list->started ? IR_MAX(line_ends, 1) : 1;
-    /* The space at the head may be that of a comment, which need not be indented as its block is. */
-    bool leads_to_comment = list->is_lines && list->indent_at > list->head_space.to;
-    if (!list->started && leads_to_comment && own.from != list->head_space.from)
+    if (!list->started && starts_with_comment(list) && own.from != list->head_space.from)
         ir_write_newlines(w, ir_count_line_ends(p->tree, list->head_space), indentation(p, list));
     else if (!list->started && !list->opens_up) ir_write_source(w, list->head_space, list->shift);
     else if (own.from && own_ends == line_ends && (own_ends || !w->in_line_comment))
@@ -154,7 +157,9 @@ static void write_layout(IrPrinter *p, IrListState *list, IrSpan own, uint32_t l
 
 /* What write_layout() takes as `own` for a place whose lead starts with `space`. */
 static IrSpan own_space(const IrListState *list, uint32_t index, IrSpan space) {
-    return index ? space : list->started ? (IrSpan){0} : list->head_space;
+    return index                                         ? space
+           : list->started && !starts_with_comment(list) ? (IrSpan){0}
+                                                         : list->head_space;
 }
 
 /* Prints the comments in `span`, each after a space. */

@@ -302,6 +302,7 @@ static void normalise(IrTree *tree, IrId root, IrFormat format) {
     ir_settle(tree, root);
     for (IrId id = root; id && language->normalise;) {
         bool is_printed = format != IR_FORMAT_KEEP || ir_has(tree, id, IR_DIRTY);
+        if (is_printed) ir_comments_settle(tree, id);
         if (is_printed && ir_kind(tree, id) >= IR_FIRST_KIND) language->normalise(tree, id, format);
         id = ir_following(tree, root, id, is_printed);
     }

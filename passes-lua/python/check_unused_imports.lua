@@ -1,6 +1,6 @@
 --- Reports each import that nothing uses. A name in `__all__` or in a quoted annotation is used, and
 --- so is one that `eval` or `globals()` could reach.
---- Left alone are `__future__`, the usual ways to export a name (`import a as a`, any import in an
+--- Left alone are `__future__`, names like `__doc__`, the usual ways to export a name (`import a as a`, any import in an
 --- `__init__.py`), attributes of a class, and lines that say `# noqa`.
 
 local ir = require "irhost"
@@ -35,7 +35,9 @@ local function is_excused(alias)
       end
     end
   end
-  return statement.module == "__future__" or alias.asname == alias.name
+  return statement.module == "__future__"
+    or alias.asname == alias.name
+    or alias.name:find "^__.*__$" ~= nil
 end
 
 ---@param alias ir.Node

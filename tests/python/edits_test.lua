@@ -23,6 +23,8 @@ t.rules("py", {
   { "a backslash", "x = f(a + \\\n  b)\n", "f($X)", "$X", "x = a + \\\n  b\n" },
   { "a comment with no brackets left", "y = f(a,  # c\n b)\n", "f($$$A)", "$$$A,", "# c\ny = a, b\n" },
 
+  { "a comment in a snippet", "if a: x = g() + 1\n", "g()", "# why\nh()  # how", "if a:\n    # why\n    x = h() + 1 # how\n" },
+
   -- Suites.
   { "pass", "def f():\n    # why\n    g()  # t\n\nx\n", "g()", "", "def f():\n    # why\n    pass\n\nx\n" },
   { "emptied clauses", "try: a\nexcept E: g()\nelse: g()\nfinally: g()\ntry: a\nfinally: g()\n", "g()", "",

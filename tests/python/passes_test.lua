@@ -27,7 +27,7 @@ adds(
   "under the header",
   "#!/bin/python\n# (c)\n\n# f\nf()\n",
   '"os"',
-  "#!/bin/python\n# (c)\n\nimport os\n# f\nf()\n",
+  "#!/bin/python\n# (c)\n\nimport os\n\n# f\nf()\n",
   "os"
 )
 adds(

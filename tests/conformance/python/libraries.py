@@ -1,8 +1,9 @@
 """On whole libraries: the tree is CPython's, with its values and positions; what CPython refuses is
-refused; a file that every statement of was touched comes back the same; `pretty` keeps the tree."""
+refused; a file comes back the same, even if many of its nodes were touched; `pretty` keeps the tree."""
 
 import ast
 import multiprocessing
+import re
 import sys
 
 from judge import (
@@ -19,7 +20,7 @@ from judge import (
     save,
 )
 
-# Setting a name to another and back has the printer take the node apart, and changes nothing.
+# An edit that is undone has the printer take the node apart, and changes nothing.
 TOUCH = """local function touch(field)
   return function(node)
     local name = node[field]
@@ -28,7 +29,14 @@ TOUCH = """local function touch(field)
   end
 end
 return { FunctionDef = touch "name", ClassDef = touch "name", Attribute = touch "attr",
-  keyword = touch "arg", alias = touch "asname", ExceptHandler = touch "name" }"""
+  keyword = touch "arg", arg = touch "arg", alias = touch "asname", ExceptHandler = touch "name",
+  Statement = function(node)
+    local stand_in = ir.language("python").stmt "pass"
+    node:insert_after(stand_in)
+    stand_in:remove()
+  end }"""
+
+SHOWS_TEXT = re.compile(rb"\{[^{}\n]*[^=!<>]=\s*[!:}]")
 
 files = dict(library_files())
 for name, data in files.items():
@@ -50,8 +58,8 @@ def fault_in(name):
         return unprinted[path]
     if (SCRATCH / "same" / name).read_bytes() != data:
         return "it does not come back the same"
-    touched = (SCRATCH / "touched" / name).read_bytes()
-    if touched != data and b"=" not in data:
+    # Only `{x=}` is spelt again when what it holds is touched.
+    if (SCRATCH / "touched" / name).read_bytes() != data and not SHOWS_TEXT.search(data):
         return "it does not come back the same when touched"
     pretty = parse((SCRATCH / "pretty" / name).read_bytes())
     return None if pretty and ast.compare(pretty, tree) else "`pretty` gives another tree"
