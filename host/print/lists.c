@@ -279,6 +279,15 @@ static void open_line(IrPrinter *p, IrListState *list, IrId item, uint32_t index
         ir_write_source(&p->writer, (IrSpan){space.to, lead.to}, list->shift);
 }
 
+/* Comments that are indented more than an item end the block before it. If that block's text stops
+ * short of them, nothing else will print them in the pretty format. */
+static uint32_t foreign_lead_start(const IrPrinter *p, const IrListState *list, uint32_t from) {
+    uint32_t start = ir_lead_start(p->tree, from);
+    if (!list->is_lines) return start;
+    bool is_left = !keeps_layout(p) && ir_node(p->tree, list->previous)->span.to <= start;
+    return is_left ? ir_past_semicolon(p->tree, start) : ir_lines_lead_start(p->tree, from);
+}
+
 static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index) {
     uint32_t from = place_of(p, item).from;
     if (index != FOREIGN && list->is_lines) {
@@ -296,9 +305,7 @@ static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index
     bool is_on_header = list->is_lines && list->place_count && !list->indent_at && !list->opens_up;
     if (from && !is_on_header &&
         (takes_outer_comments(list) || (takes_inner_comments(p, list) && list->previous)))
-        write_foreign_lead(
-            p, list,
-            (IrSpan){(list->is_lines ? ir_lines_lead_start : ir_lead_start)(p->tree, from), from});
+        write_foreign_lead(p, list, (IrSpan){foreign_lead_start(p, list, from), from});
     else write_layout(p, list, (IrSpan){0}, 0);
 }
 
@@ -428,7 +435,7 @@ static void write_last_comments(IrPrinter *p, IrListState *list) {
     if (list->previous && ir_next_child(tree, list->previous)) return; /* they lead up to that */
     uint32_t end = list->previous ? place_of(p, list->previous).to : 0;
     if (end) rest.from = ir_trail_end(tree, separator_after(p, list, end).to);
-    bool is_block = list->is_lines && list->op->indent.length;
+    bool is_block = list->is_lines && list->op->indent.length && list->owner != p->root;
     if (end && is_block)
         rest.to = ir_block_end(tree, (IrSpan){ir_place(tree, list->previous).from, rest.from});
     else if (end && list->is_lines && list->owner != p->root) return;

@@ -43,7 +43,8 @@ void ir_note_anchors(IrPrinter *p, IrId node, size_t start) {
     const IrTree *tree = p->tree;
     IrText out = ir_buffer_view(&p->writer.out);
     IrSpan own = ir_own_text(tree, node);
-    bool is_statement = ir_is_statement(tree, node);
+    bool is_statement = ir_is_statement(tree, node) ||
+                        (p->writer.language->line_based && ir_parent(tree, node) == p->root);
     bool takes_lines = is_statement && (!p->writer.language->line_based ||
                                         starts_line(out, blanks_before(out, start)));
     if (takes_lines && ir_in_list(tree, node)) {

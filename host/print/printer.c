@@ -350,7 +350,10 @@ static bool finish(IrPrinter *p, IrBuffer *out, IrError *error) {
 /* Pinned comments at the top of a file stay there in every format. */
 static void write_pinned_comments(IrPrinter *p, IrSpan whole) {
     const IrTrivia *trivia;
-    IR_EACH_TRIVIA (trivia, p->tree, ((IrSpan){whole.from, ir_skip_forward(p->tree, whole.from)})) {
+    uint32_t first = ir_node(p->tree, ir_first_child(p->tree, p->root))->span.from;
+    uint32_t end = ir_skip_forward(p->tree, whole.from);
+    if (p->writer.language->line_based) end = first > end && first < whole.to ? first : end;
+    IR_EACH_TRIVIA (trivia, p->tree, ((IrSpan){whole.from, end})) {
         if (!trivia->pinned) continue;
         ir_write_comment(&p->writer, trivia);
         ir_buffer_char(&p->writer.out, '\n');
