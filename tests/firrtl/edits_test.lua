@@ -95,6 +95,12 @@ t.rules("fir", {
 
 local EDITS = {
   {
+    "the main name, under a comment",
+    "; circuit A\ncircuit A :\n  module A :\n; end\n",
+    'one "Module":binding():rename "B"',
+    "; circuit A\ncircuit B :\n  module B :\n; end\n",
+  },
+  {
     "an empty else is filled",
     sample "when c :\n  skip\nelse :\nskip",
     'one "Conditionally".alt.stmts:append(fir.stmt "invalidate o")',

@@ -130,3 +130,8 @@ t.case("a file that is cut short or lacks a byte is read or refused, and then ha
   end
   assert(read > 0)
 end)
+
+t.case("the pretty format leaves comments at the top and at the end", function()
+  local text = "; top\n" .. sample "skip" .. "  ; end\n"
+  t.equal(t.transform("fir", text, "--format", "pretty"), text)
+end)

@@ -1,4 +1,5 @@
 /* The parser's entry: a circuit, its modules and its other declarations. */
+#include "ir/trivia.h"
 #include "lang/firrtl/parser.h"
 
 /* Port: (`input` | `output`) name `:` Type Domains info?; or 0 if the line is none */
@@ -236,9 +237,15 @@ static IrAtom parse_annotations(FirParser *p) {
     return ir_string(fir_tree(p), (IrText){at + 2, (size_t)(end - at - 3)});
 }
 
+/* No node has the comments up to the end of this line, so they stay at the top in every format. */
+static void pin_comments(FirParser *p) {
+    IrSpan header = {p->base.source->start, ir_trail_end(fir_tree(p), fir_nothing(p).to)};
+    IrTrivia *trivia;
+    IR_EACH_TRIVIA (trivia, fir_tree(p), header) trivia->pinned = ir_is_comment(trivia);
+}
+
 /* Version `circuit` name `:` Annotations info? Declaration* */
 static IrId parse_circuit(FirParser *p) {
-    uint32_t start = fir_here(p);
     IrAtom version = parse_version(p);
     if (p->base.model) p->reusable = fir_own_text(fir_tree(p), p->base.model);
     FirHeader header = fir_mid_line(p) ? (FirHeader){0} : fir_header(p);
@@ -246,11 +253,14 @@ static IrId parse_circuit(FirParser *p) {
     IrAtom main = fir_take_name(p, "the name of the circuit");
     fir_expect(p, ':');
     IrAtom annotations = parse_annotations(p), info = fir_take_info(p);
+    pin_comments(p);
     IrId declarations = parse_declarations(p, header);
     IR_EACH (item, fir_tree(p), declarations)
         if (!fir_is_module(fir_tree(p), item))
             ir_node(fir_tree(p), item)->field = FIR_FIELD(Circuit, declarations);
-    return FIR_BUILD(p, Circuit, start, main, version, annotations, declarations, .info = info);
+    p->now.last_end = p->now.at;
+    return FIR_BUILD(p, Circuit, p->base.source->start, main, version, annotations, declarations,
+                     .info = info);
 }
 
 static IrId parse_goal(FirParser *p, unsigned goal) {
