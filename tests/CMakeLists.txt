@@ -18,6 +18,15 @@ target_link_libraries(no_debugger PRIVATE irhost_core)
 add_test(NAME examples/c_pass COMMAND no_debugger ${PROJECT_SOURCE_DIR}/examples/workbench/cart.js)
 set_tests_properties(examples/c_pass PROPERTIES PASS_REGULAR_EXPRESSION "  }\n  return coupon")
 
+# libFuzzer supplies main(), so without it the target is only compiled.
+if(IRHOST_SANITIZE MATCHES fuzzer)
+  add_executable(fuzz_parsers fuzz/parsers.c)
+  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(fuzz_parsers OBJECT fuzz/parsers.c)
+endif()
+target_link_libraries(fuzz_parsers PRIVATE irhost_core)
+
 file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.lua)
 foreach(source IN LISTS lua_tests)
   string(REGEX REPLACE "_test\\.lua$" "" name ${source})

@@ -121,7 +121,8 @@ IrSpan ir_own_text(const IrTree *tree, IrId id) {
     /* A guard starts its line, which spares most nodes the search. */
     if (span.to > span.from && end[-1] == ';' && ir_is_space(end[-2]) &&
         skippable_at(tree, span.to - 1))
-        span.to = ir_skip_back(tree, span.to);
+        span.to = ir_parent(tree, id) || ir_is_statement(tree, id) ? ir_skip_back(tree, span.to)
+                                                                   : span.to;
     return span;
 }
 

@@ -44,7 +44,7 @@ bool ir_starts_line(const IrTree *tree, uint32_t at);
 uint32_t ir_count_line_ends(const IrTree *tree, IrSpan span);
 bool ir_has_comment(const IrTree *tree, IrSpan span);
 
-/* A node's text, less a guard that it ends with. */
+/* A node's text, less a guard that it ends with, unless it is a root. */
 IrSpan ir_own_text(const IrTree *tree, IrId id);
 /* The source that a node stands in place of, parentheses included: see IrExtra.place. */
 IrSpan ir_place(const IrTree *tree, IrId id);

@@ -23,6 +23,7 @@ t.edits("jsx", {
   { "the last declarator takes its statement", "let a = 1;\nb();\n", "root.body[1].declarations[1]:remove()", "b();\n" },
   { "a directive stays first", "'use strict';\na();\n", 'root.body:insert(1, js.stmt "b();")', "'use strict';\nb();\na();\n" },
   { "a string does not drift into a directive", "a();\n'use strict';\n", "root.body[1]:remove()", "('use strict');\n" },
+  { "a last semicolon on its own line stays", "a;\nb\n;", 'first"Identifier".name = "c"', "c;\nb\n;" },
   { "a string keeps its quotes", "x = 'a';", 'first"Literal".value = "it\'s\\n"', "x = 'it\\'s\\n';" },
   { "a negative number is an operator", "x = 1 ** 2;", 'first"Literal".value = -3', "x = (-3) ** 2;" },
   { "a regular expression changes its flags", "x = /a/g;", 'first"Literal".regex.flags = "iu"', "x = /a/iu;" },
