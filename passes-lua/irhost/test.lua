@@ -132,7 +132,7 @@ local function run_test(subject, test, options)
     text = step.text,
     replacement = step.replacement,
     language = named or is_built_in and language.name or nil,
-    path = test.path or ("test" .. extension),
+    path = test.path or ("in" .. extension),
   }, test[1], table.unpack(settings))
 
   local diagnostics, expected = read_diagnostics(records), test[2]

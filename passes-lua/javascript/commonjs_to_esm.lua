@@ -25,7 +25,7 @@ local COMMONJS =
 ---@field file ir.File
 ---@field edits function[]
 ---@field handled table<ir.Node, boolean> uses of `require`, `module` and `exports`
----@field named { name: string, own: string }[]
+---@field named table<integer|string, any> each `{ name =, own = }` in order, and by name `true`
 ---@field has_default? boolean
 ---@field has_run? boolean whether a statement so far could be noticed by a module that loads later
 ---@field is_blocked? boolean
