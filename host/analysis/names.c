@@ -117,20 +117,22 @@ static bool is_hidden(const IrScopes *s, const IrUse *use, IrScopeId own, IrAtom
         const IrBinding *other = ir_binding(s, ir_binding_in(s, at, name));
         bool is_seen = is_own || !(ir_scope(s, at)->options & IR_SCOPE_OPAQUE);
         is_own = is_own && (ir_scope(s, at)->options & IR_SCOPE_EARLY);
-        if (is_seen && ((other->spaces & use->spaces) || other->forward)) return true;
+        unsigned spaces = other->spaces | ir_binding(s, other->twin)->spaces;
+        if (is_seen && ((spaces & use->spaces) || other->forward)) return true;
     }
     return false;
 }
 
 static bool check_meanings(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
     IrBinding binding = *ir_binding(s, id);
-    IrBindingId twin = ir_binding_in(s, binding.scope, name);
-    if (ir_binding(s, twin)->spaces || ir_binding(s, twin)->forward)
-        return ir_fail(error, place_of(s, twin), "its scope has that name already");
+    IR_EACH_NAMESAKE (other, s, binding.scope, name)
+        if (ir_binding(s, other)->spaces || ir_binding(s, other)->forward)
+            return ir_fail(error, place_of(s, other), "its scope has that name already");
     for (IrScopeId at = binding.scope; at; at = ir_scope(s, at)->parent)
-        if (ir_passes_through(s, ir_binding_in(s, at, name), binding.scope))
-            return ir_fail(error, place_of(s, id), "it would capture a use of another '%.100s'",
-                           text_of(s, name));
+        IR_EACH_NAMESAKE (other, s, at, name)
+            if (ir_passes_through(s, other, binding.scope))
+                return ir_fail(error, place_of(s, id), "it would capture a use of another '%.100s'",
+                               text_of(s, name));
     for (int list = 0; list < 2; list++)
         IR_EACH_USE (use, s, list ? binding.first_use : binding.first_declaration) {
             if (is_hidden(s, use, binding.scope, name))

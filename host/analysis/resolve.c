@@ -26,8 +26,11 @@ IrBindingId ir_resolve(const IrScopes *s, IrScopeId id, IrAtom name, unsigned sp
         const IrScope *scope = &s->scopes.items[id];
         IrBindingId found =
             is_own || !(scope->options & IR_SCOPE_OPAQUE) ? ir_binding_in(s, id, name) : 0;
-        if (!scope->parent) return found;
         const IrBinding *binding = &s->bindings.items[found];
+        if (binding->twin && !(binding->spaces & spaces) &&
+            (s->bindings.items[binding->twin].spaces & spaces))
+            binding = &s->bindings.items[found = binding->twin];
+        if (!scope->parent) return found;
         if ((binding->spaces & spaces) && (binding->is_early || !is_early)) return found;
         is_early = scope->options & IR_SCOPE_EARLY;
         id = binding->forward ? binding->forward : scope->parent;
@@ -53,9 +56,16 @@ static void index_name(IrScopes *s, IrScopeId scope, IrAtom name, IrBindingId id
 void ir_name_binding(IrScopes *s, IrBindingId id, IrAtom name) {
     IrBinding *binding = &s->bindings.items[id];
     /* A binding of that name that nothing declares or uses any more gives way. */
-    if (binding->name) s->bindings.items[ir_binding_in(s, binding->scope, name)].name = IR_ABSENT;
+    IrBindingId heir = 0; /* of the old name */
+    if (binding->name) {
+        IrBinding *unused = &s->bindings.items[ir_binding_in(s, binding->scope, name)];
+        unused->name = s->bindings.items[unused->twin].name = IR_ABSENT;
+        IrBindingId first = ir_binding_in(s, binding->scope, binding->name);
+        heir = first == id ? binding->twin : first;
+        s->bindings.items[first].twin = 0;
+    }
     ir_take_name(s, name);
-    index_name(s, binding->scope, binding->name, 0);
+    index_name(s, binding->scope, binding->name, heir);
     index_name(s, binding->scope, binding->name = name, id);
     s->scopes.items[binding->scope].filter |= filter_bit(name);
 }
@@ -67,10 +77,21 @@ static IrBindingId binding_for(IrScopes *s, IrScopeId scope, IrAtom name) {
     ir_vec_push(&s->bindings,
                 (IrBinding){.scope = scope, .next = owner->first_binding, .version = 1});
     if (owner->binding_count++ == SMALL_SCOPE)
-        for (IrBindingId each = owner->first_binding; each; each = s->bindings.items[each].next)
+        for (IrBindingId each = owner->first_binding; each; each = s->bindings.items[each].next) {
             index_name(s, scope, s->bindings.items[each].name, each);
+            if (s->bindings.items[each].twin) each = s->bindings.items[each].twin;
+        }
     ir_name_binding(s, id = owner->first_binding = s->bindings.count - 1, name);
     return id;
+}
+
+/* A twin follows its binding in their scope's list. */
+static IrBindingId twin_for(IrScopes *s, IrBindingId id) {
+    IrBinding first = s->bindings.items[id];
+    if (first.twin) return first.twin;
+    ir_vec_push(&s->bindings,
+                (IrBinding){first.name, first.scope, .next = first.next, .version = 1});
+    return s->bindings.items[id].twin = s->bindings.items[id].next = s->bindings.count - 1;
 }
 
 /* Lists. */
@@ -119,6 +140,11 @@ static void add_declaration(IrBinding *binding, const IrUse *use) {
     binding->is_early |= (use->flags & IR_EARLY) != 0;
 }
 
+/* Declarations outside the first space wait for those in it, which they may stand apart from. */
+static bool is_late(const IrScopes *s, const IrUse *use) {
+    return !(use->spaces & 1) && s->rules->stands_apart;
+}
+
 static void declare(IrScopes *s, IrUse *use) {
     IrScopeId owner = use->binding,
               forward = s->bindings.items[ir_binding_in(s, owner, use->name)].forward;
@@ -127,6 +153,10 @@ static void declare(IrScopes *s, IrUse *use) {
         return;
     }
     IrBindingId id = binding_for(s, forward ? forward : owner, use->name);
+    unsigned taken = s->bindings.items[id].spaces;
+    if (is_late(s, use) && taken && !(taken & use->spaces) &&
+        s->rules->stands_apart(s->tree, use->node))
+        id = twin_for(s, id);
     add_declaration(alter(s, id), use);
     join(s, use, id);
 }
@@ -167,8 +197,14 @@ void ir_link_uses(IrScopes *s, uint32_t first) {
     for (IrUse *use = &uses[first]; s->has_forwards && use != uses; use = &uses[use->next_in_unit])
         if ((use->flags & IR_FORWARDS) && s->scopes.items[use->scope].parent)
             alter(s, binding_for(s, use->scope, use->name))->forward = use->binding;
-    for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit])
-        if (use->flags & IR_DECLARES) declare(s, use);
+    bool has_late = false;
+    for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit]) {
+        if (!(use->flags & IR_DECLARES)) continue;
+        if (is_late(s, use)) has_late = true;
+        else declare(s, use);
+    }
+    for (IrUse *use = &uses[first]; has_late && use != uses; use = &uses[use->next_in_unit])
+        if ((use->flags & IR_DECLARES) && is_late(s, use)) declare(s, use);
     for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit])
         if (!(use->flags & IR_DECLARES)) resolve(s, use);
 }
@@ -194,9 +230,9 @@ void ir_settle_altered(IrScopes *s) {
         /* Uses that were not read again, and used to pass this scope by, may now stop here. */
         if (!s->rules->is_flat && !s->units.items[s->scopes.items[now.scope].unit].children.count)
             continue;
-        for (IrScopeId outer = s->scopes.items[now.scope].parent; outer;
-             outer = s->scopes.items[outer].parent)
-            resolve_again(s, ir_binding_in(s, outer, now.name));
+        for (IrScopeId outer = now.scope; outer; outer = s->scopes.items[outer].parent)
+            IR_EACH_NAMESAKE (each, s, outer, now.name)
+                if (each != altered.binding) resolve_again(s, each);
     }
 }
 

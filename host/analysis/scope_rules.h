@@ -52,6 +52,8 @@ typedef struct IrScopeRules {
      * that it concerns read again.
      */
     bool is_flat;
+    /* Whether a declaration is a binding of its own, beside one of its name in other spaces. */
+    bool (*stands_apart)(const IrTree *tree, IrId declaration);
 } IrScopeRules;
 
 /* The scope that `node` opens inside `parent`. A node may open one of each kind. node:scope() gives

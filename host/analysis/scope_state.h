@@ -81,6 +81,9 @@ void ir_scopes_reach(IrScopes *s, IrId node);
 
 /* resolve.c */
 IrBindingId ir_binding_in(const IrScopes *s, IrScopeId scope, IrAtom name);
+/* Runs over that binding and its twin. */
+#define IR_EACH_NAMESAKE(id, s, scope, name) \
+    for (IrBindingId id = ir_binding_in(s, scope, name); id; (id) = (s)->bindings.items[id].twin)
 /* The binding that a name means from `scope`, declared or not; 0 if there is none at all. */
 IrBindingId ir_resolve(const IrScopes *s, IrScopeId scope, IrAtom name, unsigned spaces);
 /* Takes a unit's uses out of their bindings, or puts its new ones in. */

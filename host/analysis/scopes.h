@@ -22,6 +22,8 @@ typedef struct {
     IrAtom name;
     IrScopeId scope, forward;
     IrBindingId next; /* in its scope */
+    /* One of the same name and scope, in other spaces, which is found only through this one. */
+    IrBindingId twin;
     uint32_t first_use, first_declaration;
     uint32_t version; /* of its list of uses */
     uint8_t spaces;   /* that are declared; 0: none, so the uses are of a free name */

@@ -11,6 +11,10 @@ end]]
 for _, row in ipairs {
   { "a type passes by a value", "type A = 1; (A: number): A => A;", "type Z = 1; (A: number): Z => A;" },
   { "a value passes by a type", "let A; <A>(a: A): typeof A => A;", "let Z; <A>(a: A): typeof Z => Z;" },
+  { "a type beside a value", "type A = 1; const A: A = 1; () => A as A;", "type Z = 1; const A: Z = 1; () => A as Z;" },
+  { "a value beside a type", "const A: A = 1; type A = typeof A; let b, c, d, e, f, g, h, i: A;", "const Z: A = 1; type A = typeof Z; let b, c, d, e, f, g, h, i: A;" },
+  { "an export joins the two", "type A = 1; const A = 1; export { A };", "type Z = 1; const Z = 1; export { Z as A };" },
+  { "an interface and a class merge", "interface A {} class A {}", "interface Z {} class Z {}" },
   { "a class is both", "class A {} let a: A = new A();", "class Z {} let a: Z = new Z();" },
   { "a namespace", "namespace A { export type B = 1 } let a: A.B; type T<A> = A.B;", "namespace Z { export type B = 1 } let a: Z.B; type T<A> = Z.B;" },
   { "keys and labels are no uses", "type A = { A: A; A(A: A): [A: A] };", "type Z = { A: Z; A(A: Z): [A: Z] };" },
@@ -30,6 +34,7 @@ end
 for _, text in ipairs {
   "class C { constructor(private A) {} }",
   "enum E { A }",
+  "const Z = 1; type Z = 1; function f<A>(z: Z) {}",
   "namespace N { export const A = 1; }",
   "declare const A: 1;",
   "let A; namespace N { export let A; } namespace N { A; }",
@@ -60,6 +65,20 @@ for _, row in ipairs {
     t.equal(run.err .. run.out, row[3] or row[2])
   end)
 end
+
+t.case("a type and a value stay apart through edits", function()
+  local code = [[return function(root)
+    local value = root.body[1].declarations[1].id
+    value:binding()
+    root.body:append(ir.language("typescript").stmt "type A = 1;")
+    value:binding():rename "B"
+    root.body[3].id:binding():rename "C"
+  end]]
+  t.equal(
+    t.transform("ts", "let A;\n() => A as A;\n", "-e", code),
+    "let B;\n() => B as C;\ntype C = 1;\n"
+  )
+end)
 
 t.case("a cast does not hide a write, and types are no steps", function()
   local code = [[return ir.pass { readonly = true, run = function(root)

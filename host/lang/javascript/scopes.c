@@ -422,5 +422,6 @@ static void before_rename(IrTree *tree, IrId name) {
         ir_insert_beside(tree, declaration, true, IR_ITEMS(list), &unused);
 }
 
-const IrScopeRules js_scope_rules = {scope_kinds, binding_kinds, open_unit,    visited,
-                                     visit,       check_name,    before_rename};
+const IrScopeRules js_scope_rules = {
+    scope_kinds, binding_kinds, open_unit,     visited,
+    visit,       check_name,    before_rename, .stands_apart = ts_stands_apart};

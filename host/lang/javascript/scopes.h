@@ -70,6 +70,7 @@ bool ts_visit_names(IrCollector *c, IrId id, unsigned role);
 unsigned ts_scope_options(const IrTree *tree, IrId declaration);
 /* Completes a declaration with its spaces and pins. False if it declares nothing. */
 bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name);
+bool ts_stands_apart(const IrTree *tree, IrId name);
 /* Whether another statement exports a declaration of this name, as an overload does. If not,
  * `is_type` tells whether the name is only a type. */
 bool ts_is_exported_again(const IrTree *tree, IrId export, IrId name, bool *is_type);

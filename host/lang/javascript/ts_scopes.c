@@ -78,6 +78,30 @@ bool ts_is_exported_again(const IrTree *tree, IrId export, IrId name, bool *is_t
     return false;
 }
 
+static bool is_named(const IrTree *tree, IrId id, IrAtom name) {
+    return ir_kind(tree, id) == JS_Identifier && JS(Identifier, tree, id)->name == name;
+}
+
+static bool exports(const IrTree *tree, IrId statement, IrAtom name) {
+    IrId first = ir_slots(tree, statement)[0];
+    if (!js_is(tree, statement, JS_MODULE_DECLARATION)) return false;
+    if (ir_kind(tree, statement) != JS_ExportNamedDeclaration) return is_named(tree, first, name);
+    const JsExportNamedDeclaration *list = JS(ExportNamedDeclaration, tree, statement);
+    IR_EACH (each, tree, list->source ? 0 : list->specifiers)
+        if (is_named(tree, JS(ExportSpecifier, tree, each)->local, name)) return true;
+    return declares(tree, first, name);
+}
+
+/* An export stands for all that its name means, and so joins a type to the value beside it. */
+bool ts_stands_apart(const IrTree *tree, IrId name) {
+    IrId declaration = ir_parent(tree, name), list = ir_parent(tree, declaration);
+    if (!js_is(tree, declaration, JS_DECLARATION) || !list) return true;
+    if (js_is(tree, list, JS_MODULE_DECLARATION)) return false;
+    IR_EACH_CHILD (each, tree, list)
+        if (exports(tree, each, JS(Identifier, tree, name)->name)) return false;
+    return true;
+}
+
 /* Declarations that merge see each other's members, which may hide any name from further out. */
 unsigned ts_scope_options(const IrTree *tree, IrId declaration) {
     IrId name = leftmost(tree, ir_slots(tree, declaration)[0]), list = ir_parent(tree, declaration);
