@@ -46,7 +46,9 @@ export const dialect = {
   load: JSON.parse,
   parse(text, sourceType) {
     const comments = [];
-    return { tree: parse(text, sourceType, { onComment: comments, locations: true }), comments };
+    const tree = parse(text, sourceType, { onComment: comments, locations: true });
+    if (text.startsWith("\ufeff")) tree.start = 1; // a BOM is no part of the program
+    return { tree, comments };
   },
 };
 
