@@ -25,7 +25,7 @@ end
 ---@param node ir.Node
 ---@return ir.Node?
 local function owner_of(node)
-  local block = (export_of(node) or node).parent
+  local block = (export_of(node) or node).parent --[[@as ir.Node]]
   if block:is "TSModuleBlock" and (export_of(node) or block.parent.declare) then
     return block.parent
   end
@@ -47,7 +47,8 @@ end
 function M.declare(root)
   local symbols, locals = {}, {}
   local function add(node)
-    local owner, block = symbols[owner_of(node) or false], (export_of(node) or node).parent
+    local owner = symbols[owner_of(node) or false]
+    local block = (export_of(node) or node).parent --[[@as ir.Node]]
     locals[block] = locals[block] or {}
     local known, name = owner and owner.nested or locals[block], node.id.name or ""
     known[name] = known[name] or { members = {}, nested = {} }
@@ -107,10 +108,10 @@ local function holder_of(name, symbols)
     end
     container = container_of(container, symbols)
   end
-  if not container or binding.kind == "enum-member" then
+  if not (container and binding and declaration) or binding.kind == "enum-member" then
     return container
   end
-  local statement = declaration:ancestor "Statement"
+  local statement = declaration:ancestor "Statement" --[[@as ir.Node]]
   local is_variable = binding.kind == "var" or binding.kind == "let" or binding.kind == "const"
   return is_variable and owner_of(statement) or nil
 end
