@@ -197,6 +197,26 @@ static int is_used(lua_State *L) {
     return lua_pushboolean(L, mlir_first_use(lh_tree(L), definition(L, 1)) != 0), 1;
 }
 
+/* is_within(node, ancestor) */
+static int is_within(lua_State *L) {
+    IrId id = lh_node(L, 1), ancestor = lh_node(L, 2);
+    while (id && id != ancestor) id = ir_parent(lh_tree(L), id);
+    return lua_pushboolean(L, id != 0), 1;
+}
+
+/* describe_operands(op): how many it has, then for each of the first two, itself and the name of
+ * the operation that defines it */
+static int describe_operands(lua_State *L) {
+    const IrTree *tree = lh_tree(L);
+    IrId operand = MLIR(Operation, tree, operation(L, 1))->operands;
+    lua_pushinteger(L, mlir_count(tree, operand));
+    for (int i = 0; i < 2 && operand; i++, operand = ir_next(tree, operand)) {
+        lh_push_node(L, operand);
+        lua_pushstring(L, ir_type_name(tree, ir_parent(tree, mlir_target(tree, operand))));
+    }
+    return lua_gettop(L) - 1;
+}
+
 static int replace_all_uses(lua_State *L) {
     IrId old = definition(L, 1);
     unsigned kind = ir_kind(lh_tree(L), old);
@@ -258,6 +278,10 @@ static int has(lua_State *L) {
 
 static int is_pure(lua_State *L) {
     return lua_pushboolean(L, !mlir_effects(lh_tree(L), operation(L, 1), NULL)), 1;
+}
+
+static int is_dead(lua_State *L) {
+    return lua_pushboolean(L, mlir_is_dead(lh_tree(L), operation(L, 1))), 1;
 }
 
 static int release_touches(lua_State *L) {
@@ -344,6 +368,9 @@ static int open_functions(lua_State *L) {
         {"declare", declare},
         {"has", has},
         {"is_pure", is_pure},
+        {"is_dead", is_dead},
+        {"is_within", is_within},
+        {"describe_operands", describe_operands},
         {"effects", effects},
         {"is_private", is_private},
         {"may_alias", may_alias},

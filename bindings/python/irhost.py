@@ -96,7 +96,9 @@ def import_global_function(function, *, lower=False, emit=None):
     command += ["-e", 'return (require "python.lib.import.live")']
     command += ["--pass", "mlir.lower-basicpy"] if lower or emit else []
     command += ["--emit", emit] if emit else []
-    run = subprocess.run(command, input=ascii(units), capture_output=True, encoding="utf-8")
+    run = subprocess.run(
+        command, input=ascii(units), capture_output=True, check=False, encoding="utf-8"
+    )
     if run.returncode:
         raise ImportFailure(run.stderr.rstrip())
     return run.stdout

@@ -23,11 +23,18 @@ local function gives(number)
   end
 end
 
+---@param _ ir.Captures
+---@param builder mlir.Builder
+---@param op mlir.Operation
+local function fold(_, builder, op)
+  local value = folds.fold(op)
+  return value ~= nil and builder:constant(value, op.result.tpe)
+end
+
+local CONSTANT = { "arith.constant" }
 for _, name in ipairs(folds.names) do
-  rule({ name }, function(_, builder, op)
-    local value = folds.fold(op)
-    return value ~= nil and builder:constant(value, op.result.tpe)
-  end)
+  rule({ name, CONSTANT }, fold)
+  rule({ name, CONSTANT, CONSTANT }, fold)
 end
 
 --- The operand that leaves the other as it is.

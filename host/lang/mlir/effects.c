@@ -82,6 +82,8 @@ bool mlir_may_alias(IrTree *tree, IrId a, IrId b) {
 
 /* Dead code. Walking backwards, an operation's users are gone before it is looked at. */
 
+enum { KEEPS = MLIR_WRITE | MLIR_GLOBAL | MLIR_TRAP | MLIR_TERMINATOR };
+
 typedef struct {
     IrTree *tree;
     uint32_t removed, depth;
@@ -114,6 +116,11 @@ static bool is_used(IrTree *tree, IrId op) {
     return MLIR(Operation, tree, op)->successors;
 }
 
+bool mlir_is_dead(IrTree *tree, IrId op) {
+    return !is_used(tree, op) &&
+           !((mlir_info(tree, op)->traits | mlir_effects(tree, op, NULL)) & KEEPS);
+}
+
 /* Returns the effects of what stays. */
 static unsigned sweep_items(Sweep *s, IrId first, bool is_ordered) {
     IrTree *tree = s->tree;
@@ -122,8 +129,7 @@ static unsigned sweep_items(Sweep *s, IrId first, bool is_ordered) {
         previous = ir_prev(tree, op);
         if (ir_kind(tree, op) != MLIR_Operation) continue;
         unsigned traits = sweep_operation(s, op, is_ordered);
-        if ((traits & (MLIR_WRITE | MLIR_GLOBAL | MLIR_TRAP | MLIR_TERMINATOR)) ||
-            is_used(tree, op)) {
+        if ((traits & KEEPS) || is_used(tree, op)) {
             effects |= traits & MLIR_EFFECTS;
             continue;
         }

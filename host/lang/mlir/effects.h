@@ -25,9 +25,12 @@ unsigned mlir_effects(IrTree *tree, IrId op, MlirTouches *touches);
 bool mlir_is_private(IrTree *tree, IrId value);
 bool mlir_may_alias(IrTree *tree, IrId a, IrId b);
 
+/* Whether an operation is unused, and has no effect but to read or allocate. */
+bool mlir_is_dead(IrTree *tree, IrId op);
+
 /* These return how many operations they removed, under a File or an operation. */
 
-/* Removes what is unused, and has no effect but to read or allocate. */
+/* Removes all that is dead. */
 uint32_t mlir_sweep(IrTree *tree, IrId root);
 /* share.c. Replaces each operation whose results an earlier one gives too. */
 uint32_t mlir_share(IrTree *tree, IrId root);

@@ -7,20 +7,12 @@ local native = require "irhost.native"
 
 local core = native.mlir()
 
----@class mlir.Value: ir.Node
----@field tpe string
+--- What the members below add to the fields of the schema.
+---@class mlir.Value
 ---@field definition mlir.Operation?
 ---@field constant any
 ---@field uses mlir.Use[]
 ---@field users mlir.Operation[]
-
----@class mlir.Block: ir.Node
----@field arguments mlir.Value[]
-
----@class mlir.Operation: ir.Node
----@field operands mlir.Value[]
----@field results mlir.Value[]
----@field loc string?
 
 ---@class mlir.Effects
 ---@field allocate? boolean
@@ -123,7 +115,7 @@ return {
     effects = core.effects,
     has = core.has,
     is_pure = core.is_pure,
-    is_dead = graph.is_dead,
+    is_dead = core.is_dead,
     move_before = graph.move_before,
     move_after = graph.move_after,
     move_to = graph.move_to,

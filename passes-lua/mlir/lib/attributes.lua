@@ -152,9 +152,9 @@ local function read_number(source, tpe)
     local packing = PACKING[tpe]
     if not digits:find "^0x" then
       local number = tonumber(sign .. digits .. (digits:find "[.eE]" and "" or ".0"))
-      return tpe == "f32" and string.unpack("f", string.pack("f", number)) or number
+      return tpe == "f32" and string.unpack("f", string.pack("f", number or 0)) or number
     end
-    return packing and (string.unpack(packing[1], string.pack(packing[2], tonumber(digits))))
+    return packing and (string.unpack(packing[1], string.pack(packing[2], tonumber(digits) or 0)))
   elseif (tonumber(tpe and tpe:match "%d+") or 64) > 64 then
     local number = #digits < 17 and tonumber(sign .. digits)
     return number or nil
@@ -169,7 +169,10 @@ end
 ---@return any
 function M.read(source, tpe)
   source = core.resolve(source)
-  if source:find "^[%d-]" then
+  local short = source:match "^(%-?%d%d?%d?%d?%d?%d?) : i%w+$"
+  if short then -- as most are
+    return math.tointeger(short)
+  elseif source:find "^[%d-]" then
     return read_number(source, tpe or core.attribute_type(source))
   elseif source == "true" or source == "false" or source == "unit" then
     return source ~= "false"

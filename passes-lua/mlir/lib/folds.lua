@@ -137,7 +137,7 @@ function M.fold(op)
     fold = FLOAT[op.type == "arith.cmpf" and name:sub(2) or name]
   end
   if fold then
-    return fit(fold(a, b, width), op.result.tpe)
+    return fit(fold(a, b or 0, width or 0), op.result.tpe)
   end
 end
 

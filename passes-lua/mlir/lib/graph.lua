@@ -53,11 +53,11 @@ function M.constant(value)
   if math.type(number) ~= "integer" then
     return number
   end
-  local width = tonumber(value.tpe:match "^i(%d+)$") or 64
+  local width = math.tointeger(value.tpe:match "^i(%d+)$") or 64
   if width == 1 then
     return number ~= 0
   end
-  return M.wrap(number, width)
+  return M.wrap(number --[[@as integer]], width)
 end
 
 --- The signed integer that has the same low `width` bits.
@@ -69,35 +69,9 @@ function M.wrap(number, width)
   return sign and ((number & 2 * sign - 1) ~ sign) - sign or number
 end
 
---- Whether `node` is `ancestor`, or lies under it.
----@param node ir.Node?
----@param ancestor ir.Node
----@return boolean
-function M.is_within(node, ancestor)
-  while node and node ~= ancestor do
-    node = node.parent
-  end
-  return node ~= nil
-end
-
---- Whether an operation can go: nothing uses it, and it does no more than read or allocate.
----@param op mlir.Operation
----@return boolean
-function M.is_dead(op)
-  for _, result in ipairs(op.results) do
-    if core.is_used(result) then
-      return false
-    end
-  end
-  local effects = core.effects(op)
-  return not (
-    effects.write[1]
-    or effects.global
-    or effects.trap
-    or core.has(op, "terminator")
-    or op.successors[1]
-  )
-end
+--- Whether a node is another, or lies under it.
+---@type fun(node: ir.Node, ancestor: ir.Node): boolean
+M.is_within = core.is_within
 
 --- What a branch of `cf` passes to each successor, as the first and last position among its
 --- operands; or nil if that is not known.

@@ -44,7 +44,8 @@ local match_operation
 ---@param go_on mlir.Continuation
 ---@return ir.Captures?
 local function match_value(value, pattern, captures, go_on)
-  local kind, more = type(pattern), nil
+  local kind = type(pattern)
+  local more
   if kind == "table" then
     local op = graph.definition(value)
     return op and match_operation(op, pattern, captures, go_on)
@@ -106,9 +107,10 @@ end
 ---@return ir.Captures
 local function flatten(chain)
   local captures = {}
-  while next(chain) do
-    local name, value = next(chain)
+  local name, value = next(chain)
+  while name do
     captures[name], chain = value, getmetatable(chain).__index
+    name, value = next(chain)
   end
   return captures
 end
@@ -124,32 +126,61 @@ end
 
 ---@alias mlir.Rewriter fun(op: mlir.Operation, builder: mlir.Builder): any
 
---- Lists the rewriters for each name. A rule `{ pattern, replacement, where = }` becomes one.
+--- A rewriter, and what its pattern asks of the first two operands. Testing that first makes
+--- mlir.canonicalize several times as fast, as few rules get as far as a match.
+---@class mlir.Rule
+---@field run mlir.Rewriter
+---@field first? string the name of the operation that defines it
+---@field second? string
+---@field is_repeated? boolean the two are one value
+
+---@param pattern any
+---@return string?
+local function definer_of(pattern)
+  local kind = type(pattern)
+  return kind == "table" and pattern[1]
+    or (kind == "number" or kind == "boolean") and "arith.constant"
+    or nil
+end
+
+---@param rule table `{ pattern, replacement, where = }`
+---@param number integer
+---@return mlir.Rule
+local function compile(rule, number)
+  local pattern, replacement = rule[1], rule[2]
+  if type(pattern) ~= "table" or not replacement then
+    native.fail(("rule %d must be { pattern, replacement }"):format(number))
+  end
+  local function run(op, builder)
+    local captures = match_operation(op, pattern, {}, flatten)
+    if not captures or (rule.where and not rule.where(captures, op)) then
+      return nil
+    elseif type(replacement) == "string" then
+      return captures[replacement:sub(2)]
+        or native.fail(("rule %d does not capture %s"):format(number, replacement))
+    end
+    return replacement(captures, builder, op)
+  end
+  local is_repeated = type(pattern[2]) == "string"
+    and pattern[2] == pattern[3]
+    and pattern[2] ~= "$_"
+  return {
+    run = run,
+    first = definer_of(pattern[2]),
+    second = definer_of(pattern[3]),
+    is_repeated = is_repeated,
+  }
+end
+
 ---@param rules table
----@return table<string, mlir.Rewriter[]>
+---@return table<string, mlir.Rule[]?>
 local function index_rules(rules)
   local by_name = {}
   for key, rule in pairs(rules) do
-    local name, rewriter = key, rule
-    if type(key) == "number" then
-      local pattern, replacement = rule[1], rule[2]
-      if type(pattern) ~= "table" or not replacement then
-        native.fail(("rule %d must be { pattern, replacement }"):format(key))
-      end
-      name = pattern[1]
-      function rewriter(op, builder)
-        local captures = match_operation(op, pattern, {}, flatten)
-        if not captures or (rule.where and not rule.where(captures, op)) then
-          return nil
-        elseif type(replacement) == "string" then
-          return captures[replacement:sub(2)]
-            or native.fail(("rule %d does not capture %s"):format(key, replacement))
-        end
-        return replacement(captures, builder, op)
-      end
-    end
+    local compiled = type(key) == "number" and compile(rule, key) or { run = rule }
+    local name = type(key) == "number" and rule[1][1] or key
     by_name[name] = by_name[name] or {}
-    table.insert(by_name[name], rewriter)
+    table.insert(by_name[name], compiled)
   end
   return by_name
 end
@@ -164,6 +195,7 @@ end
 ---@param op ir.Node?
 local function push(list, op)
   if op and not list.waiting[op] and op:is "Operation" then
+    ---@cast op mlir.Operation
     list.last = list.last + 1
     list[list.last], list.waiting[op] = op, true
   end
@@ -172,7 +204,8 @@ end
 ---@param list mlir.Worklist
 ---@param op ir.Node
 local function push_all(list, op)
-  if op:is "Operation" then
+  push(list, op)
+  if op.regions and op.regions[1] then
     for each in op:find "Operation" do
       push(list, each)
     end
@@ -196,13 +229,24 @@ end
 --- Applies the first rewriter that gives something, and says whether one did.
 ---@param list mlir.Worklist
 ---@param op mlir.Operation
----@param rewriters mlir.Rewriter[]
+---@param rules mlir.Rule[]
 ---@return boolean
-local function apply(list, op, rewriters)
-  local builder = build.builder(op)
-  builder.made = {}
-  for _, rewriter in ipairs(rewriters) do
-    local result = rewriter(op, builder)
+local function apply(list, op, rules)
+  local count, a, a_name, b, b_name = core.describe_operands(op)
+  local builder
+  for index = 1, #rules do
+    local rule = rules[index]
+    local first, second = rule.first, rule.second
+    local may_match = (a == b or not rule.is_repeated)
+      and (
+        (first or a_name) == a_name and (second or b_name) == b_name
+        or count == 2 and (first or b_name) == b_name and (second or a_name) == a_name
+      )
+    if may_match and not builder then
+      builder = build.builder(op)
+      builder.made = {}
+    end
+    local result = may_match and rule.run(op, builder)
     if result then
       for _, made in ipairs(builder.made) do
         push_all(list, made)
@@ -240,7 +284,7 @@ function M.rewrite(root, rules)
     local op = list[at] --[[@as mlir.Operation]]
     list[at], list.waiting[op] = nil, nil
     if op ~= root and graph.is_within(op, root) then
-      if graph.is_dead(op) then
+      if core.is_dead(op) then
         push_neighbours(list, op)
         op:remove()
       elseif by_name[op.type] and apply(list, op, by_name[op.type]) then

@@ -171,6 +171,7 @@ function M.verify(root)
   end
   local symbols, is_right = symbol_finder(), true
   for op in root:find "Operation" do
+    ---@cast op mlir.Operation
     local rule = RULES[op.type]
     local fault = check_terminators(op) or rule and rule(op, symbols)
     if fault then

@@ -123,7 +123,8 @@ class Watcher(ast.NodeTransformer):
 
 def expected_results(source, calls):
     scope = {"fitting": fitting}
-    exec(compile(ast.fix_missing_locations(Watcher().visit(ast.parse(source))), "", "exec"), scope)
+    watched = ast.fix_missing_locations(Watcher().visit(ast.parse(source)))
+    exec(compile(watched, "", "exec"), scope)  # noqa: S102 (CPython is the judge)
     for name, arguments in calls:
         try:
             yield scope[name](*arguments)
@@ -132,7 +133,9 @@ def expected_results(source, calls):
 
 
 def shell(command, text=None):
-    done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=170)
+    done = subprocess.run(
+        command, input=text, capture_output=True, check=False, text=True, timeout=170
+    )
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[:3000]}")
     return done.stdout

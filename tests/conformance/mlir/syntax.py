@@ -26,14 +26,14 @@ class Fault(Exception):
 
 
 def run(command, text):
-    done = subprocess.run(command, input=text, capture_output=True, timeout=60)
+    done = subprocess.run(command, input=text, capture_output=True, check=False, timeout=60)
     if done.returncode:
         raise Fault(f"{' '.join(command[1:])}: {done.stderr.decode(errors='replace')[:600]}")
     return done.stdout
 
 
 def count(generic):
-    return len(re.findall(rb'^\s*(?:%.* = )?"[^"]+"\(', generic, re.M))
+    return len(re.findall(rb'^\s*(?:%.* = )?"[^"]+"\(', generic, re.MULTILINE))
 
 
 def judge(path):
@@ -60,7 +60,7 @@ def judge(path):
 
 def is_declared(generic):
     """Whether irhost knows the effects of all its operations. It keeps a loop that may not end."""
-    dialects = set(re.findall(rb'^\s*(?:%.* = )?"([^".]+)\.[^"]*"\(', generic, re.M))
+    dialects = set(re.findall(rb'^\s*(?:%.* = )?"([^".]+)\.[^"]*"\(', generic, re.MULTILINE))
     return b"scf.while" not in generic and dialects <= {
         b"builtin",
         b"func",

@@ -49,7 +49,7 @@ function Inference:sibling(func, name)
   if not self.symbols[list] then
     self.symbols[list] = {}
     list:foreach("func.func", function(each)
-      self.symbols[list][each:attribute "sym_name"] = each
+      self.symbols[list][each:attribute "sym_name"] = each --[[@as mlir.Operation]]
     end)
   end
   return self.symbols[list][name]

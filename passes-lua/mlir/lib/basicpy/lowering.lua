@@ -85,8 +85,8 @@ function Lowering:helper(name)
   if not self.prelude[name] then
     local module = ir.language("python").parse(require "mlir.lib.basicpy.prelude", "(prelude)")
     local source = require("python.lib.import.globals").new(module).names[name].func
-    self.prelude[name] =
-      require("python.lib.import.program").import({ source }, true):find "func.func"()
+    local imported = assert(require("python.lib.import.program").import({ source }, true))
+    self.prelude[name] = imported:find "func.func"() --[[@as mlir.Operation]]
   end
   return self.prelude[name]
 end

@@ -347,7 +347,7 @@ end
 ---@return string, basicpy.Emit
 local function primitive(operation, given)
   local tpe = operation:find "tofp$" and FLOAT or given[1]
-  return tpe,
+  return tpe, --[[@as string]]
     function(e, values)
       e.library(operation == "arith.remf" and "fmod" or operation:match "[^.]*$")
       return e.builder:value(operation, values, tpe)
@@ -390,8 +390,7 @@ function M.resolve(op, given)
       )
     )
   end
-  return tpe, --[[@as string]]
-    emit
+  return assert(tpe), emit
 end
 
 return M

@@ -46,6 +46,7 @@ local Refusal = {}
 ---@param message string
 ---@param other? ir.Node a second place,
 ---@param note? string and what to say there
+---@return any never
 function M.refuse(node, message, other, note)
   error(setmetatable({ node = node, message = message, other = other, note = note }, Refusal))
 end

@@ -135,7 +135,7 @@ maps["arith.bitcast"] = function(op, _, context)
   return ("memcpy(&%s, &%s, sizeof %s);"):format(result, unit:name(op.operands[1]), result)
 end
 
----@param number number|boolean
+---@param number any
 ---@return string
 local function literal(number)
   if number == math.mininteger and math.type(number) == "integer" then
@@ -144,9 +144,7 @@ local function literal(number)
     return tostring(number)
   elseif number ~= number then
     return string.pack(">d", number):byte() > 127 and "-NAN" or "NAN"
-  elseif
-    math.abs(number --[[@as number]]) == math.huge
-  then
+  elseif math.abs(number) == math.huge then
     return number < 0 and "-INFINITY" or "INFINITY"
   end
   return tonumber(tostring(number)) == number and tostring(number) or ("%a"):format(number)

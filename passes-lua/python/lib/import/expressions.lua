@@ -8,7 +8,7 @@ local refuse, BOOL, UNKNOWN = types.refuse, types.BOOL, types.UNKNOWN
 ---@class import.Function
 local M = {}
 
----@type table<string, fun(self: import.Function, node: ir.Node): mlir.Value>
+---@type table<string, fun(f: import.Function, node: ir.Node): mlir.Value>
 local VALUES = {}
 
 local NAN = string.unpack(">d", "\x7f\xf8\0\0\0\0\0\0")
@@ -104,8 +104,8 @@ function M:literal(node, place)
   return type(value) == "userdata" and self:none(place) or self:at(place):constant(value)
 end
 
-function VALUES.Constant(self, node)
-  return self:literal(node, node) --[[@as mlir.Value]]
+function VALUES.Constant(f, node)
+  return f:literal(node, node) --[[@as mlir.Value]]
 end
 
 --- What a name or a dotted name that is not local stands for; nil for any other expression.
@@ -139,13 +139,13 @@ function M:outer_value(node, globals, use)
   return value
 end
 
-function VALUES.Attribute(self, node)
-  local global = self:global(node) or {}
+function VALUES.Attribute(f, node)
+  local global = f:global(node) or {}
   if global.value then
-    return self:outer_value(global.value, self.globals, node)
+    return f:outer_value(global.value, f.globals, node)
   end
   local constant = MATH[(global.path or ""):match "^math%.(.*)"]
-  return self:at(node):constant(
+  return f:at(node):constant(
     constant
       or refuse(
         node,
@@ -154,42 +154,42 @@ function VALUES.Attribute(self, node)
   )
 end
 
-function VALUES.Name(self, node)
-  local name, flow = node.id, self.flow
-  if not self.locals[name] then
-    return VALUES.Attribute(self, node)
+function VALUES.Name(f, node)
+  local name, flow = node.id, f.flow
+  if not f.locals[name] then
+    return VALUES.Attribute(f, node)
   end
   local value = flow:read(name) or refuse(node, ("'%s' is used before it is assigned"):format(name))
   if not flow.current.bound[name] then
-    self:check(node, flow:read(name .. "?"), ("UnboundLocalError: '%s' has no value"):format(name))
+    f:check(node, flow:read(name .. "?"), ("UnboundLocalError: '%s' has no value"):format(name))
     flow.current.bound[name] = true
   end
   return value
 end
 
-function VALUES.NamedExpr(self, node)
-  local value = self:value(node.value)
-  self:assign(node.target, value)
+function VALUES.NamedExpr(f, node)
+  local value = f:value(node.value)
+  f:assign(node.target, value)
   return value
 end
 
 -- Operators.
 
-function VALUES.BinOp(self, node)
-  local left = self:value(node.left)
-  return self:binary(node, node.op, left, self:value(node.right))
+function VALUES.BinOp(f, node)
+  local left = f:value(node.left)
+  return f:binary(node, node.op, left, f:value(node.right))
 end
 
-function VALUES.UnaryOp(self, node)
+function VALUES.UnaryOp(f, node)
   if node.op == "Not" then
-    return self:as_boolean(node)
+    return f:as_boolean(node)
   end
-  local literal = self:literal(node, node)
+  local literal = f:literal(node, node)
   if literal then
     return literal
   end
-  local operand = self:value(node.operand)
-  return self:at(node):value("basicpy.unary_expr", { operand }, UNKNOWN, { operation = node.op })
+  local operand = f:value(node.operand)
+  return f:at(node):value("basicpy.unary_expr", { operand }, UNKNOWN, { operation = node.op })
 end
 
 --- `x in (a, b)`
@@ -233,8 +233,8 @@ function M:negate(node, value)
   return self:at(node):value("basicpy.unary_expr", { value }, BOOL, { operation = "Not" })
 end
 
-function VALUES.Compare(self, node)
-  return node.ops[2] and self:as_boolean(node) or (self:link(node, 1, self:value(node.left)))
+function VALUES.Compare(f, node)
+  return node.ops[2] and f:as_boolean(node) or (f:link(node, 1, f:value(node.left)))
 end
 
 -- Expressions that choose. Each way sets a variable of its own, whose name starts with a dot.
@@ -260,8 +260,9 @@ function M:branch(node, yes, no)
   elseif node:is "Compare" then
     local left = self:value(node.left)
     for index = 1, #node.ops do
-      local rest, holds = node.ops[index + 1] and flows.block() or yes, nil
-      holds, left = self:link(node, index, left)
+      local holds, right = self:link(node, index, left)
+      local rest = node.ops[index + 1] and flows.block() or yes
+      left = right
       flow:leave(self:place(node), { rest, no }, holds)
       if rest ~= yes then
         flow:enter(rest)
@@ -312,30 +313,30 @@ function M:as_boolean(node)
   return self:choose(node, { constant(true), constant(false) })
 end
 
-function VALUES.IfExp(self, node)
+function VALUES.IfExp(f, node)
   local function way(part)
     return function()
-      return self:value(part), part
+      return f:value(part), part
     end
   end
-  return self:choose(node.test, { way(node.body), way(node.orelse) })
+  return f:choose(node.test, { way(node.body), way(node.orelse) })
 end
 
-function VALUES.BoolOp(self, node)
-  local flow, name, done = self.flow, self:temporary(), flows.block()
+function VALUES.BoolOp(f, node)
+  local flow, name, done = f.flow, f:temporary(), flows.block()
   for index, part in ipairs(node.values) do
-    local value, rest = self:value(part), flows.block()
-    flow:write(name, value, self:place(part))
+    local value, rest = f:value(part), flows.block()
+    flow:write(name, value, f:place(part))
     if node.values[index + 1] then
       flow:leave(
-        self:place(part),
+        f:place(part),
         node.op == "And" and { rest, done } or { done, rest },
-        self:truth(part, value)
+        f:truth(part, value)
       )
       flow:enter(rest)
     end
   end
-  flow:leave(self:place(node), { done })
+  flow:leave(f:place(node), { done })
   flow:enter(done)
   return flow:read(name)
 end
@@ -377,17 +378,17 @@ end
 
 local FLOAT_WORDS = { inf = math.huge, infinity = math.huge, nan = NAN }
 
-function VALUES.Call(self, node)
-  local callee = self:global(node.func) or {}
+function VALUES.Call(f, node)
+  local callee = f:global(node.func) or {}
   if callee.func then
-    local header = self.program:header(callee.func)
-    local operands = self:arguments(node, callee.func, header.parameters)
-    local call = self:at(node):op("func.call", {
+    local header = f.program:header(callee.func)
+    local operands = f:arguments(node, callee.func, header.parameters)
+    local call = f:at(node):op("func.call", {
       operands = operands,
       types = { header.result },
       attributes = { callee = callee.func.symbol },
     })
-    self.conforming[#self.conforming + 1] = { op = call, types = header.inputs }
+    f.conforming[#f.conforming + 1] = { op = call, types = header.inputs }
     return call.result
   end
   local name = (callee.path or ""):gsub("^builtins%.", "")
@@ -397,17 +398,17 @@ function VALUES.Call(self, node)
     and node.args[1].value
   local sign, rest = tostring(type(word) == "string" and word):lower():match "^([+-]?)(.*)"
   if FLOAT_WORDS[rest] then
-    return self:at(node):constant(sign == "-" and -FLOAT_WORDS[rest] or FLOAT_WORDS[rest])
-  elseif not self.program.knows(name) then
+    return f:at(node):constant(sign == "-" and -FLOAT_WORDS[rest] or FLOAT_WORDS[rest])
+  elseif not f.program.knows(name) then
     refuse(node, ("calls to '%s' cannot be imported"):format(node.func:text()))
   elseif node.keywords[1] then
     refuse(node.keywords[1], ("%s() can be imported only with positional arguments"):format(name))
   end
   local operands = {}
   for index, argument in ipairs(node.args) do
-    operands[index] = self:value(argument)
+    operands[index] = f:value(argument)
   end
-  return self:builtin(node, name, operands)
+  return f:builtin(node, name, operands)
 end
 
 return M

@@ -15,7 +15,7 @@ local M = {}
 
 --- A variable's value and its assignment. A boolean becomes a constant where it is needed.
 ---@class import.Definition
----@field value mlir.Value|boolean|nil nil: it is unbound
+---@field value any a Value or a boolean; nil if it is unbound
 ---@field place? import.Place
 
 ---@class import.Block
@@ -125,6 +125,16 @@ function Flow:read(name)
   return self:find(self.current --[[@as import.Block]], name).value
 end
 
+---@param definition import.Definition
+---@param replaced table<mlir.Value, import.Definition?>
+---@return import.Definition
+local function latest(definition, replaced)
+  while replaced[definition.value] do
+    definition = replaced[definition.value] --[[@as import.Definition]]
+  end
+  return definition
+end
+
 --- The one value that an argument is passed besides itself; or nil.
 ---@param argument table
 ---@param replaced table<mlir.Value, import.Definition?>
@@ -132,9 +142,7 @@ end
 local function only_source(argument, replaced)
   local only
   for index, passed in ipairs(argument.passed) do
-    while replaced[passed.value] do
-      passed = replaced[passed.value]
-    end
+    passed = latest(passed, replaced)
     argument.passed[index] = passed
     if passed.value ~= argument.value then
       if only and only.value ~= passed.value then
@@ -199,17 +207,12 @@ function Flow:finish()
       turns[from][block] = index
     end
   end
-  local function current(passed)
-    while replaced[passed.value] do
-      passed = replaced[passed.value]
-    end
-    return passed
-  end
+
   for _, block in ipairs(self.blocks) do
     local exit = block.exit
     if exit then
       local builder, successors = mlir.builder(block.block), {}
-      local operands = { exit.condition and current({ value = exit.condition }).value }
+      local operands = { exit.condition and latest({ value = exit.condition }, replaced).value }
       builder.loc, builder.at = exit.place.loc, exit.place.at
       for index, target in ipairs(exit.targets) do
         successors[index] = target.block
@@ -217,7 +220,11 @@ function Flow:finish()
           if not replaced[argument.value] then
             table.insert(
               operands,
-              pass(builder, current(argument.passed[turns[block][target]]), argument.value.tpe)
+              pass(
+                builder,
+                latest(argument.passed[turns[block][target]], replaced),
+                argument.value.tpe
+              )
             )
           end
         end

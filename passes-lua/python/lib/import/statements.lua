@@ -22,9 +22,8 @@ local M = {}
 ---@field evaluating table<ir.Node, boolean?> the constants that are being worked out
 ---@field conforming { op: mlir.Operation, types: string[] }[] what must get operands of certain types
 local Function = expressions
-Function.__index = Function
 
----@type table<string, fun(self: import.Function, node: ir.Node)>
+---@type table<string, fun(f: import.Function, node: ir.Node)>
 local STATEMENTS = {}
 
 ---@param node ir.Node
@@ -45,7 +44,7 @@ end
 
 --- Stops the program unless `condition` holds.
 ---@param node ir.Node
----@param condition mlir.Value|boolean
+---@param condition any a value, or a boolean
 ---@param message string
 function Function:check(node, condition, message)
   local builder = self:at(node)
@@ -92,39 +91,39 @@ function Function:assign(target, value)
   end
 end
 
-function STATEMENTS.Assign(self, node)
-  local value = self:unpackable(node.value)
+function STATEMENTS.Assign(f, node)
+  local value = f:unpackable(node.value)
   for _, target in ipairs(node.targets) do
-    self:assign(target, value)
+    f:assign(target, value)
   end
 end
 
-function STATEMENTS.AnnAssign(self, node)
+function STATEMENTS.AnnAssign(f, node)
   if node.value then
-    self:assign(node.target, self:value(node.value))
+    f:assign(node.target, f:value(node.value))
   end
 end
 
-function STATEMENTS.AugAssign(self, node)
-  local old = self:value(node.target)
-  self:assign(node.target, self:binary(node, node.op, old, self:value(node.value)))
+function STATEMENTS.AugAssign(f, node)
+  local old = f:value(node.target)
+  f:assign(node.target, f:binary(node, node.op, old, f:value(node.value)))
 end
 
-function STATEMENTS.Expr(self, node)
+function STATEMENTS.Expr(f, node)
   if not node.value:is "Constant" then
-    self:value(node.value)
+    f:value(node.value)
   end
 end
 
 function STATEMENTS.Pass() end
 
-function STATEMENTS.Assert(self, node)
+function STATEMENTS.Assert(f, node)
   local text = node.msg and node.msg:is "Constant" and node.msg.value
-  local holds = node.test:is "BoolOp" and self:as_boolean(node.test) or self:value(node.test)
-  local is_named = self.program.is_prelude
-  self:check(
+  local holds = node.test:is "BoolOp" and f:as_boolean(node.test) or f:value(node.test)
+  local is_named = f.program.is_prelude
+  f:check(
     node,
-    self:truth(node, holds),
+    f:truth(node, holds),
     is_named and text or type(text) == "string" and "AssertionError: " .. text or "AssertionError"
   )
 end
@@ -137,8 +136,8 @@ function Function:give(node, value)
     { op = op, types = { self.result } }, nil
 end
 
-function STATEMENTS.Return(self, node)
-  self:give(node.value or node, node.value and self:value(node.value) or self:none(node))
+function STATEMENTS.Return(f, node)
+  f:give(node.value or node, node.value and f:value(node.value) or f:none(node))
 end
 
 --- Runs `statements` in `block`, if anything leads there, and goes on to `after`.
@@ -154,20 +153,20 @@ function Function:run_in(node, block, statements, after)
 end
 
 --- A chain of `elif` is followed in a loop.
-function STATEMENTS.If(self, node)
+function STATEMENTS.If(f, node)
   local done = flows.block()
   repeat
     local yes, rest = flows.block(), node.orelse
     local no, is_chain =
       rest[1] and flows.block() or done, rest[1] and not rest[2] and rest[1]:is "If"
-    self:branch(node.test, yes, no)
-    self:run_in(node, yes, node.body, done)
+    f:branch(node.test, yes, no)
+    f:run_in(node, yes, node.body, done)
     if rest[1] and not is_chain then
-      self:run_in(node, no, rest, done)
+      f:run_in(node, no, rest, done)
     end
     node = rest[1]
-  until not is_chain or not self.flow:enter(no)
-  self.flow:enter(done)
+  until not is_chain or not f.flow:enter(no)
+  f.flow:enter(done)
 end
 
 --- `test` branches to its two blocks; `begin` starts each turn.
@@ -200,9 +199,9 @@ function Function:loop(node, test, begin, advance)
   flow:enter(done)
 end
 
-function STATEMENTS.While(self, node)
-  self:loop(node, function(yes, no)
-    self:branch(node.test, yes, no)
+function STATEMENTS.While(f, node)
+  f:loop(node, function(yes, no)
+    f:branch(node.test, yes, no)
   end)
 end
 
@@ -232,33 +231,33 @@ function Function:range(call)
   return bounds[1], bounds[2], bounds[3] or self:at(call):constant(1)
 end
 
-function STATEMENTS.For(self, node)
-  local flow, counter, range = self.flow, self:temporary(), node.iter
-  local start, stop, step = self:range(range)
+function STATEMENTS.For(f, node)
+  local flow, counter, range = f.flow, f:temporary(), node.iter
+  local start, stop, step = f:range(range)
   local stride = step.constant ~= 0 and step.constant
   if not stride then
-    self:check(range, self:truth(range, step), "ValueError: the step of range() is zero")
+    f:check(range, f:truth(range, step), "ValueError: the step of range() is zero")
   end
-  flow:write(counter, start, self:place(range))
-  self:loop(node, function(yes, no)
+  flow:write(counter, start, f:place(range))
+  f:loop(node, function(yes, no)
     local now = flow:read(counter)
-    local holds = stride and self:compare(range, stride > 0 and "Lt" or "Gt", now, stop)
-      or self:builtin(range, "range.holds", { now, stop, step }, types.BOOL)
-    flow:leave(self:place(range), { yes, no }, holds)
+    local holds = stride and f:compare(range, stride > 0 and "Lt" or "Gt", now, stop)
+      or f:builtin(range, "range.holds", { now, stop, step }, types.BOOL)
+    flow:leave(f:place(range), { yes, no }, holds)
   end, function()
-    self:assign(node.target, flow:read(counter))
+    f:assign(node.target, flow:read(counter))
   end, function()
     flow:write(
       counter,
-      self:builtin(range, "range.next", { flow:read(counter), step }),
-      self:place(range)
+      f:builtin(range, "range.next", { flow:read(counter), step }),
+      f:place(range)
     )
   end)
 end
 
-function STATEMENTS.Break(self, node)
-  local loop = self.loops[#self.loops] or refuse(node, "this is not in a loop")
-  self.flow:leave(self:place(node), { node:is "Break" and loop.done or loop.next })
+function STATEMENTS.Break(f, node)
+  local loop = f.loops[#f.loops] or refuse(node, "this is not in a loop")
+  f.flow:leave(f:place(node), { node:is "Break" and loop.done or loop.next })
 end
 STATEMENTS.Continue = STATEMENTS.Break
 
@@ -289,7 +288,7 @@ function M.import(program, source)
     temporaries = 0,
     evaluating = {},
     conforming = {},
-  }, Function)
+  }, { __index = Function })
   local func, entry = mlir.func(source.symbol, header.inputs, { header.result }, self:place(node))
   self.flow = flows.new(entry)
   for index, parameter in ipairs(header.parameters) do
