@@ -24,14 +24,17 @@ bool ir_line_ends_at(const IrTree *tree, uint32_t at) {
     return !*next || ir_is_line_end(*next);
 }
 
+/* Items must stay in order, since the last may bring a comment. */
 bool ir_lines_must_open(const IrPrinter *p, const IrListState *list) {
+    uint32_t done = list->region.from;
     for (IrId item = list->item; item != list->stop; item = ir_next(p->tree, item)) {
         bool is_alone = item == list->item && ir_next(p->tree, item) == list->stop;
         IrSpan place = ir_place(p->tree, item);
-        bool is_native = place.from >= list->region.from && place.to <= list->region.to && place.to;
+        bool is_native = place.from >= done && place.to <= list->region.to && place.to;
         bool fits = p->writer.language->shares_line ? may_share(p, item)
                                                     : is_alone && !ir_has(p->tree, item, IR_MOVED);
         if (!fits || !(is_alone || is_native)) return true;
+        done = place.to;
     }
     return false;
 }

@@ -56,6 +56,7 @@ return function(rules)
 
   local function is_alike(a, b)
     return a ~= b
+      and b ~= ir.null
       and may_edit(b)
       and a:is "Statement" == b:is "Statement"
       and rules.home(a) == rules.home(b)

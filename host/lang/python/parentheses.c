@@ -164,7 +164,9 @@ static bool is_lone_tuple_of_with(const IrTree *tree, IrId id) {
 
 bool py_needs_parentheses(IrTree *tree, IrId id, bool keeps_layout) {
     unsigned outer = ir_kind(tree, ir_parent(tree, id));
-    if (outer == PY_Attribute && is_decimal_integer(tree, id)) return true;
+    bool is_as_written = keeps_layout && !ir_has(tree, id, IR_MOVED | IR_NEW) &&
+                         !ir_has(tree, ir_parent(tree, id), IR_NEW);
+    if (outer == PY_Attribute && !is_as_written && is_decimal_integer(tree, id)) return true;
     if (py_is_replacement_field(outer) && shows_lambda(tree, id, keeps_layout)) return true;
     /* `(x): int` declares no name. */
     if (PY_IS_AT(tree, id, AnnAssign, target) && ir_kind(tree, id) == PY_Name)

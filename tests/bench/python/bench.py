@@ -13,7 +13,16 @@ OURS = [IRHOST, "--write", "-q", "--rule", PATTERN, REPLACEMENT]
 THEIRS = [AST_GREP, "run", "-l", "py", "-p", PATTERN, "-r", REPLACEMENT, "-U"]
 # A script that takes the root cannot be spared any file.
 PARSE = [IRHOST, "-q", "--language", "python", "-e", "return function() end"]
-RUFF = "ruff check --isolated --no-cache --exclude= --target-version py311 --exit-zero".split()
+RUFF = [
+    "ruff",
+    "check",
+    "--isolated",
+    "--no-cache",
+    "--exclude=",
+    "--target-version",
+    "py311",
+    "--exit-zero",
+]
 UNUSED_IMPORTS = [IRHOST, "--pass", "python.check-unused-imports"]
 
 

@@ -31,13 +31,18 @@ end }"""
 
 def irhost(*words):
     return subprocess.run(
-        [IRHOST, *map(str, words)], cwd=SCRATCH, capture_output=True, text=True, errors="replace"
+        [IRHOST, *map(str, words)],
+        cwd=SCRATCH,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
     )
 
 
 def errors_in(run):
     """Each file's first error, by its path."""
-    found = re.findall(r"^([^:\n]+)(?::\d+:\d+)?: error: (.*)", run.stderr, re.M)
+    found = re.findall(r"^([^:\n]+)(?::\d+:\d+)?: error: (.*)", run.stderr, re.MULTILINE)
     if run.returncode not in (0, 1) or (run.returncode and not found):
         sys.exit(f"{run.args} ended with status {run.returncode}:\n{run.stderr[-2000:]}")
     return dict(reversed(found))

@@ -24,7 +24,7 @@ from judge import (
     save,
 )
 
-WANTED = int(os.environ.get("EDITS", 30000))
+WANTED = int(os.environ.get("EDITS", "30000"))
 FILES = 60
 LARGEST = 12000
 
@@ -81,7 +81,7 @@ def judge(name, excused):
 
 sources = [data for _, data in library_files() if 1500 < len(data) < LARGEST and data.isascii()]
 modern = [data for data in sources if re.search(rb"\n +match \w+:|\bf'|\bf\"", data)]
-faults, made, seed = [], 0, int(os.environ.get("SEED", 1))
+faults, made, seed = [], 0, int(os.environ.get("SEED", "1"))
 while made < WANTED and len(faults) < 20:
     random.seed(seed)
     for folder in ("in", "out", "json"):

@@ -26,11 +26,9 @@ SYNTAX_TESTS = re.compile(
     r"|positional_only_arg|string_literals|eof|unparse|except_star|with|unicode_identifiers)\.py"
 )
 TOKEN = re.compile(r"\w+|\n *|[^\w\s]")
-SPARE = (
-    """( ) [ ] { } , : ; . = := * ** - @ -> ! ' " f" t' \\ # _ x 1 0x 1e if else for in not is as
-lambda yield await async from import del match case type None""".split()
-    + ["\n", "\n  ", "\t", "\f"]
-)
+WORDS = """( ) [ ] { } , : ; . = := * ** - @ -> ! ' " f" t' \\ # _ x 1 0x 1e if else for in not is as
+lambda yield await async from import del match case type None"""
+SPARE = [*WORDS.split(), "\n", "\n  ", "\t", "\f"]
 MUTANTS = 15000
 
 texts, statements = set(), []
