@@ -297,6 +297,10 @@ static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index
     if (index != FOREIGN) {
         IrSpan space = space_from(p, lead_start(p, list, index));
         space.to = IR_MIN(space.to, from);
+        /* A continuation of the line must not come first. */
+        if (!list->started && is_unbracketed(p, list) &&
+            !ir_has_comment(p->tree, (IrSpan){space.to, from}))
+            space.to = from;
         if (ir_starts_line(p->tree, from)) list->indent_at = from;
         write_layout(p, list, own_space(list, index, space), 0);
         ir_write_source(&p->writer, (IrSpan){space.to, from}, list->shift);

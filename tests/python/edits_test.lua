@@ -99,6 +99,7 @@ t.edits("py", {
   { "an operator keeps its layout", "(a and  # c\n b), a  <  b\n",
     "local e = root.body[1].value.elts e[1].op = 'Or' e[2].ops[1] = 'NotIn'", "(a or  # c\n b), a  not in  b\n" },
   { "a space after an integer is enough", "6 .a\n", "root.body[1].value.attr = 'b'", "6 .b\n" },
+  { "a backslash does not come first", "a, \\\n  b, c\n", "root.body[1].value.elts:remove(1)", "b, c\n" },
   { "one operand is no operation", "x = a and b\n", "root.body[1].value.values:remove(1)", "x = b\n" },
   { "values", "'a', 1, 2 ** 2, b'x'\n",
     "local e = root.body[1].value.elts e[1].value = 'it\\'s\\n' e[2].value = 0.5 e[3].left.value = -2 e[4].value = '\\255'",
