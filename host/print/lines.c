@@ -30,7 +30,7 @@ bool ir_lines_must_open(const IrPrinter *p, const IrListState *list) {
     for (IrId item = list->item; item != list->stop; item = ir_next(p->tree, item)) {
         bool is_alone = item == list->item && ir_next(p->tree, item) == list->stop;
         IrSpan place = ir_place(p->tree, item);
-        bool is_native = place.from >= done && place.to <= list->region.to && place.to;
+        bool is_native = done <= place.from && place.from < place.to && place.to <= list->region.to;
         bool fits = p->writer.language->shares_line ? may_share(p, item)
                                                     : is_alone && !ir_has(p->tree, item, IR_MOVED);
         if (!fits || !(is_alone || is_native)) return true;
