@@ -111,6 +111,8 @@ struct IrLanguage {
     const char *(*joint)(const IrTree *tree, IrId previous, IrId item);
     /* If `line_based`: whether an item may stand before or after a `;`, or on its header's line. */
     bool (*shares_line)(const IrTree *tree, IrId item);
+    /* Whether a body starts on its header's line, even in the place of one that did not. */
+    bool (*joins_header)(const IrTree *tree, IrId body);
     /* For optional terminators. `is_open`: the text of `node`, just printed, lacks one.
      * `terminator_at`: where one must then go in `output`, from `end` on, or SIZE_MAX. */
     bool (*is_open)(const IrTree *tree, IrId node, IrText printed);

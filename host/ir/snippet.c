@@ -70,6 +70,11 @@ static const IrField *field_for(const IrTree *tree, IrId hole, IrId item) {
     return NULL;
 }
 
+static bool have_same_text(const IrTree *tree, IrId a, IrId b) {
+    IrSpan x = ir_node(tree, a)->span, y = ir_node(tree, b)->span;
+    return x.from && x.from == y.from && x.to == y.to;
+}
+
 /* `item`, or what means the same and fits the hole; or 0. */
 static IrId fitted(const Builder *b, IrId model, IrId item) {
     IrTree *tree = b->tree;
@@ -80,8 +85,7 @@ static IrId fitted(const Builder *b, IrId model, IrId item) {
         if (ir_name_of(tree, id)) return with_name(b, model, ir_name_of(tree, id));
         IrId inner = only_child(tree, id);
         bool is_all_of_it =
-            inner && (ir_is_whole_statement(tree, inner) ||
-                      ir_node(tree, inner)->span.from == ir_node(tree, id)->span.from);
+            inner && (ir_is_whole_statement(tree, inner) || have_same_text(tree, id, inner));
         id = is_all_of_it ? ir_real(tree, inner) : 0;
     }
     ir_check_child(tree, ir_parent(tree, model), ir_field_of(tree, model), item, b->error);

@@ -229,7 +229,7 @@ static void pass_places(IrPrinter *p, IrListState *list, uint32_t index) {
 
 /* A comment at either end of a list on one line might end a line where that changes the meaning. */
 static bool takes_outer_comments(const IrListState *list) {
-    return list->on_lines && !list->is_inline;
+    return (list->on_lines && !list->is_inline) || list->is_spread;
 }
 
 static bool takes_inner_comments(const IrPrinter *p, const IrListState *list) {
@@ -333,6 +333,7 @@ static bool copy_gap(IrPrinter *p, IrListState *list, IrId item, uint32_t index)
         ir_write_source(&p->writer, gap, list->shift);
         return true;
     }
+    if (list->is_spread && !ir_count_line_ends(p->tree, gap)) return false;
     if (list->is_tight || list->has_tail || !gap_holds(p, gap, list->token) ||
         (list->is_inline && ir_count_line_ends(p->tree, gap)))
         return false;
@@ -457,9 +458,23 @@ static void write_last_comments(IrPrinter *p, IrListState *list) {
     }
 }
 
+/* What closes the list starts a line, less the blanks that the snippet has before it. */
+static void end_spread(IrPrinter *p, IrListState *list) {
+    close_item(p, list, wants_last_separator(p, list, ir_list_had_last_separator(p, list)), true);
+    ir_write_newlines(&p->writer, 1, list->outer_indent);
+    for (uint32_t i = ir_vec_last(&p->frames).next_piece;
+         i < p->pieces.count && p->pieces.items[i].kind == IR_PIECE_SOURCE; i++) {
+        IrSpan *span = &p->pieces.items[i].span;
+        span->from = IR_MIN(space_from(p, span->from).to, span->to);
+        if (span->from < span->to) break;
+    }
+}
+
 static void end_list(IrPrinter *p, IrListState *list) {
     if (list->is_tight) {
         p->writer.tight = true;
+    } else if (list->is_spread) {
+        end_spread(p, list);
     } else if (list->place_count) {
         end_with_source(p, list);
     } else if (list->is_soft) {
@@ -558,6 +573,14 @@ static void begin_with_source(IrPrinter *p, IrListState *list) {
     if (starts_own_line(p, list, 0)) list->indent_at = lead.to;
 }
 
+static void begin_spread(IrPrinter *p, IrListState *list) {
+    ir_unwrite_layout(&p->writer);
+    list->is_spread = list->breaks = list->opens_up = true;
+    list->is_inline = false;
+    list->outer_indent = ir_writer_indentation(&p->writer);
+    list->indent = ir_writer_deeper(&p->writer, list->outer_indent, ir_text("  "), true);
+}
+
 void ir_list_begin(IrPrinter *p, const IrFrame *frame, const IrPiece *piece) {
     IrText separator = piece->op->separator;
     const IrField *field = &ir_type(p->tree, frame->node)->fields[piece->field];
@@ -578,7 +601,9 @@ void ir_list_begin(IrPrinter *p, const IrFrame *frame, const IrPiece *piece) {
     IrText blanks = list.is_soft && !list.on_lines ? ir_text("  ") : piece->op->indent;
     list.indent = ir_writer_deeper(&p->writer, frame->indent, blanks, list.is_soft);
 
-    if (!take_filling(p, &list, piece))
+    bool is_filled = take_filling(p, &list, piece);
+    if (!is_filled && ir_list_spreads(p, &list)) begin_spread(p, &list);
+    else if (!is_filled)
         for (IrId mark = piece->old; mark != piece->old_stop; mark = ir_next(p->tree, mark))
             ir_vec_push(&p->places, ir_node(p->tree, mark)->span);
     list.place_count = p->places.count - list.first_place;

@@ -57,12 +57,19 @@ void ir_note_anchors(IrPrinter *p, IrId node, size_t start) {
         return;
     /* Most nodes touch a token on both sides, which spares them the searches. */
     const char *text = ir_text_base(tree);
-    if (!ir_is_one_of(text[own.from - 1], "(,[.") &&
-        ir_has_comment(tree, (IrSpan){ir_skip_back(tree, own.from), own.from}))
-        note_position(takes_lines ? &p->before_statement : &p->before_node, own.from, start);
+    uint32_t from = own.from;
+    bool may_be_grouped = text[from - 1] == '(' && ir_is_one_of(text[from - 2], " /");
+    if (may_be_grouped && ir_has(tree, node, IR_MOVED) && !ir_has(tree, node, IR_GROUPED))
+        from--; /* the parentheses that it had are gone */
+    if (!ir_is_one_of(text[from - 1], "(,[.") &&
+        ir_has_comment(tree, (IrSpan){ir_skip_back(tree, from), from}))
+        note_position(takes_lines ? &p->before_statement : &p->before_node, from, start);
     if (!ir_is_one_of(text[own.to], "(),;.]") &&
-        ir_has_comment(tree, (IrSpan){own.to, ir_skip_forward(tree, own.to)}))
+        ir_has_comment(tree, (IrSpan){own.to, ir_skip_forward(tree, own.to)})) {
         note_position(&p->after_node, own.to, out.length);
+        if (takes_lines && !p->writer.language->line_based)
+            note_position(&p->statement_starts, own.to, start);
+    }
 }
 
 /* Comments that are printed too often. */
@@ -176,6 +183,24 @@ static bool place_by_node(IrPrinter *p, const IrTrivia *comment, size_t *ended_l
     return true;
 }
 
+/* A comment that ended a block goes below the statement that was last in it. */
+static bool place_below_statement(IrPrinter *p, const IrTrivia *comment) {
+    const IrTree *tree = p->tree;
+    IrText out = ir_buffer_view(&p->writer.out);
+    uint32_t end = ir_skip_back(tree, comment->span.from),
+             start = ir_map_get(&p->statement_starts, end);
+    if (!start--) return false;
+    size_t at = ir_map_get(&p->after_node, end) - 1, indented = blanks_before(out, start);
+    IrText trail = ir_span_text(tree, (IrSpan){end, ir_trail_end(tree, end)});
+    if (trail.length <= out.length - at && !memcmp(out.data + at, trail.data, trail.length))
+        at += trail.length;
+    if (!starts_line(out, indented) || !ends_line(out, at)) return false;
+    ir_patch_insert(p, at, ir_text(p->writer.newline));
+    ir_patch_insert(p, at, (IrText){out.data + indented, start - indented});
+    ir_patch_insert(p, at, ir_span_text(tree, comment->span));
+    return true;
+}
+
 /* Outer statements first; of equal ones, the one printed first comes last, and so is the innermost.
  */
 static int compare_anchors(const void *left, const void *right) {
@@ -207,7 +232,9 @@ static void place_orphans(IrPrinter *p, uint8_t *states, IrSpan whole) {
             ir_vec_sort(&p->anchors, compare_anchors);
             prepared = true;
         }
-        if (*state == DROPPED || place_by_node(p, trivia, &ended_line)) continue;
+        if (*state == DROPPED || place_by_node(p, trivia, &ended_line) ||
+            place_below_statement(p, trivia))
+            continue;
         for (; next_anchor < p->anchors.count &&
                p->anchors.items[next_anchor].span.from <= trivia->span.from;
              next_anchor++)

@@ -130,8 +130,10 @@ static bool is_uprooted(const IrPrinter *p, IrId id) {
 static void note_if_open(IrPrinter *p, IrId id) {
     IrWriter *w = &p->writer;
     if (w->language->is_open &&
-        w->language->is_open(p->tree, id, (IrText){w->out.data, w->out.length}))
-        ir_write_open_end(w);
+        w->language->is_open(p->tree, id, (IrText){w->out.data, w->out.length})) {
+        if (keeps_layout(p) && ir_replaces_terminated(p->tree, id)) ir_write_terminator(w);
+        else ir_write_open_end(w);
+    }
 }
 
 static void write_bracket(IrPrinter *p, IrId id, bool closing) {
@@ -163,6 +165,7 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
         ir_write_source(w, (IrSpan){ir_extra(tree, id)->inside.to, ir_extra(tree, id)->place.to},
                         outer_shift(p));
     if (!frame->is_bare) write_added_comments(p, id, true);
+    ir_write_chain_break(p, frame);
     if (p->trace && p->frames.count) ir_trace_node(p, ir_vec_last(&p->frames).node);
 }
 
@@ -187,6 +190,7 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
                      .is_bare = !p->frames.count || overridden,
                      .first_piece = p->pieces.count,
                      .next_piece = p->pieces.count};
+    if (!frame.is_bare) ir_join_header(p, id);
     if (ir_is_statement(tree, id)) p->statement_start = w->out.length;
     if (!frame.is_bare) write_added_comments(p, id, false);
     if (is_grouped(p, &frame))
@@ -326,6 +330,7 @@ void ir_render_free(IrPrinter *p) {
     ir_map_free(&p->before_node);
     ir_map_free(&p->before_statement);
     ir_map_free(&p->after_node);
+    ir_map_free(&p->statement_starts);
     ir_vec_free(&p->anchors);
     ir_vec_free(&p->dropped);
     ir_vec_free(&p->patches);

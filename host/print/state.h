@@ -6,6 +6,7 @@
  *   align.c    for an edited node, replaces the pieces that did not change by their source
  *   lists.c    prints the items of a list, and what stands between them
  *   lines.c    tells lists.c which statements may share a line
+ *   habits.c   keeps the layout of the file where a snippet or a new node replaces its text
  *   patches.c  at the end, makes sure of each comment and each terminator
  *   origins.c  notes where the text came from, if a source map is wanted */
 #ifndef IR_PRINT_STATE_H
@@ -72,20 +73,22 @@ typedef struct {
     const IrOp *op;
     IrText token; /* the separator, less its layout */
     bool is_soft, is_tight, is_inline;
-    bool on_lines; /* the template gives each item a line */
-    bool breaks;   /* around here, so does the source */
-    bool is_lines; /* and the language gives those meaning: see lines.c */
-    bool opens_up; /* it was on the line of its header, and cannot stay there */
-    bool has_tail; /* the comments after `previous` are printed */
-    bool started;  /* something is printed */
-    uint32_t owed; /* line ends that deleted items had before them */
+    bool on_lines;  /* the template gives each item a line */
+    bool breaks;    /* around here, so does the source */
+    bool is_lines;  /* and the language gives those meaning: see lines.c */
+    bool opens_up;  /* it was on the line of its header, and cannot stay there */
+    bool is_spread; /* a snippet has it on one line, but its items come from lines of their own */
+    bool has_tail;  /* the comments after `previous` are printed */
+    bool started;   /* something is printed */
+    uint32_t owed;  /* line ends that deleted items had before them */
 
     /* The source that the list had, if any. Its items' places are a part of IrPrinter.places. */
     IrSpan region, head_space;
     IrShift shift;
     uint32_t first_place, place_count, next_place;
-    uint32_t indent_at; /* the last of them that starts a line, or 0 */
-    IrAtom indent;      /* if none does */
+    uint32_t indent_at;  /* the last of them that starts a line, or 0 */
+    IrAtom indent;       /* if none does */
+    IrAtom outer_indent; /* if it is spread: of the line that it opens on */
 } IrListState;
 
 /* Where a statement that has comments in its source went. */
@@ -115,6 +118,7 @@ struct IrPrinter {
 
     /* For patches.c. The maps go from a source position to an output position + 1. */
     IrMap before_node, before_statement, after_node;
+    IrMap statement_starts; /* of the statements in `after_node` */
     IR_VEC(IrAnchor) anchors;
     IR_VEC(IrSpan) dropped; /* comments here go with a deleted statement */
     IR_VEC(struct IrPatch) patches;
@@ -165,6 +169,17 @@ bool ir_line_ends_at(const IrTree *tree, uint32_t at);
 /* For a block of a snippet that starts as one in the file did: prints the comment on that one's
  * header. */
 void ir_lines_write_header_comment(IrPrinter *printer, const IrListState *list);
+
+/* habits.c. Whether `node` is from a snippet, and replaces a statement that ended with a `;`. */
+bool ir_replaces_terminated(const IrTree *tree, IrId node);
+/* Before a node: takes back the line end before a body that belongs on its header's line. */
+void ir_join_header(IrPrinter *printer, IrId node);
+/* After a capture that a snippet goes on from with a `.`: breaks the line if the file did. */
+void ir_write_chain_break(IrPrinter *printer, const IrFrame *frame);
+/* Whether the list is to be spread over lines, and whether a separator then follows its last item.
+ */
+bool ir_list_spreads(const IrPrinter *printer, const IrListState *list);
+bool ir_list_had_last_separator(const IrPrinter *printer, const IrListState *list);
 
 /* origins.c. But for the first, these are called only for a printer with a trace: when the text
  * turns to a node, has been cut short, has been given a function's result, and is done. */

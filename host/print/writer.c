@@ -76,6 +76,12 @@ void ir_write_space(IrWriter *w) {
     w->copied_to = 0;
 }
 
+void ir_unwrite_layout(IrWriter *w) {
+    while (w->out.length && ir_is_space(w->out.data[w->out.length - 1])) w->out.length--;
+    w->scanned_to = w->line_start = w->indented_to = 0;
+    w->line_indent = w->copied_to = 0;
+}
+
 IrAtom ir_writer_deeper(IrWriter *w, IrAtom indent, IrText blanks, bool soft) {
     if (!blanks.length) return indent;
     w->scratch.length = 0;
@@ -117,6 +123,11 @@ void ir_write_lines(IrWriter *w, IrText text) {
 void ir_write_open_end(IrWriter *w) {
     if (!w->is_open) ir_vec_push(&w->open_ends, w->out.length);
     w->is_open = true;
+}
+
+void ir_write_terminator(IrWriter *w) {
+    if (w->is_open) w->open_ends.count--;
+    ir_write_token(w, ir_text(";"));
 }
 
 /* Copied text. */

@@ -52,11 +52,15 @@ void ir_write_lines(IrWriter *writer, IrText text);
 /* Layout, which the compact format drops. */
 void ir_write_space(IrWriter *writer);
 void ir_write_newlines(IrWriter *writer, uint32_t count, IrAtom indent);
+/* Takes back the spaces and line ends at the end, which must not be those of a comment. */
+void ir_unwrite_layout(IrWriter *writer);
 void ir_write_source(IrWriter *writer, IrSpan span, IrShift shift);
 /* One comment, moved to the current line's indentation. */
 void ir_write_comment(IrWriter *writer, const IrTrivia *comment);
 /* Notes that a statement with no terminator just ended. */
 void ir_write_open_end(IrWriter *writer);
+/* Ends the statement that was just written with a `;`. */
+void ir_write_terminator(IrWriter *writer);
 
 IrAtom ir_writer_indentation(IrWriter *writer);
 bool ir_writer_at_line_start(IrWriter *writer);

@@ -87,6 +87,12 @@ t.case("rules take conditions and functions, and point out what does not fit", f
   t.contains(run.err, "a.js:1:26: warning: not rewritten")
 end)
 
+t.case("a capture that does not fit is never cut down to a part that does", function()
+  local run = t.shell("irhost --rule 'inc($X)' '$X++' a.js", { ["a.js"] = "inc(a); inc(f());" })
+  t.equal(run.out, "a++; inc(f());")
+  t.contains(run.err, "a.js:1:9: warning: not rewritten")
+end)
+
 t.case("matches and trees are listed", function()
   t.equal(t.transform("js", "// f(0)\nif (a) f(1,\n2);", "--find", "f($$$)"), "in.js:2:8: f(1,\n")
   t.equal(

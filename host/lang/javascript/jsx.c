@@ -72,6 +72,7 @@ static IrId parse_attribute_value(JsParser *p) {
     char c = p->base.text[start];
     if (!ir_is_one_of(c, "\"'{<")) {
         js_resume(p, start);
+        if (c == '$' && p->base.source->is_snippet) return parse_name_part(p);
         js_expected(p, "a string, '{' or an element");
     }
     p->token.from = start;

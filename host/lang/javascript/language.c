@@ -57,6 +57,7 @@ static bool may_hide_names(IrText text) {
     .block_comment = {"/*", "*/"}, \
     .would_join = js_would_join, \
     .last_separator = js_last_separator, \
+    .joins_header = js_joins_header, \
     .is_open = js_is_open, \
     .terminator_at = js_terminator_at
 /* clang-format on */

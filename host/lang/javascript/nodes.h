@@ -193,6 +193,7 @@ extern const struct IrFlowRules js_flow_rules;
 /* spacing.c */
 bool js_would_join(IrText before, IrText next);
 IrLastSeparator js_last_separator(const IrTree *tree, IrId item);
+bool js_joins_header(const IrTree *tree, IrId body);
 bool js_is_open(const IrTree *tree, IrId id, IrText printed);
 size_t js_terminator_at(IrText output, size_t end);
 

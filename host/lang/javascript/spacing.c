@@ -57,6 +57,12 @@ IrLastSeparator js_last_separator(const IrTree *tree, IrId item) {
     }
 }
 
+bool js_joins_header(const IrTree *tree, IrId body) {
+    if (ir_kind(tree, body) != JS_BlockStatement || JS(BlockStatement, tree, body)->added)
+        return false;
+    return ir_text_base(tree)[ir_extra(tree, body)->place.from] != '{';
+}
+
 static bool ends_with_semicolon(const IrTree *tree, IrId id) {
     for (;;) {
         const uint32_t *slots = ir_slots(tree, id);

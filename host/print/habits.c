@@ -1,0 +1,100 @@
+/* A snippet keeps its own spelling, but it is written without seeing the code that it replaces. So
+ * a few habits of that code outlast it: the `;` at the end of a statement, the line breaks in a
+ * chain of calls, and a line for each item of a long list. */
+#include "base/scan.h"
+#include "ir/trivia.h"
+#include "print/state.h"
+
+static bool is_in_snippet(const IrTree *tree, uint32_t at) {
+    return at && ir_sources_find(&tree->sources, at)->is_snippet;
+}
+
+static bool has_free_layout(const IrPrinter *p) {
+    return p->writer.format == IR_FORMAT_KEEP && !p->writer.language->line_based;
+}
+
+bool ir_replaces_terminated(const IrTree *tree, IrId node) {
+    IrSpan old = ir_extra(tree, node)->location;
+    if (old.to - old.from < 2 || !is_in_snippet(tree, ir_node(tree, node)->span.from)) return false;
+    const char *end = ir_text_base(tree) + old.to;
+    return end[-1] == ';' && !ir_starts_line(tree, old.to - 1);
+}
+
+void ir_join_header(IrPrinter *p, IrId node) {
+    const IrTree *tree = p->tree;
+    const IrLanguage *language = p->writer.language;
+    if (!language->joins_header || !has_free_layout(p) || !ir_has(tree, node, IR_MOVED) ||
+        ir_in_list(tree, node) || !language->joins_header(tree, node))
+        return;
+    uint32_t from = ir_place(tree, node).from;
+    if (!from || is_in_snippet(tree, from) || !ir_starts_line(tree, from) ||
+        ir_has_comment(tree, (IrSpan){ir_skip_back(tree, from), from}))
+        return;
+    ir_unwrite_layout(&p->writer);
+    ir_write_space(&p->writer);
+}
+
+void ir_write_chain_break(IrPrinter *p, const IrFrame *frame) {
+    const IrTree *tree = p->tree;
+    if (!ir_has(tree, frame->node, IR_MOVED) || frame->is_bare || !has_free_layout(p)) return;
+    const char *text = ir_text_base(tree);
+    const IrExtra *extra = ir_extra(tree, frame->node);
+    if (!ir_is_one_of(text[extra->place.to], ".?") || !is_in_snippet(tree, extra->place.to) ||
+        extra->is_copy)
+        return;
+    IrSpan old = ir_node(tree, frame->node)->span;
+    if (is_in_snippet(tree, old.from)) old = extra->location;
+    if (!old.from) return;
+    IrSpan gap = {old.to, ir_skip_forward(tree, old.to)};
+    bool goes_on = text[gap.to] == '.' || (text[gap.to] == '?' && text[gap.to + 1] == '.');
+    if (goes_on && ir_count_line_ends(tree, gap))
+        ir_write_source(&p->writer, gap, ir_writer_shift(&p->writer, old.from, frame->shift.to));
+}
+
+/* The place that an item had in the file, if it still has it. */
+static IrSpan place_in_file(const IrTree *tree, IrId item) {
+    IrSpan place = ir_place(tree, item);
+    return place.from && place.to && !is_in_snippet(tree, place.from) ? place : (IrSpan){0};
+}
+
+/* The token after an item, or after its separator. */
+static uint32_t next_token(const IrTree *tree, const IrListState *list, uint32_t end,
+                           bool *separated) {
+    uint32_t next = ir_skip_forward(tree, end);
+    *separated = list->token.length &&
+                 !memcmp(ir_text_base(tree) + next, list->token.data, list->token.length);
+    return *separated ? ir_skip_forward(tree, next + (uint32_t)list->token.length) : next;
+}
+
+bool ir_list_spreads(const IrPrinter *p, const IrListState *list) {
+    const IrTree *tree = p->tree;
+    const char *text = ir_text_base(tree);
+    IrSpan region = list->region;
+    if (!has_free_layout(p) || list->is_tight || !is_in_snippet(tree, region.from) ||
+        ir_count_line_ends(tree, region) || ir_has_comment(tree, region))
+        return false;
+    bool is_bracketed =
+        ir_is_one_of(text[region.from - 1], "([{") && ir_is_one_of(text[region.to], ")]}");
+    bool is_in_tag = ir_is_one_of(text[ir_skip_forward(tree, region.to)], "/>") &&
+                     ir_text_is(list->op->separator, " ");
+    if (!is_bracketed && !is_in_tag) return false;
+    unsigned reasons = 0; /* two lines, or one line and a comment */
+    for (IrId item = list->item; item != list->stop && reasons < 2; item = ir_next(tree, item)) {
+        IrSpan place = place_in_file(tree, item);
+        if (!place.from || !ir_starts_line(tree, place.from)) continue;
+        bool separated;
+        IrSpan before = {ir_lead_start(tree, place.from), place.from},
+               after = {place.to, next_token(tree, list, place.to, &separated)};
+        reasons += 1 + (ir_has_comment(tree, before) || ir_has_comment(tree, after));
+    }
+    return reasons >= 2;
+}
+
+bool ir_list_had_last_separator(const IrPrinter *p, const IrListState *list) {
+    const IrTree *tree = p->tree;
+    IrId item = list->previous;
+    while (item && !place_in_file(tree, item).from) item = ir_prev(tree, item);
+    bool separated = false;
+    if (item) next_token(tree, list, ir_place(tree, item).to, &separated);
+    return separated;
+}
