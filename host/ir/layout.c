@@ -67,6 +67,15 @@ static bool reorders(const IrTree *tree, IrItems old, IrItems items) {
     return false;
 }
 
+/* From the first to the last, if they still stand in that order in one text. */
+static IrSpan location_of_run(const IrTree *tree, IrId first, IrId last) {
+    IrSpan span = ir_location(tree, first);
+    if (first == last || !span.from) return span;
+    uint32_t end = ir_location(tree, last).to;
+    if (end > span.to && end <= ir_sources_find(&tree->sources, span.from)->span.to) span.to = end;
+    return span;
+}
+
 IrHandover ir_layout_give_up(IrTree *tree, IrItems old, IrItems items) {
     IrHandover handover = {0};
     if (!old.count) return handover;
@@ -78,7 +87,8 @@ IrHandover ir_layout_give_up(IrTree *tree, IrItems old, IrItems items) {
             .inside = ir_extra(tree, first)->inside,
             .grouped = old.count == 1 && items.count == 1 && ir_has(tree, first, IR_GROUPED),
         };
-    if (!ir_has(tree, first, IR_DRAFT)) handover.location = ir_location(tree, first);
+    if (!ir_has(tree, first, IR_DRAFT))
+        handover.location = location_of_run(tree, first, handover.replaces ? last : first);
     for (uint32_t i = 0; i < old.count; i++) {
         if (handover.replaces) {
             set_place(tree, old.ids[i], (IrSpan){0}, false);

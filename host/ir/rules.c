@@ -148,6 +148,12 @@ bool ir_rewrite(IrTree *tree, const IrCaptures *captures, IrItems items, IrError
 }
 
 static const IrReading *best_reading(const IrTree *tree, const IrPattern *snippet, IrId old) {
+    /* Some places take both, but a declaration that became an expression would declare nothing. */
+    for (uint32_t i = 0; i < snippet->reading_count && ir_is_statement(tree, old); i++) {
+        IrId first = snippet->readings[i].first;
+        if (first && ir_is_statement(tree, first) && fits_place_of(tree, old, first))
+            return &snippet->readings[i];
+    }
     for (IrId place = old; place;
          place = ir_is_whole_statement(tree, place) ? ir_parent(tree, place) : 0)
         for (uint32_t i = 0; i < snippet->reading_count; i++) {

@@ -1,6 +1,6 @@
 /* A snippet keeps its own spelling, but it is written without seeing the code that it replaces. So
  * a few habits of that code outlast it: the `;` at the end of a statement, the line breaks in a
- * chain of calls, and a line for each item of a long list. */
+ * chain of calls and after an operator, and a line for each item of a long list. */
 #include "base/scan.h"
 #include "ir/trivia.h"
 #include "print/state.h"
@@ -34,16 +34,41 @@ void ir_join_header(IrPrinter *p, IrId node) {
     ir_write_space(&p->writer);
 }
 
+/* The text of the file that a capture has, or that what it replaced had; or nothing. */
+static IrSpan text_in_file(const IrTree *tree, IrId capture) {
+    IrSpan span = ir_node(tree, capture)->span;
+    if (ir_extra(tree, capture)->is_copy) return (IrSpan){0};
+    return is_in_snippet(tree, span.from) ? ir_extra(tree, capture)->location : span;
+}
+
+/* The space and comments before `at`, if an operator comes before them; or nothing. */
+static IrSpan gap_after_operator(const IrTree *tree, uint32_t at) {
+    uint32_t from = ir_skip_back(tree, at);
+    return ir_is_one_of(ir_text_base(tree)[from - 1], "|&+-*/%?:=<>") ? (IrSpan){from, at}
+                                                                      : (IrSpan){0};
+}
+
+void ir_write_operand_break(IrPrinter *p, IrId node) {
+    const IrTree *tree = p->tree;
+    if (!ir_has(tree, node, IR_MOVED) || ir_has(tree, node, IR_GROUPED) || !has_free_layout(p) ||
+        ir_in_list(tree, node) || ir_is_statement(tree, node))
+        return;
+    uint32_t at = ir_place(tree, node).from, from = text_in_file(tree, node).from;
+    if (!from || !ir_starts_line(tree, from) || !is_in_snippet(tree, at)) return;
+    IrSpan own = gap_after_operator(tree, at), old = gap_after_operator(tree, from);
+    if (!old.from || !ir_text_is(ir_span_text(tree, own), " ")) return;
+    IrWriter *w = &p->writer;
+    ir_unwrite_layout(w);
+    ir_write_source(w, old, ir_writer_shift(w, old.from, ir_writer_indentation(w)));
+}
+
 void ir_write_chain_break(IrPrinter *p, const IrFrame *frame) {
     const IrTree *tree = p->tree;
     if (!ir_has(tree, frame->node, IR_MOVED) || frame->is_bare || !has_free_layout(p)) return;
     const char *text = ir_text_base(tree);
-    const IrExtra *extra = ir_extra(tree, frame->node);
-    if (!ir_is_one_of(text[extra->place.to], ".?") || !is_in_snippet(tree, extra->place.to) ||
-        extra->is_copy)
-        return;
-    IrSpan old = ir_node(tree, frame->node)->span;
-    if (is_in_snippet(tree, old.from)) old = extra->location;
+    uint32_t at = ir_place(tree, frame->node).to;
+    if (!is_in_snippet(tree, at) || !ir_is_one_of(text[at], ".?")) return;
+    IrSpan old = text_in_file(tree, frame->node);
     if (!old.from) return;
     IrSpan gap = {old.to, ir_skip_forward(tree, old.to)};
     bool goes_on = text[gap.to] == '.' || (text[gap.to] == '?' && text[gap.to + 1] == '.');
@@ -82,6 +107,7 @@ bool ir_list_spreads(const IrPrinter *p, const IrListState *list) {
     for (IrId item = list->item; item != list->stop && reasons < 2; item = ir_next(tree, item)) {
         IrSpan place = place_in_file(tree, item);
         if (!place.from || !ir_starts_line(tree, place.from)) continue;
+        if (ir_is_statement(tree, item)) return true;
         bool separated;
         IrSpan before = {ir_lead_start(tree, place.from), place.from},
                after = {place.to, next_token(tree, list, place.to, &separated)};

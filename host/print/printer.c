@@ -190,7 +190,10 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
                      .is_bare = !p->frames.count || overridden,
                      .first_piece = p->pieces.count,
                      .next_piece = p->pieces.count};
-    if (!frame.is_bare) ir_join_header(p, id);
+    if (!frame.is_bare) {
+        ir_join_header(p, id);
+        ir_write_operand_break(p, id);
+    }
     if (ir_is_statement(tree, id)) p->statement_start = w->out.length;
     if (!frame.is_bare) write_added_comments(p, id, false);
     if (is_grouped(p, &frame))

@@ -174,6 +174,8 @@ void ir_lines_write_header_comment(IrPrinter *printer, const IrListState *list);
 bool ir_replaces_terminated(const IrTree *tree, IrId node);
 /* Before a node: takes back the line end before a body that belongs on its header's line. */
 void ir_join_header(IrPrinter *printer, IrId node);
+/* Before a capture that follows an operator in a snippet: breaks the line if the file did. */
+void ir_write_operand_break(IrPrinter *printer, IrId node);
 /* After a capture that a snippet goes on from with a `.`: breaks the line if the file did. */
 void ir_write_chain_break(IrPrinter *printer, const IrFrame *frame);
 /* Whether the list is to be spread over lines, and whether a separator then follows its last item.

@@ -335,6 +335,14 @@ static void check_lone_declaration(JsParser *p, IrId id, Position position) {
     js_only_sloppy(p, js_span(p, id), "a function with no block around it");
 }
 
+/* In a snippet, whether `$NAME` or `$$$NAME` stands for statements, with no `;` to end it. */
+static bool at_statement_hole(JsParser *p) {
+    if (!js_at_placeholder(p)) return false;
+    JsTokenType next = js_peek(p).type;
+    return next == T_ELSE || next == T_WHILE ||
+           (next >= T_FIRST_WORD && !strncmp(p->base.text + p->token.from, "$$$", 3));
+}
+
 static IrId parse_declaration_or_expression(JsParser *p, Position position) {
     uint32_t start = p->token.from;
     bool is_var = js_at(p, T_VAR);
@@ -344,12 +352,11 @@ static IrId parse_declaration_or_expression(JsParser *p, Position position) {
     IrId id = is_name ? 0 : js_parse_declaration(p);
     if (id && position != IN_LIST && !is_var) check_lone_declaration(p, id, position);
     if (id) return id;
-    bool is_run = js_at_placeholder(p) && !strncmp(p->base.text + start, "$$$", 3) &&
-                  js_peek(p).type >= T_FIRST_WORD;
-    id = is_run ? js_parse_word(p) : js_parse_expression(p, false);
+    bool is_hole = at_statement_hole(p);
+    id = is_hole ? js_parse_word(p) : js_parse_expression(p, false);
     if (js_kind(p, id) == JS_Identifier && js_span(p, id).from == start && js_accept(p, T_COLON))
         return parse_labelled(p, id, position);
-    if (!is_run) js_parse_semicolon(p);
+    if (!is_hole) js_parse_semicolon(p);
     return JS_BUILD(p, ExpressionStatement, start, id);
 }
 
