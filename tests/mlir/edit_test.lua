@@ -148,3 +148,9 @@ t.case("the example", function()
     "func.func @bits(%bytes: i32) -> i32 {\n  %0 = arith.constant 3 : i32\n  %1 = arith.shli %bytes, %0 : i32\n  return %1 : i32  // may wrap\n}\n"
   )
 end)
+
+t.case("an untouched operation with an unnamed result keeps its text", function()
+  local input = "%a = arith.constant 1 : i32\nmemref.alloca()  : memref<i64>"
+  local code = 'return function(root) root:find "arith.constant"():remove() end'
+  t.equal(t.transform("mlir", input, "-e", code), "memref.alloca()  : memref<i64>")
+end)

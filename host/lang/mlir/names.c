@@ -71,6 +71,15 @@ static void define_all(Namer *n, IrId first) {
     }
 }
 
+/* Results that the source leaves without names stay so until one is used. */
+static bool needs_names(IrTree *tree, IrId first) {
+    IR_EACH (value, tree, first)
+        if (MLIR(Value, tree, value)->name || ir_has(tree, value, IR_DIRTY) ||
+            mlir_first_use(tree, value))
+            return true;
+    return false;
+}
+
 static void name_operation(Namer *n, IrId op);
 
 static void name_region(Namer *n, IrId region) {
@@ -97,7 +106,7 @@ static void name_operation(Namer *n, IrId id) {
         n->depth--;
         n->unit = outer;
     }
-    define_all(n, op->results);
+    if (needs_names(n->tree, op->results)) define_all(n, op->results);
 }
 
 static void rename_definition(IrTree *tree, IrId id, IrAtom name) {

@@ -130,9 +130,8 @@ static void print_generic(MlirPrinter *p, IrId id) {
 
 static void print_results(MlirPrinter *p, IrId result) {
     const IrTree *tree = p->tree;
-    /* Results that had no names in the source need none while nothing is edited. */
-    if (!MLIR(Value, tree, result)->name && !ir_has(tree, ir_parent(tree, result), IR_DIRTY))
-        return;
+    /* Results that had no names in the source need none until they are given some. */
+    if (!MLIR(Value, tree, result)->name && !ir_has(tree, result, IR_DIRTY)) return;
     while (result) {
         uint32_t count = 1;
         put_definition(p, result);
