@@ -71,6 +71,8 @@ void ir_write_chain_break(IrPrinter *p, const IrFrame *frame) {
     IrSpan old = text_in_file(tree, frame->node);
     if (!old.from) return;
     IrSpan gap = {old.to, ir_skip_forward(tree, old.to)};
+    if (frame->is_wrapped && text[gap.to] == ')')
+        gap = (IrSpan){gap.to + 1, ir_skip_forward(tree, gap.to + 1)};
     bool goes_on = text[gap.to] == '.' || (text[gap.to] == '?' && text[gap.to + 1] == '.');
     if (goes_on && ir_count_line_ends(tree, gap))
         ir_write_source(&p->writer, gap, ir_writer_shift(&p->writer, old.from, frame->shift.to));

@@ -333,9 +333,8 @@ static bool copy_gap(IrPrinter *p, IrListState *list, IrId item, uint32_t index)
         ir_write_source(&p->writer, gap, list->shift);
         return true;
     }
-    if (list->is_spread && !ir_count_line_ends(p->tree, gap)) return false;
     if (list->is_tight || list->has_tail || !gap_holds(p, gap, list->token) ||
-        (list->is_inline && ir_count_line_ends(p->tree, gap)))
+        (ir_count_line_ends(p->tree, gap) ? list->is_inline : list->is_spread))
         return false;
     ir_write_source(&p->writer, gap, ir_writer_shift(&p->writer, gap.to, indentation(p, list)));
     return true;

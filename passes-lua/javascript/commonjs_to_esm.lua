@@ -161,6 +161,22 @@ local function plan_imports(state, statement)
   return parts[1] ~= nil
 end
 
+--- Whether `value` is a name that always holds the same, and so can be exported as it is.
+---@param value ir.Node
+---@return boolean
+local function is_fixed_name(value)
+  local binding = value:is "Identifier" and value:binding()
+  if not binding or binding.pinned or #binding.declarations ~= 1 then
+    return false
+  end
+  for _, write in ipairs(binding.writes) do
+    if write ~= binding.declarations[1] then
+      return false
+    end
+  end
+  return binding.kind == "const" or binding.kind == "function" or binding.kind == "class"
+end
+
 ---@param state js.Conversion
 ---@param statement ir.Node
 local function plan_export(state, statement)
@@ -178,7 +194,8 @@ local function plan_export(state, statement)
   then
     block(state, statement, "this replaces or changes what is already exported")
   end
-  local own = part and statement:scope():fresh(part.N.name)
+  local is_declared = part and is_fixed_name(part.V)
+  local own = part and (is_declared and part.V.name or statement:scope():fresh(part.N.name))
   state.has_default = state.has_default or whole ~= nil
   if part then
     state.named[part.N.name] = true
@@ -187,6 +204,9 @@ local function plan_export(state, statement)
   table.insert(state.edits, function()
     if not part then
       statement:replace(js.stmt("export default $V;", whole))
+    elseif is_declared then
+      local template = own == part.N.name and "export { $L };" or "export { $L as $N };"
+      statement:replace(js.stmt(template, { L = own, N = part.N.name }))
     else
       local template = own == part.N.name and "export const $L = $V;"
         or "const $L = $V;\nexport { $L as $N };"
@@ -287,12 +307,16 @@ return ir.pass {
   run = convert,
   tests = {
     {
+      "function f() {}\nexports.f = f;\nexports.g = f;\n",
+      "function f() {}\nexport { f };\nexport { f as g };\nexport default { f, g: f };\n",
+    },
+    {
       'const fs = require("fs");\nconst { join } = require("node:path");\nmodule.exports = () => join(fs);\n',
       'import fs from "fs";\nimport { join } from "node:path";\nexport default () => join(fs);\n',
     },
     {
       "function a() {}\nexports.a = a;\nexports.b = 2;\n",
-      "function a() {}\nconst a_1 = a;\nexport { a_1 as a };\nexport const b = 2;\nexport default { a: a_1, b };\n",
+      "function a() {}\nexport { a };\nexport const b = 2;\nexport default { a, b };\n",
     },
     {
       "const m = require(name);\n",

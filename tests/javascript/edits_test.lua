@@ -59,3 +59,11 @@ t.case("an edit that changes what untouched code means is refused", function()
   t.equal(run.out, "async function f() { await (x); }\n")
   t.contains(run.err, "a.js:1:22: error: the result would be wrong")
 end)
+
+-- stylua: ignore
+t.edits("js", {
+  { "the texts around a removed substitution join", "`a$${b}{c${d}`;",
+    "root.body[1].expression.expressions:remove(1)", "`a$\\{c${d}`;" },
+  { "a try with no clause is its block", "try { a(); } catch { b(); }",
+    "root.body[1].handler:remove()", "{ a(); }" },
+})

@@ -153,7 +153,8 @@ static bool repair_child(IrTree *tree, IrId id) {
     } else if (is_negative(tree, id)) {
         make_negation(tree, id);
     } else if ((kind == JS_ChainExpression && !has_optional_link(tree, first)) ||
-               (kind == JS_SequenceExpression && first && !ir_next(tree, first))) {
+               (kind == JS_SequenceExpression && first && !ir_next(tree, first)) ||
+               (kind == JS_TryStatement && !ir_next_child(tree, first))) {
         replace(tree, id, first);
     } else if (js_is_link(tree, id) && !is_inner_link(tree, id) && has_optional_link(tree, id)) {
         /* What is assigned to cannot be a chain, but its object can. */
@@ -253,8 +254,37 @@ static void put_default_first(IrTree *tree, IrId id) {
     }
 }
 
+/* Adds the text that follows `element` to it. */
+static void join_elements(IrTree *tree, IrId element) {
+    IrError unused;
+    IrBuffer raw = {0};
+    IrId next = ir_next(tree, element);
+    ir_buffer_text(&raw,
+                   ir_atom_text(tree, ir_value(tree, element, JS_FIELD(TemplateElement, raw))));
+    IrText more = ir_atom_text(tree, ir_value(tree, next, JS_FIELD(TemplateElement, raw)));
+    if (raw.length && raw.data[raw.length - 1] == '$' && ir_text_starts(more, "{"))
+        ir_buffer_char(&raw, '\\');
+    ir_buffer_text(&raw, more);
+    ir_set_value(tree, element, JS_FIELD(TemplateElement, raw),
+                 ir_string(tree, ir_buffer_view(&raw)), &unused);
+    ir_buffer_free(&raw);
+    replace(tree, next, 0);
+}
+
+/* A template has one more text than it has expressions. */
 static void repair_template(IrTree *tree, IrId id) {
     IrError unused;
+    uint32_t texts = ir_list_count(tree, id, 0), wanted = ir_list_count(tree, id, 1) + 1;
+    for (IrId item = ir_first_child(tree, id); item && texts > wanted;) {
+        IrId next = ir_next(tree, item);
+        if (ir_kind(tree, item) == JS_TemplateElement &&
+            ir_kind(tree, next) == JS_TemplateElement) {
+            join_elements(tree, item);
+            texts--;
+        } else {
+            item = next;
+        }
+    }
     while (ir_list_count(tree, id, 0) <= ir_list_count(tree, id, 1)) {
         IrId element = js_draft(tree, id, JS_TemplateElement);
         ir_set_value(tree, element, JS_FIELD(TemplateElement, raw), ir_string(tree, ir_text("")),
