@@ -64,7 +64,8 @@ end
 ---@return string[]
 function M.offers(line, globals, language)
   local before, mark, word = line:match "^(.-)([.:\"']?)([%w_]*)$"
-  local offers, known = {}, nil
+  local offers = {}
+  local known
   if mark == "." or mark == ":" then
     known = members_of(subject_of(before, globals), mark == ":", language)
   else

@@ -7,9 +7,9 @@ const suite = path.join(modules, "test262-parser-tests");
 
 // In `fail`, but right in today's language.
 const NOW_ALLOWED = new Set([
-  ...["0d5e450f1da8a92a.js", "748656edbfb2d0bb.js", "79f882da06f88c9f.js", "92b6af54adef3624.js"], // "\\8", "\\9"
-  ...["647e21f8f157c338.js", "8af69d8f15295ed2.js"], // U+2028 and U+2029 in a string
-  ...["98204d734f8c72b3.js", "ef81b93cf9bdb4ec.js"], // class fields
+  "0d5e450f1da8a92a.js", "748656edbfb2d0bb.js", "79f882da06f88c9f.js", "92b6af54adef3624.js", // "\\8", "\\9"
+  "647e21f8f157c338.js", "8af69d8f15295ed2.js", // U+2028 and U+2029 in a string
+  "98204d734f8c72b3.js", "ef81b93cf9bdb4ec.js", // class fields
   "e3fbcf63d7e43ead.js", // for (var x = 1 in y), by Annex B
 ]);
 
