@@ -9,6 +9,27 @@ local mlir = ir.language "mlir"
 ---@class mlir.Loop
 ---@field holds fun(node: ir.Node): boolean
 ---@field effects mlir.Effects[]
+---@field is_steady? table<any, boolean?> what is known so far of each piece of memory
+
+--- Whether the loop may write to memory that is not private, under any name.
+---@param memory mlir.Value
+---@param loop mlir.Loop
+---@return boolean
+local function may_change_shared(memory, loop)
+  for _, effects in ipairs(loop.effects) do
+    for _, written in
+      ipairs(effects.write --[[@as any[] ]])
+    do
+      if type(written) ~= "string" and mlir.may_alias(written, memory) then
+        return true
+      end
+    end
+    if effects.global then
+      return true
+    end
+  end
+  return false
+end
 
 --- A variable on the stack, which nothing in the loop changes.
 ---@param op mlir.Operation
@@ -18,20 +39,20 @@ local function is_steady_variable(op, loop)
   local memory = op.operands[1]
   if #op.operands > 1 or memory.parent.type ~= "memref.alloca" then
     return false
-  end
-  for _, effects in ipairs(loop.effects) do
-    for _, written in
-      ipairs(effects.write --[[@as any[] ]])
-    do
-      if type(written) ~= "string" and mlir.may_alias(written, memory) then
-        return false
+  elseif not loop.is_steady then
+    loop.is_steady = {}
+    for _, effects in ipairs(loop.effects) do
+      for _, written in
+        ipairs(effects.write --[[@as any[] ]])
+      do
+        loop.is_steady[written] = false
       end
     end
-    if effects.global and not memory:is_private() then
-      return false
-    end
   end
-  return true
+  if loop.is_steady[memory] == nil then
+    loop.is_steady[memory] = memory:is_private() or not may_change_shared(memory, loop)
+  end
+  return loop.is_steady[memory]
 end
 
 ---@param op mlir.Operation
