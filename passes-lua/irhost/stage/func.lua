@@ -216,7 +216,7 @@ function M.new(name, params, body)
     declared = params.returns and types.list(params.returns),
     body = body,
     made_in = attempt,
-  } --[[@as any]], Func)
+  } --[[@as any]], Func --[[@as table]])
   reset_guesses(func)
   local failure = try(func)
   if failure then

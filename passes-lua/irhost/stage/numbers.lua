@@ -21,7 +21,7 @@ M.choose = choose
 
 --- A comparison that the library makes, which need not be used.
 ---@param predicate string as MLIR names it
----@param a stage.Value
+---@param a any a staged value
 ---@param b any
 ---@return stage.Value
 local function test(predicate, a, b)

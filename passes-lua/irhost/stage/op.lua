@@ -198,14 +198,14 @@ function M.new(spec)
     rewrite = spec.rewrite,
     targets = spec.targets or {},
     lower = spec.lower,
-  } --[[@as any]], Op)
+  } --[[@as any]], Op --[[@as table]])
   M.declare(op)
   return op
 end
 
 --- `stage.reflect(op, ...)` adds an operation as it is, with no rewrite. `stage.reflect(block, ...)` adds
 --- what a block does, and gives its results.
----@param subject stage.Op|stage.Scope
+---@param subject any an operation or a block
 ---@param ... any
 ---@return stage.Value? ...
 function M.reflect(subject, ...)
@@ -215,10 +215,7 @@ function M.reflect(subject, ...)
   elseif not scope.is_block(subject) then
     native.fail "reflect takes an operation from stage.op, or a block from stage.reify"
   end
-  local block, arguments, results =
-    subject, --[[@as stage.Scope]]
-    scope.use_all { ... },
-    {}
+  local block, arguments, results = subject, scope.use_all { ... }, {}
   claim(block)
   local inner = scope.finish(block, "stage.yield")
   if #arguments ~= #inner.arguments then

@@ -60,17 +60,19 @@ local MOST_ROUNDS = 4
 
 ---@param func mlir.Operation
 local function optimise(func)
-  local cse = require "mlir.cse"
-  cse.run(func)
+  local function run(name)
+    require("mlir." .. name).run(func)
+  end
+  run "cse"
   for _ = 1, MOST_ROUNDS do
-    require("mlir.canonicalize").run(func)
+    run "canonicalize"
     if mlir.share(func) == 0 then
       break
     end
   end
-  require("mlir.dce").run(func)
-  require("mlir.licm").run(func)
-  cse.run(func)
+  run "dce"
+  run "licm"
+  run "cse"
 end
 
 --- An array that nothing else can reach ends with its block.
@@ -140,9 +142,8 @@ end
 ---@param module mlir.Block
 local function link(program, func, module)
   funcs.force(func)
-  local frame, copy =
-    func.frame, --[[@as stage.Frame]]
-    func.node:clone() --[[@as mlir.Operation]]
+  local frame = func.frame --[[@as stage.Frame]]
+  local copy = func.node:clone() --[[@as mlir.Operation]]
   module.operations:append(copy)
   copy.attributes.sym_name = program.symbols[func]
   copy.attributes.sym_visibility = not rawequal(func, program.queue[1]) and "private" or nil

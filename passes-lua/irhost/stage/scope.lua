@@ -110,7 +110,11 @@ end
 ---@return mlir.Value
 function M.constant(constant, tpe)
   local frame = M.current().frame
-  local key = tpe .. " " .. (tpe == "f64" and string.pack("d", constant) or tostring(constant))
+  local key = tpe
+    .. " "
+    .. (
+      tpe == "f64" and string.pack("d", constant --[[@as number]]) or tostring(constant)
+    )
   if not frame.constants[key] then
     frame.head.loc = M.here().loc
     frame.constants[key] = type(constant) == "string"

@@ -41,7 +41,7 @@ local print_line = op.new { name = "stage.print", effects = { write = "output" }
 ---@param b stage.Value
 ---@return stage.Value
 local function difference(a, b)
-  local at, limit = memory.var(0), (#a):min(#b)
+  local at, limit = memory.var(0), memory.length(a):min(#b)
   local function step()
     return byte_at(a, at:get()) - byte_at(b, at:get())
   end
@@ -80,7 +80,8 @@ numbers.define_comparisons(types.string, function(name, a, b)
     a, b = b, a
   end
   local result = ((name == "eq" or name == "ne") and equal or less)(a, b)
-  return (name == "ne" or name == "le" or name == "ge") and ~result or result
+  return (name == "ne" or name == "le" or name == "ge") and types.bool.methods.__bnot(result)
+    or result
 end)
 
 --- A value that can be printed. A bool becomes its word.
