@@ -149,7 +149,7 @@ _Noreturn static void refuse(lua_State *L, const Function *function, int positio
     lh_fail(L, (IrSpan){0}, "%sargument %d of %s must be %s, not %s",
             item ? lua_pushfstring(L, "item %I of ", (lua_Integer)item) : "", position,
             function->name, wanted,
-            strcmp(found, "number") || letter != 'i' ? found : "a fraction");
+            strcmp(found, "number") != 0 || letter != 'i' ? found : "a fraction");
 }
 
 /* Copies the items to `data`; or if that is NULL, makes each the right kind of number where it is.
