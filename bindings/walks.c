@@ -105,7 +105,10 @@ static Visitor *compile(lua_State *L, const IrSchema *schema, int table) {
     visitor->schema = schema;
     visitor->wanted = ir_alloc(schema->type_count);
     visitor->key_of = ir_alloc(schema->type_count * sizeof *visitor->key_of);
-    lua_newtable(L);
+    /* Sized beforehand, the handlers stay in the array part, however many moments have none. */
+    int count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) count++;
+    lua_createtable(L, 2 * count, count);
     int handlers = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)

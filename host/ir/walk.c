@@ -87,8 +87,10 @@ static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
 
 static inline void open_node(IrWalk *walk, IrId id, bool skip) {
     const IrType *type = ir_type(walk->tree, id);
-    ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
-    if (skip || !type->chain_count) return;
+    bool descends = !skip && has_children(walk->tree, id, type);
+    if (descends || (walk->wanted[ir_kind(walk->tree, id)] & IR_LEAVE))
+        ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
+    if (!descends) return;
     *mark_word(walk, id) |= mark_bit(id, OPEN);
     ir_vec_push(&walk->path, id);
     push_children(walk, id, type);
@@ -139,12 +141,14 @@ bool ir_walk_next(IrWalk *walk, IrStep *step) {
     walk->entered = 0;
     walk->skip = false;
     while (walk->pending.count) {
-        *step = ir_vec_pop(&walk->pending);
-        IrId id = step->node;
+        /* Field by field: one wide load would wait for the two stores that have just pushed it. */
+        const IrStep *top = &walk->pending.items[--walk->pending.count];
+        IrId id = step->node = top->node;
         /* A parser lays nodes out in the order in which they are left. */
         __builtin_prefetch(tree->words + id + PREFETCHED_WORDS);
         unsigned wanted = id < walk->first_new ? walk->wanted[ir_kind(tree, id)] : 0;
-        if (step->moment == IR_LEAVE) {
+        if (top->moment == IR_LEAVE) {
+            step->moment = IR_LEAVE;
             if (walk->path.count && ir_vec_last(&walk->path) == id) close_last(walk);
             if ((wanted & IR_LEAVE) && is_attached(walk, id)) return true;
             continue;
@@ -159,6 +163,7 @@ bool ir_walk_next(IrWalk *walk, IrStep *step) {
         *marks |= mark_bit(id, SEEN);
         if (wanted & IR_ENTER) {
             walk->entered = id;
+            step->moment = IR_ENTER;
             return true;
         }
         if (ir_type(tree, id)->chain_count) {
