@@ -1,5 +1,6 @@
 """Rows for passes on one file, and for rules over many."""
 
+import json
 import shutil
 import subprocess
 import tempfile
@@ -12,6 +13,7 @@ MODULES = CACHE / "bench-javascript/node_modules"
 TYPESCRIPT = MODULES / "typescript/lib/typescript.js"
 HELLO = [IRHOST, "--script", HERE / "../../../examples/hello_world.lua"]
 RULE = ["--rule", "console.log($$$A)", "logger.debug($$$A)"]
+STATEMENT_LISTS = ["program", "statement_block", "switch_case", "switch_default"]
 
 
 def oxc(job):
@@ -35,19 +37,25 @@ def one_file(scratch):
     small = scratch / "small.js"
     small.write_text("var a = 1;\nconsole.log(a);\n")
     ast_grep = next(MODULES.glob("@ast-grep/cli-*/ast-grep"))
-    insert = [
-        ast_grep,
-        "run",
-        "-l",
-        "js",
-        "-p",
-        "var $A = $B;",
-        "-r",
-        'var $A = $B; print("Hello World!");',
-        "--stdin",
-        "-U",
-    ]
-    compare("hello-world, two lines", [*HELLO, small], "ast-grep", insert, 2, runs=201, stdin=small)
+    # The rule does hello-world's job on any file; the pattern knows only `var a = b;`.
+    added = ' print("Hello World!");'
+    rule = {
+        "id": "hello",
+        "language": "js",
+        "rule": {
+            "kind": "variable_declaration",
+            "pattern": "$D",
+            "inside": {"any": [{"kind": kind} for kind in STATEMENT_LISTS]},
+        },
+        "fix": "$D" + added,
+    }
+    for name, words in {
+        "rule": ["scan", "--inline-rules", json.dumps(rule)],
+        "pattern": ["run", "-l", "js", "-p", "var $A = $B;", "-r", "var $A = $B;" + added],
+    }.items():
+        theirs = [ast_grep, *words, "--stdin", "-U"]
+        job = f"hello-world, two lines, beside a {name}"
+        compare(job, [*HELLO, small], "ast-grep", theirs, 2, runs=201, stdin=small)
 
     (parse,) = measure([IRHOST, "-q", TYPESCRIPT])
     call = float(subprocess.check_output([*oxc("parse"), TYPESCRIPT]))
