@@ -157,7 +157,7 @@ _Noreturn static void refuse(lua_State *L, const Function *function, int positio
 static void read_items(lua_State *L, const Function *function, int position, char *data) {
     char letter = function->inputs[position - 1];
     for (lua_Integer i = 0, size = (lua_Integer)lua_rawlen(L, position); i < size; i++) {
-        Slot item;
+        Slot item = {0};
         lua_rawgeti(L, position, i + 1);
         if (!read_scalar(L, -1, item_letter(letter), &item)) refuse(L, function, position, i + 1);
         if (data && letter == 'B') ((bool *)data)[i] = item.b;
@@ -172,7 +172,7 @@ static void read_items(lua_State *L, const Function *function, int position, cha
 
 static void write_items(lua_State *L, int table, char letter, const Slot *array) {
     for (int64_t i = 0; i < array->memory.size; i++) {
-        Slot item;
+        Slot item = {0};
         if (letter == 'B') item.b = ((bool *)array->memory.data)[i];
         else memcpy(&item, (int64_t *)array->memory.data + i, sizeof item.i);
         push_scalar(L, item_letter(letter), &item);
