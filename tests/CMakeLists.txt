@@ -18,14 +18,20 @@ target_link_libraries(no_debugger PRIVATE irhost_core)
 add_test(NAME examples/c_pass COMMAND no_debugger ${PROJECT_SOURCE_DIR}/examples/workbench/cart.js)
 set_tests_properties(examples/c_pass PROPERTIES PASS_REGULAR_EXPRESSION "  }\n  return coupon")
 
-# libFuzzer supplies main(), so without it the target is only compiled.
+# libFuzzer supplies main(), so without it the targets are only compiled.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 if(IRHOST_SANITIZE MATCHES fuzzer)
-  add_executable(fuzz_parsers fuzz/parsers.c)
-  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+  list(FILTER binding_sources EXCLUDE REGEX "/main\\.c$")
+  add_executable(fuzz ${fuzz_sources} ${binding_sources} ${PROJECT_BINARY_DIR}/lua_modules.c)
+  add_dependencies(fuzz irhost) # which makes lua_modules.c
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 else()
-  add_library(fuzz_parsers OBJECT fuzz/parsers.c)
+  add_library(fuzz OBJECT ${fuzz_sources})
 endif()
-target_link_libraries(fuzz_parsers PRIVATE irhost_core)
+target_compile_definitions(fuzz PRIVATE ROOT="${PROJECT_SOURCE_DIR}")
+target_include_directories(fuzz PRIVATE ../bindings)
+target_include_directories(fuzz SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+target_link_libraries(fuzz PRIVATE irhost_core ${LUA_LIBRARY} m)
 
 file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.lua)
 foreach(source IN LISTS lua_tests)

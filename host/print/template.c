@@ -180,6 +180,7 @@ static void compile_indent(Compiler *c) {
 
 static bool compile(Compiler *c) {
     start_line(c);
+    if (!c->result->soft && !*c->at) compile_indent(c); /* the blanks are the whole template */
     for (const char *indented = NULL; *c->at;) {
         if (!c->result->soft && indented != c->line) compile_indent(c);
         indented = c->line;
