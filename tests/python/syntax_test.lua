@@ -42,7 +42,7 @@ t.case("an f-string is text and fields", function()
   t.equal(values[2].conversion, 114)
   t.equal(values[4].format_spec.values[2].value.id, "w")
   t.equal(values[1]:is "Expression", false)
-  t.equal(value_of([[t"{a + 1 }"]]).values[1].str, "a + 1")
+  t.equal(value_of([[t"{a + 1 }"]]).values[1].str, "a + 1 ")
 end)
 
 t.case("a name is in its normal form", function()
@@ -130,6 +130,11 @@ t.case("pretty", function()
     ),
     "#!/bin/py\nif a:\n    b\n    c # t\nelif d:\n    @e\n    def f(x: int = 1, *, y):\n        return 'a' 'b', f'{x!r}\\n'\n        # end\n"
   )
+end)
+
+t.case("pretty keeps a continued line at the end of an interpolation", function()
+  local text = 'if a:\n    t"{z \\\n}{y\n  !r}"\n'
+  t.equal(t.transform("py", text, "--format", "pretty"), text)
 end)
 
 -- Encodings.

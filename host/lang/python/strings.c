@@ -83,12 +83,10 @@ static IrId parse_spec(PyParser *p, const Literal *literal, unsigned depth) {
     return PY_BUILD(p, JoinedStr, start, pieces.first, py_atom(p, T_COLON));
 }
 
-/* The `str` of an Interpolation. */
+/* The `str` of an Interpolation, which keeps the space at its end. */
 static IrAtom expression_source(PyParser *p, IrSpan span) {
     p->scratch.length = 0;
     add_source(p, &p->scratch, span);
-    while (p->scratch.length && ir_is_space(p->scratch.data[p->scratch.length - 1]))
-        p->scratch.length--;
     return ir_string(py_tree(p), ir_buffer_view(&p->scratch));
 }
 
