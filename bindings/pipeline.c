@@ -110,6 +110,14 @@ static void close_pipeline(IrPipeline *pipeline) {
     free(host);
 }
 
+/* A `pcall` would take a want of memory for the failure that it expects, and the run would go on
+ * to a wrong result. Only an absurd request is left to be an error of the script that made it. */
+static void *allocate(void *data, void *block, size_t old_size, size_t size) {
+    (void)data, (void)old_size;
+    if (!size) return free(block), NULL;
+    return size > IR_SOURCE_LIMIT ? realloc(block, size) : ir_realloc(block, size);
+}
+
 /* Outside a script, Lua can fail only for want of memory. */
 static int panic(lua_State *L) {
     (void)L;
@@ -130,6 +138,7 @@ IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
     lua_State *L = host->lua = luaL_newstate();
     if (!L) ir_out_of_memory();
     *(LhHost **)lua_getextraspace(L) = host;
+    lua_setallocf(L, allocate, NULL);
     lua_atpanic(L, panic);
     lua_gc(L, LUA_GCSTOP); /* there is no garbage yet */
     lh_open(L);

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,7 +13,14 @@ enum {
     REGIONS_PER_LIMIT = 12,
 };
 
+static pthread_rwlock_t exit_lock = PTHREAD_RWLOCK_INITIALIZER;
+
+void ir_hold_exit(void) { pthread_rwlock_rdlock(&exit_lock); }
+
+void ir_release_exit(void) { pthread_rwlock_unlock(&exit_lock); }
+
 void ir_out_of_memory(void) {
+    pthread_rwlock_wrlock(&exit_lock);
     fputs("irhost: error: out of memory\n", stderr);
     _exit(1);
 }

@@ -6,6 +6,7 @@
 #include "lang/languages.h"
 
 #include <errno.h>
+#include <gmp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/stat.h>
@@ -336,7 +337,13 @@ static void *drive(void *data) {
     return NULL;
 }
 
+static void *resize_for_gmp(void *block, size_t old_size, size_t size) {
+    (void)old_size;
+    return ir_realloc(block, size);
+}
+
 int ir_drive(const IrOptions *options, IrOpenPipeline *open) {
+    mp_set_memory_functions(ir_alloc, resize_for_gmp, NULL);
     Run *run = ir_alloc(sizeof *run);
     run->plan = (IrPlan){options, .colour_out = is_coloured(STDOUT_FILENO),
                          .colour_error = is_coloured(STDERR_FILENO)};

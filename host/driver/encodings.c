@@ -26,6 +26,7 @@ static bool refuse(IrText text, const char *at, const char *name, bool decodes, 
 
 static bool convert(IrText text, const char *name, bool decodes, IrBuffer *out, IrError *error) {
     iconv_t converter = decodes ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
+    if ((intptr_t)converter == -1 && errno == ENOMEM) ir_out_of_memory();
     if ((intptr_t)converter == -1)
         return ir_fail(error, (IrSpan){0}, "the file declares the unknown encoding '%.60s'", name);
     char *at = (char *)text.data;

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -129,6 +130,7 @@ static bool replace(const char *path, int file, const IrText *old, IrText text, 
     IrBuffer name = {0};
     ir_buffer_format(&name, "%.*s.irhost-%d-%u", slash ? (int)(slash + 1 - path) : 0, path,
                      getpid(), serial++);
+    ir_hold_exit();
     int copy = open(name.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                     file < 0 ? DEFFILEMODE : S_IRUSR | S_IWUSR);
     bool written = copy >= 0 && write_all(copy, text);
@@ -141,8 +143,19 @@ static bool replace(const char *path, int file, const IrText *old, IrText text, 
     if (written && !is_alike) written = overwrite(file, text, name.data, error);
     else if (!written || (rename(name.data, path) != 0 && !(written = fail(error, "write it"))))
         unlink(name.data);
+    ir_release_exit();
     ir_buffer_free(&name);
     return written;
+}
+
+/* A symbolic link stays one, unless it leads to no name: it dangles, or is a pipe's in /dev/fd. */
+static bool replace_target(const char *path, int file, const IrText *old, IrText text,
+                           IrError *error) {
+    char target[PATH_MAX];
+    if (readlink(path, target, 1) < 0 && (errno == EINVAL || errno == ENOENT))
+        return replace(path, file, old, text, error);
+    if (realpath(path, target)) return replace(target, file, old, text, error);
+    return errno == ENOENT ? replace(path, file, old, text, error) : fail(error, "write it");
 }
 
 void ir_make_folders(const char *path) {
@@ -164,9 +177,7 @@ bool ir_file_write(const char *path, const IrText *old, IrText text, IrError *er
         fail(error, "write it");
     } else {
         if (file < 0) ir_make_folders(path);
-        char *target = realpath(path, NULL);
-        written = replace(target ? target : path, file, old, text, error);
-        free(target);
+        written = replace_target(path, file, old, text, error);
     }
     if (file >= 0) close(file);
     writers--;

@@ -1,6 +1,9 @@
 #include "driver/git.h"
 
+#include "driver/git_memory.h"
+
 #include <dlfcn.h>
+#include <errno.h>
 #include <git2.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -26,7 +29,9 @@ static void load_once(void) {
     }
 #define FIND(name) *(void **)&git.name = dlsym(library, "git_" #name);
     FUNCTIONS(FIND)
-    git.libgit2_init();
+    git.libgit2_opts(GIT_OPT_SET_ALLOCATOR, &ir_git_allocator);
+    if (git.libgit2_init() < 0)
+        snprintf(git.failure, sizeof git.failure, "it cannot start: %s", strerror(errno));
     git.libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION,
                      0); /* only ignore rules are read, and nothing is run */
 }
@@ -66,9 +71,12 @@ static size_t find_top(const char *absolute) {
 
 bool ir_ignores_open(const char *folder, IrIgnores **out, IrError *error) {
     char *absolute = realpath(folder, NULL);
-    size_t top = absolute ? find_top(absolute) : SIZE_MAX;
-    bool opened = true;
     *out = NULL;
+    if (!absolute) /* A repository above a folder that may not be searched is out of reach. */
+        return errno == EACCES ||
+               ir_fail(error, (IrSpan){0}, "%.300s: %s", folder, strerror(errno));
+    size_t top = find_top(absolute);
+    bool opened = true;
     if (top != SIZE_MAX) {
         IrIgnores *ignores = ir_alloc(sizeof *ignores);
         if (absolute[top]) ir_buffer_format(&ignores->path, "%s/", absolute + top + 1);

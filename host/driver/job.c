@@ -11,6 +11,7 @@
 #include "print/dump.h"
 #include "print/printer.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 typedef struct {
@@ -84,6 +85,7 @@ static bool deliver(Task *task, IrText text, const char *extension) {
 static bool add_diff(Task *task, IrText after) {
     const char *path = task->worker->job.path;
     char *here = path[0] == '/' ? getcwd(NULL, 0) : NULL;
+    if (path[0] == '/' && !here && errno == ENOMEM) ir_out_of_memory();
     if (here && ir_text_starts(ir_text(path), here) && path[strlen(here)] == '/')
         path += strlen(here);
     free(here);

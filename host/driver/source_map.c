@@ -7,6 +7,7 @@
 #include "driver/files.h"
 #include "lang/languages.h"
 
+#include <errno.h>
 #include <libgen.h>
 
 typedef struct {
@@ -98,6 +99,7 @@ static void add_mappings(Map *map, IrText text) {
 /* Adds the URI of `name`, relative to `folder`, a real path. What is no file keeps its name. */
 static void add_source_uri(IrBuffer *out, const char *folder, const char *name) {
     char *real = realpath(name, NULL);
+    if (!real && errno == ENOMEM) ir_out_of_memory();
     if (real && folder) {
         size_t shared = 0, i = 0;
         for (; folder[i] && folder[i] == real[i]; i++)

@@ -20,15 +20,19 @@ struct GrLexer {
     IR_VEC(Kind) kinds;
     IR_VEC(uint32_t) starting[BYTE_VALUES]; /* the kinds that may start with each byte */
     pcre2_code *empty;                      /* matching it has PCRE2 check a text's UTF-8 */
+    pcre2_general_context *memory;
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
     int failure; /* of the last match that PCRE2 gave up on, or 0 */
 };
 
-static pcre2_code *compile(IrText text, int *code, size_t *offset) {
-    pcre2_compile_context *context = pcre2_compile_context_create(NULL);
-    if (!context) ir_out_of_memory();
+static void *allocate(size_t size, void *data) { return (void)data, ir_realloc(NULL, size); }
+
+static void release(void *block, void *data) { (void)data, free(block); }
+
+static pcre2_code *compile(const GrLexer *lexer, IrText text, int *code, size_t *offset) {
+    pcre2_compile_context *context = pcre2_compile_context_create(lexer->memory);
     pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
     pcre2_code *pattern =
         pcre2_compile((PCRE2_SPTR)text.data, text.length,
@@ -42,10 +46,10 @@ GrLexer *gr_lexer_new(void) {
     GrLexer *lexer = ir_alloc(sizeof *lexer);
     int code;
     size_t offset;
-    lexer->empty = compile(ir_text(""), &code, &offset);
-    lexer->match = pcre2_match_data_create(1, NULL);
-    lexer->context = pcre2_match_context_create(NULL);
-    if (!lexer->empty || !lexer->match || !lexer->context) ir_out_of_memory();
+    lexer->memory = pcre2_general_context_create(allocate, release, NULL);
+    lexer->empty = compile(lexer, ir_text(""), &code, &offset);
+    lexer->match = pcre2_match_data_create(1, lexer->memory);
+    lexer->context = pcre2_match_context_create(lexer->memory);
     lexer->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL);
     pcre2_jit_stack_assign(lexer->context, NULL, lexer->stack);
     ir_vec_push(&lexer->kinds, (Kind){"the end of the file"});
@@ -62,6 +66,7 @@ void gr_lexer_free(GrLexer *lexer) {
     pcre2_match_data_free(lexer->match);
     pcre2_match_context_free(lexer->context);
     pcre2_jit_stack_free(lexer->stack);
+    pcre2_general_context_free(lexer->memory);
     free(lexer);
 }
 
@@ -91,7 +96,7 @@ bool gr_lexer_add_pattern(GrLexer *lexer, const char *name, IrText text, bool is
                           IrError *error) {
     int code;
     size_t offset;
-    pcre2_code *pattern = compile(text, &code, &offset);
+    pcre2_code *pattern = compile(lexer, text, &code, &offset);
     if (!pattern) {
         PCRE2_UCHAR cause[256];
         pcre2_get_error_message(code, cause, sizeof cause);

@@ -177,6 +177,7 @@ void py_normalise_name(IrBuffer *out, IrText name) {
     uint8_t *normal = NULL;
     ssize_t length = utf8proc_map((const uint8_t *)name.data, (ssize_t)name.length, &normal,
                                   UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
+    if (length == UTF8PROC_ERROR_NOMEM) ir_out_of_memory();
     ir_buffer_text(out, length < 0 ? name : (IrText){(char *)normal, (size_t)length});
     free(normal);
 }
