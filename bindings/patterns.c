@@ -36,6 +36,17 @@ void lh_push_captures(lua_State *L, const IrCaptures *captures) {
 
 /* Snippets. */
 
+/* Where fields are open, any value is a node, and so is an array. */
+static void take_any(lua_State *L, const IrSchema *schema, bool many, IrIds *nodes) {
+    IrId id =
+        lua_islightuserdata(L, -1) && lua_touserdata(L, -1) ? lh_handle(L, lh_tree(L), -1).id : 0;
+    if (!id || !(ir_type(lh_tree(L), id)->options & IR_LIST_VIEW))
+        lh_add_items(L, -1, schema, nodes);
+    else if (!many) ir_vec_push(nodes, id);
+    else
+        IR_EACH_CHILD (item, lh_tree(L), id) ir_vec_push(nodes, ir_real(lh_tree(L), item));
+}
+
 static void take_values(lua_State *L, const IrPattern *snippet, int table, IrCaptures *captures) {
     captures->list.count = captures->nodes.count = 0;
     for (uint32_t i = 0; i < snippet->holes.count && !lua_isnoneornil(L, table); i++) {
@@ -43,11 +54,14 @@ static void take_values(lua_State *L, const IrPattern *snippet, int table, IrCap
         luaL_checktype(L, table, LUA_TTABLE);
         lh_push_text(L, capture.hole.name);
         int type = lua_rawget(L, table);
-        if ((type == LUA_TNUMBER && !capture.hole.is_number) || type == LUA_TBOOLEAN)
+        bool is_plain = type == LUA_TNUMBER || type == LUA_TBOOLEAN;
+        if (snippet->schema->language->open_fields)
+            take_any(L, snippet->schema, capture.hole.many, &captures->nodes);
+        else if (is_plain && !capture.hole.role && !(type == LUA_TNUMBER && capture.hole.is_number))
             lh_fail(L, (IrSpan){0},
                     "$%.*s takes a node, or a string as a name; build a literal for a %s",
                     IR_TEXT_ARGS(capture.hole.name), lua_typename(L, type));
-        if (type == LUA_TSTRING || type == LUA_TNUMBER) capture.value = lh_value(L, -1);
+        else if (is_plain || type == LUA_TSTRING) capture.value = lh_value(L, -1);
         else lh_add_items(L, -1, snippet->schema, &captures->nodes);
         capture.count = captures->nodes.count - capture.start;
         if (type != LUA_TNIL) ir_vec_push(&captures->list, capture);

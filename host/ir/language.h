@@ -70,6 +70,8 @@ struct IrLanguage {
     /* The first goal that a dialect adds, or 0. A pattern is looked for as this even if it is also
      * an expression, as `A | B` is also a type. */
     unsigned dialect_goal;
+    /* Where patterns mean more than the schema can say: see ir/pattern.h. */
+    const struct IrPatternRules *patterns;
     /* The value of a field that the parser left as IR_LAZY. */
     IrAtom (*decode)(IrTree *tree, IrId node, unsigned field);
     /* Whether `name` could be spelt in `text` without appearing there, as by an escape. */

@@ -10,6 +10,7 @@ typedef struct {
     IrId first, owner;
     uint32_t count;
     IrAtom value;
+    IrId named; /* an IR_KEYED list of the pattern, whose keys the run passes over */
 } Binding;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct Rest {
     IrId wanted, found;
     unsigned chain;
     const struct Rest *outer;
+    bool is_keyed; /* the chain before `chain` */
 } Rest;
 
 IrAtom ir_name_of(IrTree *tree, IrId node) {
@@ -40,11 +42,33 @@ static IrAtom name_bound(IrTree *tree, Binding binding) {
     return binding.value ? binding.value : ir_name_of(tree, ir_real(tree, binding.first));
 }
 
+IrId ir_keyed_item(const IrTree *tree, IrId first, IrId like) {
+    IrAtom key = ir_slots(tree, ir_real(tree, like))[0];
+    IrId item = ir_last(tree, first);
+    while (item && ir_slots(tree, ir_real(tree, item))[0] != key) item = ir_prev(tree, item);
+    return item;
+}
+
+/* The item of a run after `item`; or its first, after 0. */
+static IrId next_of(const IrTree *tree, const Binding *run, IrId item) {
+    item = item ? ir_next(tree, item) : run->first;
+    while (run->named && item && ir_keyed_item(tree, run->named, item)) item = ir_next(tree, item);
+    return item;
+}
+
+static bool are_alike(IrTree *tree, IrId a, IrId b) {
+    const IrPatternRules *rules = ir_language_of(tree, a)->patterns;
+    return rules && rules->are_alike ? rules->are_alike(tree, a, b) : ir_equals(tree, a, b, NULL);
+}
+
 static bool same_binding(IrTree *tree, Binding a, Binding b) {
     if (a.value || b.value) return name_bound(tree, a) == name_bound(tree, b);
     if (a.count != b.count) return false;
-    for (IrId x = a.first, y = b.first; a.count--; x = ir_next(tree, x), y = ir_next(tree, y))
-        if (!ir_equals(tree, ir_real(tree, x), ir_real(tree, y), NULL)) return false;
+    for (IrId x = 0, y = 0; a.count--;) {
+        x = next_of(tree, &a, x);
+        y = next_of(tree, &b, y);
+        if (!are_alike(tree, ir_real(tree, x), ir_real(tree, y))) return false;
+    }
     return true;
 }
 
@@ -82,6 +106,7 @@ static bool match_rest(Matcher *m, const Rest *rest) {
     Rest after = *rest;
     unsigned field = type->chains[after.chain++];
     if (type->fields[field].options & IR_DERIVED) return match_rest(m, &after);
+    after.is_keyed = type->fields[field].options & IR_KEYED;
     return match_items(m, ir_slots(tree, rest->wanted)[field],
                        ir_slots(tree, ir_real(tree, rest->found))[field], &after);
 }
@@ -102,8 +127,25 @@ static bool match_run(Matcher *m, const IrHole *hole, IrId wanted, IrId found, c
     }
 }
 
+/* Each item of an IR_KEYED list is looked up, wherever the one before it was found. */
+static bool match_keyed(Matcher *m, IrId wanted, const Rest *rest) {
+    const IrTree *tree = m->tree;
+    if (!wanted) return match_rest(m, rest);
+    unsigned field = ir_node(tree, wanted)->field;
+    IrId first = ir_slots(tree, ir_real(tree, rest->found))[field];
+    const IrHole *hole = ir_hole(m->pattern, wanted);
+    if (!hole) {
+        IrId found = ir_keyed_item(tree, first, wanted);
+        return found && match_rest(m, &(Rest){wanted, found, 0, rest});
+    }
+    Binding others = {first, .named = ir_slots(tree, rest->wanted)[field]};
+    for (IrId item = 0; (item = next_of(tree, &others, item));) others.count++;
+    return bind(m, hole, others) && match_keyed(m, ir_next(tree, wanted), rest);
+}
+
 static bool match_items(Matcher *m, IrId wanted, IrId found, const Rest *rest) {
     const IrTree *tree = m->tree;
+    if (rest && rest->is_keyed) return match_keyed(m, wanted, rest);
     if (!wanted && !rest) m->end = found;
     if (!wanted) return !rest || (!found && match_rest(m, rest));
     const IrHole *hole = ir_hole(m->pattern, wanted);
@@ -144,15 +186,18 @@ static void deliver(const Matcher *m, IrId node, IrCaptures *captures) {
             m->pattern->holes.items[i], binding.value, captures->nodes.count, binding.count, {0}};
         IrId last = 0;
         for (uint32_t n = 0; n < binding.count; n++) {
-            last = last ? ir_next(tree, last) : binding.first;
+            last = next_of(tree, &binding, last);
             ir_vec_push(&captures->nodes, ir_real(tree, last));
         }
-        if (capture.hole.many) capture.filling = filling_of(tree, binding, last);
+        if (capture.hole.many && !binding.named) capture.filling = filling_of(tree, binding, last);
         ir_vec_push(&captures->list, capture);
     }
 }
 
 bool ir_pattern_match(IrTree *tree, const IrPattern *pattern, IrId node, IrCaptures *captures) {
+    const IrPatternRules *rules = pattern->schema->language->patterns;
+    if (pattern->type_name && ir_slots(tree, node)[0] != pattern->type_name) return false;
+    if (rules && rules->match) return rules->match(tree, pattern, node, captures);
     Matcher m;
     m.tree = tree;
     m.pattern = pattern;
@@ -171,6 +216,13 @@ bool ir_pattern_match(IrTree *tree, const IrPattern *pattern, IrId node, IrCaptu
         return true;
     }
     return false;
+}
+
+const IrCapture *ir_capture_named(const IrCaptures *captures, IrText name) {
+    for (uint32_t i = 0; i < captures->list.count; i++)
+        if (ir_text_equals(captures->list.items[i].hole.name, name))
+            return &captures->list.items[i];
+    return NULL;
 }
 
 void ir_captures_free(IrCaptures *captures) {

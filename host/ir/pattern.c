@@ -7,7 +7,18 @@
 
 enum { LARGEST_MATCHABLE = 5000 }; /* bytes; matching recurses once for each node */
 
-static bool read_hole(IrText text, IrHole *hole) {
+static bool is_name_part(char c, bool is_first) {
+    return (c >= 'A' && c <= 'Z') || c == '_' || (!is_first && ir_is_digit(c));
+}
+
+const char *ir_scan_hole(const char *at) {
+    if (*at != '$') return at;
+    const char *name = at + (at[1] == '$' && at[2] == '$' ? 3 : 1), *end = name;
+    while (is_name_part(*end, end == name)) end++;
+    return end > at + 1 ? end : at;
+}
+
+bool ir_read_hole(IrText text, IrHole *hole) {
     while (text.length && ir_is_space(text.data[0])) text.data++, text.length--;
     *hole = (IrHole){.many = ir_text_starts(text, "$$$")};
     while (text.length && (ir_is_space(text.data[text.length - 1]) ||
@@ -16,34 +27,44 @@ static bool read_hole(IrText text, IrHole *hole) {
     size_t sigil = hole->many ? 3 : 1;
     if (!ir_text_starts(text, "$") || text.length < 2) return false;
     hole->name = (IrText){text.data + sigil, text.length - sigil};
-    for (size_t i = 0; i < hole->name.length; i++) {
-        char c = hole->name.data[i];
-        if (!((c >= 'A' && c <= 'Z') || c == '_' || (i && ir_is_digit(c)))) return false;
-    }
+    for (size_t i = 0; i < hole->name.length; i++)
+        if (!is_name_part(hole->name.data[i], !i)) return false;
     if (ir_text_is(hole->name, "_")) hole->name.length = 0;
     return true;
 }
 
-static bool add_hole(IrPattern *pattern, uint64_t key, IrHole hole, IrError *error) {
+static bool is_graph(const IrPattern *pattern) {
+    const IrPatternRules *rules = pattern->schema->language->patterns;
+    return rules && rules->match;
+}
+
+static bool roles_differ(const IrHole *a, const IrHole *b) {
+    return a->name.length && a->role && strcmp(a->role, b->role) != 0;
+}
+
+bool ir_pattern_add_hole(IrPattern *pattern, uint64_t key, IrHole hole, IrError *error) {
     uint32_t index = 0;
     for (; index < pattern->holes.count; index++) {
         const IrHole *known = &pattern->holes.items[index];
         if (!ir_text_equals(known->name, hole.name)) continue;
+        if (roles_differ(known, &hole))
+            return ir_fail(error, (IrSpan){0}, "%s%.*s is used as %s and as %s",
+                           ir_hole_sigil(&hole), IR_TEXT_ARGS(hole.name), known->role, hole.role);
         if (known->many == hole.many) break;
         if (hole.name.length)
             return ir_fail(error, (IrSpan){0}, "$%.*s is also used as $$$%.*s",
                            IR_TEXT_ARGS(hole.name), IR_TEXT_ARGS(hole.name));
     }
-    if (index == IR_NAME_LIMIT)
+    if (index == IR_NAME_LIMIT && !is_graph(pattern))
         return ir_fail(error, (IrSpan){0}, "more than %d $NAMEs", IR_NAME_LIMIT);
     if (index == pattern->holes.count) ir_vec_push(&pattern->holes, hole);
-    ir_map_set(&pattern->hole_at, key, index + 1);
+    if (key) ir_map_set(&pattern->hole_at, key, index + 1);
     return true;
 }
 
 static bool is_hole(IrTree *tree, IrId id, IrHole *hole) {
     const IrType *type = ir_type(tree, id);
-    if (!read_hole(ir_span_text(tree, ir_node(tree, id)->span), hole)) return false;
+    if (!ir_read_hole(ir_span_text(tree, ir_node(tree, id)->span), hole)) return false;
     /* Text between the expressions of a template is not code. */
     if ((type->options & IR_VERBATIM) && ir_parent(tree, id) && ir_field_of(tree, id)->shared)
         return false;
@@ -56,6 +77,7 @@ static bool is_hole(IrTree *tree, IrId id, IrHole *hole) {
 
 static bool find_value_holes(IrTree *tree, IrPattern *pattern, IrId id, IrError *error) {
     const IrType *type = ir_type(tree, id);
+    if (ir_parent(tree, id) && (ir_field_of(tree, id)->options & IR_KEYED)) return true;
     for (unsigned i = 0; i < type->field_count; i++) {
         const IrField *field = &type->fields[i];
         if (ir_field_holds_nodes(field)) continue;
@@ -66,22 +88,22 @@ static bool find_value_holes(IrTree *tree, IrPattern *pattern, IrId id, IrError 
         /* A parser takes `$NAME` in the place of a number by making it the number's text. */
         bool is_number =
             field->kind != IR_FLAG && ir_atoms_kind(&tree->atoms, value) == IR_ATOM_NUMBER;
-        if (!(is_name || is_number) || !read_hole(ir_atom_text(tree, value), &hole)) continue;
+        if (!(is_name || is_number) || !ir_read_hole(ir_atom_text(tree, value), &hole)) continue;
         hole.is_number = is_number;
         if (hole.many)
             return ir_fail(error, (IrSpan){0},
                            "$$$%.*s stands for list items, but is not in a list",
                            IR_TEXT_ARGS(hole.name));
-        if (!add_hole(pattern, ir_pair(id, i + 1), hole, error)) return false;
+        if (!ir_pattern_add_hole(pattern, ir_pair(id, i + 1), hole, error)) return false;
     }
     return true;
 }
 
 static bool find_holes(IrTree *tree, IrPattern *pattern, IrId root, IrError *error) {
-    for (IrId id = root; id;) {
+    for (IrId id = root; id && !is_graph(pattern);) {
         IrHole hole;
         bool found = is_hole(tree, id, &hole);
-        if (!(found ? add_hole(pattern, ir_pair(id, 0), hole, error)
+        if (!(found ? ir_pattern_add_hole(pattern, ir_pair(id, 0), hole, error)
                     : find_value_holes(tree, pattern, id, error)))
             return false;
         id = ir_following(tree, root, id, !found);
@@ -147,6 +169,7 @@ static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, u
                            pattern->readings[0].goal != IR_GOAL_EXPRESSION;
             pattern->readings[pattern->reading_count++] = (IrReading){first, goal};
             pattern->matching_count += matches;
+            if (language->patterns) return language->patterns->study(tree, pattern, error);
             if (!first) break;
         }
     }
@@ -197,6 +220,7 @@ const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, u
 bool ir_pattern_check_matchable(const IrPattern *pattern, IrError *error) {
     const IrHole *first = ir_hole(pattern, pattern->readings[0].first);
     if (!pattern->readings[0].first) return ir_fail(error, (IrSpan){0}, "the pattern is empty");
+    if (pattern->unmatchable) return ir_fail(error, (IrSpan){0}, "%s", pattern->unmatchable);
     if (first && first->many)
         return ir_fail(error, (IrSpan){0}, "a pattern cannot start with $$$%.*s",
                        IR_TEXT_ARGS(first->name));
@@ -212,7 +236,8 @@ bool ir_pattern_check_binds(const IrPattern *pattern, const IrPattern *snippet, 
         for (uint32_t j = 0; j < pattern->holes.count; j++)
             if (ir_text_equals(pattern->holes.items[j].name, used.name))
                 bound = &pattern->holes.items[j];
-        const char *sigil = used.many ? "$$$" : "$";
+        const char *sigil = ir_hole_sigil(&used);
+        if (used.is_local) continue;
         if (!used.name.length)
             return ir_fail(error, (IrSpan){0},
                            "%s_ captures nothing, so a replacement cannot use it", sigil);
@@ -224,6 +249,10 @@ bool ir_pattern_check_binds(const IrPattern *pattern, const IrPattern *snippet, 
             return ir_fail(
                 error, (IrSpan){0}, "the replacement uses %s%.*s, but the pattern binds %s%.*s",
                 sigil, IR_TEXT_ARGS(used.name), bound->many ? "$$$" : "$", IR_TEXT_ARGS(used.name));
+        if (roles_differ(bound, &used))
+            return ir_fail(error, (IrSpan){0},
+                           "the replacement uses %s%.*s as %s, but the pattern binds it to %s",
+                           sigil, IR_TEXT_ARGS(used.name), used.role, bound->role);
     }
     return true;
 }

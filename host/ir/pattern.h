@@ -12,8 +12,20 @@ enum { IR_ANY_GOAL = 0xFF, IR_NAME_LIMIT = 64, IR_READING_LIMIT = 8 };
 typedef struct {
     IrText name; /* without the `$`s; empty if it has none */
     bool many;
-    bool is_number; /* it stands where a number does */
+    bool is_number;   /* it stands where a number does */
+    bool is_local;    /* the text defines it, so a snippet needs no value for it */
+    const char *role; /* "a type", in a language that tells holes apart; else NULL */
 } IrHole;
+
+/* The end of the `$NAME` or `$$$NAME` that starts at `at`; or `at`. */
+const char *ir_scan_hole(const char *at);
+/* Whether `text` is just a hole. */
+bool ir_read_hole(IrText text, IrHole *hole);
+
+/* What a message writes before the name. A language's own names, as `%x`, keep their sigils. */
+static inline const char *ir_hole_sigil(const IrHole *hole) {
+    return hole->many ? "$$$" : hole->name.length && strchr("%^", hole->name.data[0]) ? "" : "$";
+}
 
 /* One way to parse the text: `function f() {}` is an expression and also a statement. */
 typedef struct {
@@ -29,11 +41,17 @@ typedef struct {
     uint32_t matching_count; /* the first so many are used for matching; the rest only to build */
     IR_VEC(IrHole) holes;    /* each name once */
     IrMap hole_at;           /* (node, 0 or field + 1) -> index + 1 */
+    /* From IrPatternRules.study. */
+    IrAtom type_name;        /* of the IR_NAMED type that a match has, and that its file spells */
+    const char *unmatchable; /* why it is only a snippet, or NULL */
 } IrPattern;
 
 /* Compiles `text`, or finds it compiled. The tree owns the result. NULL on error. */
 const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, unsigned goal,
                             IrError *error);
+
+/* Notes a hole, at `key` of `hole_at` unless that is 0. Fails if its name has another use. */
+bool ir_pattern_add_hole(IrPattern *pattern, uint64_t key, IrHole hole, IrError *error);
 
 /* The hole that a node of the pattern is, or that one of its string fields is; or NULL. */
 static inline const IrHole *ir_hole(const IrPattern *pattern, IrId node) {
@@ -65,6 +83,13 @@ typedef struct {
 } IrCaptures;
 
 void ir_captures_free(IrCaptures *captures);
+/* The capture of that name, or NULL. */
+const IrCapture *ir_capture_named(const IrCaptures *captures, IrText name);
+/* The same for a hole that is to be filled. Fails if none fits it. */
+const IrCapture *ir_capture_for(const IrCaptures *captures, const IrHole *hole, IrError *error);
+
+/* The last item of an IR_KEYED list that has the key of `like`; or 0. */
+IrId ir_keyed_item(const IrTree *tree, IrId first, IrId like);
 
 /* The string that a node is if it is no more than a name; or 0. */
 IrAtom ir_name_of(IrTree *tree, IrId node);
@@ -75,5 +100,22 @@ bool ir_pattern_match(IrTree *tree, const IrPattern *pattern, IrId node, IrCaptu
 /* Appends to `out` the drafts that a reading gives when its holes are filled. */
 bool ir_pattern_build(IrTree *tree, const IrPattern *pattern, const IrReading *reading,
                       const IrCaptures *captures, IrIds *out, IrError *error);
+
+/* What a language adds to all this. It has one reading of a text. Only `study` is required. */
+typedef struct IrPatternRules {
+    /* Completes a pattern that has been read. */
+    bool (*study)(IrTree *tree, IrPattern *pattern, IrError *error);
+    /* Whether two nodes are equal enough for one name to stand for both. */
+    bool (*are_alike)(IrTree *tree, IrId a, IrId b);
+    /* Brings derived fields up to date once a snippet's holes are filled. */
+    void (*filled)(IrTree *tree, IrId root);
+    /* Stands in for ir_replace_run() in a rule. */
+    bool (*replace)(IrTree *tree, IrItems old, IrItems items, IrError *error);
+    /* For a graph, whose holes are not nodes of a tree: `study` finds them, and these stand in for
+     * ir_pattern_match() and ir_pattern_build(). */
+    bool (*match)(IrTree *tree, const IrPattern *pattern, IrId node, IrCaptures *captures);
+    bool (*build)(IrTree *tree, const IrPattern *pattern, const IrCaptures *captures, IrIds *out,
+                  IrError *error);
+} IrPatternRules;
 
 #endif

@@ -55,8 +55,10 @@ bool ir_rules_add(IrRules *set, IrTree *tree, IrRule rule, unsigned moments, IrE
     for (uint32_t i = 0; i < pattern->matching_count; i++) {
         IrId root = pattern->readings[i].first;
         IrNamePath path = {.kind = (uint16_t)(ir_hole(pattern, root) ? 0 : ir_kind(tree, root))};
-        IrAtom name = IR_ABSENT;
-        find_name(tree, pattern, root, path, &path, &name);
+        IrAtom name = pattern->type_name;
+        if (name) path.length = 1;
+        if (!pattern->schema->language->patterns)
+            find_name(tree, pattern, root, path, &path, &name);
         add_link(set, path, name);
         for (unsigned kind = IR_FIRST_KIND; kind < pattern->schema->type_count; kind++)
             if (!path.kind || path.kind == kind) set->wanted[kind] |= moments;
@@ -119,6 +121,8 @@ bool ir_rules_match(const IrRules *set, IrTree *tree, IrId node, uint32_t *index
 
 bool ir_rewrite(IrTree *tree, const IrCaptures *captures, IrItems items, IrError *error) {
     IrItems old = {captures->nodes.items, captures->matched};
+    const IrPatternRules *rules = ir_language_of(tree, old.ids[0])->patterns;
+    if (rules && rules->replace) return rules->replace(tree, old, items, error);
     IrId first = old.ids[0], statement = ir_parent(tree, first);
     bool is_expression = ir_categories(tree, first) & ir_type(tree, first)->schema->expression;
     if (ir_is_whole_statement(tree, first) &&

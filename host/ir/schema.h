@@ -48,6 +48,9 @@ enum {
     IR_TIGHT = 1 << 7, /* a list whose items touch: a space or comment between them would be text */
     IR_CONTEXTUAL =
         1 << 12, /* with IR_DERIVED: decoded from the node's place whenever it is read */
+    /* A list whose items are named by their first field. A pattern gives any of them, in any order,
+     * and its `$$$NAME` stands for the others. */
+    IR_KEYED = 1 << 13,
 };
 
 typedef struct {

@@ -41,9 +41,17 @@ static void add_names(IrSieve *sieve, IrTree *tree, const IrPattern *pattern, Ir
     }
 }
 
+/* Only its last word is sure to be written: `func.return` may be `return`. */
+static void add_type_name(IrSieve *sieve, IrText name) {
+    const char *end = name.data + name.length, *word = end;
+    while (word > name.data && word[-1] > 0 && ir_is_word(word[-1])) word--;
+    if (word < end) ir_vec_push(&sieve->names, (IrText){word, (size_t)(end - word)});
+}
+
 void ir_sieve_add(IrSieve *sieve, IrTree *tree, const IrPattern *pattern) {
     uint32_t start = sieve->names.count;
-    IR_EACH (root, tree, pattern->readings[0].first)
+    if (pattern->type_name) add_type_name(sieve, ir_atom_text(tree, pattern->type_name));
+    IR_EACH (root, tree, pattern->schema->language->patterns ? 0 : pattern->readings[0].first)
         for (IrId id = root; id; id = ir_following(tree, root, id, !ir_hole(pattern, id)))
             if (!ir_hole(pattern, id)) add_names(sieve, tree, pattern, id, start);
     if (sieve->names.count == start) {

@@ -13,16 +13,15 @@ typedef struct {
     IrError *error;
 } Builder;
 
-static const IrCapture *capture_for(const Builder *b, const IrHole *hole) {
-    for (uint32_t i = 0; i < b->captures->list.count; i++) {
-        const IrCapture *capture = &b->captures->list.items[i];
-        if (!ir_text_equals(capture->hole.name, hole->name)) continue;
-        if (hole->many || capture->value || capture->count == 1) return capture;
-        ir_fail(b->error, (IrSpan){0}, "$%.*s takes one node, not a list; $$$%.*s takes a list",
+const IrCapture *ir_capture_for(const IrCaptures *captures, const IrHole *hole, IrError *error) {
+    const IrCapture *capture = ir_capture_named(captures, hole->name);
+    if (capture && (hole->many || capture->value || capture->count == 1)) return capture;
+    if (capture)
+        ir_fail(error, (IrSpan){0}, "$%.*s takes one node, not a list; $$$%.*s takes a list",
                 IR_TEXT_ARGS(hole->name), IR_TEXT_ARGS(hole->name));
-        return NULL;
-    }
-    ir_fail(b->error, (IrSpan){0}, "no value is given for $%.*s", IR_TEXT_ARGS(hole->name));
+    else
+        ir_fail(error, (IrSpan){0}, "no value is given for %s%.*s", ir_hole_sigil(hole),
+                IR_TEXT_ARGS(hole->name));
     return NULL;
 }
 
@@ -92,6 +91,13 @@ static IrId fitted(const Builder *b, IrId model, IrId item) {
     return 0;
 }
 
+/* Whether the snippet itself gives the key of `item`, in the list that holds the hole `model`. */
+static bool is_overridden(const IrTree *tree, IrId model, IrId item) {
+    const IrField *field = ir_field_of(tree, model);
+    return (field->options & IR_KEYED) &&
+           ir_keyed_item(tree, ir_slots(tree, ir_parent(tree, model))[field->index], item);
+}
+
 /* The items go in beside the hole, not in its stead, so that they keep their own places. */
 static bool fill_run(const Builder *b, IrId model, IrId hole, const IrCapture *capture) {
     IrTree *tree = b->tree;
@@ -103,6 +109,7 @@ static bool fill_run(const Builder *b, IrId model, IrId hole, const IrCapture *c
     }
     for (uint32_t i = 0; i < capture->count; i++) {
         IrId item = fitted(b, model, b->captures->nodes.items[capture->start + i]);
+        if (item && is_overridden(tree, model, item)) continue;
         const IrField *field = item ? field_for(tree, hole, item) : NULL;
         if (!field || !ir_insert(tree, parent, field->index, hole, IR_ITEMS(item), b->error))
             return false;
@@ -111,7 +118,7 @@ static bool fill_run(const Builder *b, IrId model, IrId hole, const IrCapture *c
 }
 
 static bool fill_hole(const Builder *b, IrId model, IrId hole, const IrHole *name) {
-    const IrCapture *capture = capture_for(b, name);
+    const IrCapture *capture = ir_capture_for(b->captures, name, b->error);
     if (!capture) return false;
     if (name->many && !capture->value) return fill_run(b, model, hole, capture);
     IrId item = capture->value ? with_name(b, model, capture->value)
@@ -123,7 +130,7 @@ static bool fill_values(const Builder *b, IrId model, IrId copy) {
     for (unsigned i = 0; i < ir_type(b->tree, model)->field_count; i++) {
         const IrHole *hole = ir_value_hole(b->pattern, model, i);
         if (!hole) continue;
-        const IrCapture *capture = capture_for(b, hole);
+        const IrCapture *capture = ir_capture_for(b->captures, hole, b->error);
         if (!capture) return false;
         IrAtom name = capture->value
                           ? capture->value
@@ -146,6 +153,8 @@ static IrId build_one(const Builder *b, IrId root) {
         model = ir_following(tree, root, model, !hole);
         copy = next;
     }
+    const IrPatternRules *rules = b->pattern->schema->language->patterns;
+    if (rules && rules->filled) rules->filled(tree, result);
     /* Parentheses around a whole snippet go wherever it goes. */
     if (ir_has(tree, result, IR_GROUPED)) {
         ir_extra_for_writing(tree, result)->place = (IrSpan){0};
@@ -158,7 +167,7 @@ static IrId build_one(const Builder *b, IrId root) {
 /* A hole that is a whole item of the snippet gives the capture itself. */
 static bool build_capture(const Builder *b, IrId model, const IrHole *hole, IrIds *out) {
     IrTree *tree = b->tree;
-    const IrCapture *capture = capture_for(b, hole);
+    const IrCapture *capture = ir_capture_for(b->captures, hole, b->error);
     if (!capture) return false;
     if (capture->value) {
         ir_vec_push(out, with_name(b, model, capture->value));
@@ -191,6 +200,8 @@ static void adopt_comments(const Builder *b, IrId model, IrId built, bool traili
 
 bool ir_pattern_build(IrTree *tree, const IrPattern *pattern, const IrReading *reading,
                       const IrCaptures *captures, IrIds *out, IrError *error) {
+    const IrPatternRules *rules = pattern->schema->language->patterns;
+    if (rules && rules->build) return rules->build(tree, pattern, captures, out, error);
     Builder b = {tree, pattern, captures, error};
     IR_EACH (model, tree, reading->first) {
         const IrHole *hole = ir_hole(pattern, model);

@@ -150,3 +150,63 @@ for _, row in ipairs {
     end, row[2])
   end)
 end
+
+-- stylua: ignore
+t.rules("json", {
+  { "members match in any order, and others are not looked at",
+    '[{"b": 2, "a": 1, "span": [0, 1]}, {"a": 1}]', '{"a": $A, "b": $B}', "[$A, $B]", '[[1, 2], {"a": 1}]' },
+  { "a run in an object keeps the other members",
+    '[{"type": "Let", "x": 1.50}]', '{"type": "Let", $$$R}', '{"type": "Var", $$$R}', '[{"type": "Var", "x": 1.50}]' },
+  { "a written member wins over a run's",
+    '[{"a": 1, "b": 2, "c": 3}]', '{"a": 1, $$$R}', '{"b": 0, $$$R}', '[{"b": 0, "c": 3}]' },
+  { "of two members with one name the last counts", '[{"a": 1, "a": 2}]', '{"a": $A}', "$A", "[2]" },
+  { "runs of items give back what a later part needs",
+    '{"a": [1, 2, 3], "b": 0}', "[$$$A, 2, $$$B]", "[$$$B, $$$A]", '{"a": [3, 1], "b": 0}' },
+  { "a name used twice ignores order and spans",
+    '[{"l": {"type": "N", "v": [1], "span": [0, 1]}, "r": {"v": [1], "type": "N"}}, {"l": [1], "r": [2]}]',
+    '{"l": $X, "r": $X}', "0", '[0, {"l": [1], "r": [2]}]' },
+  { "a name in quotes is text",
+    '[{"$K": "$V"}, {"$K": 1}, {"k": "$V"}]', '{"$K": "$V"}', "0", '[0, {"$K": 1}, {"k": "$V"}]' },
+  { "an item may become several", '[{"a": 1}, 2]', '{"a": $A}', "$A, $A", "[1, 1, 2]" },
+  { "an item may be deleted", '[{"a": 1}, 2]', '{"a": $A}', "", "[2]" },
+  { "the root is rewritten", '{"v": 1, "w": []}\n', '{"v": 1, $$$R}', '{"v": 2, $$$R}', '{"v": 2, "w": []}\n' },
+  { "a type that is spelt with an escape is found",
+    '[{"type": "\\u004cet"}]', '{"type": "Let"}', "0", "[0]" },
+})
+
+t.case("captures are nodes, lists and plain values", function()
+  local root = json.parse(FLAT)
+  local captures =
+    root:match '{"callee": $F, "none": $N, "loc": {"line": $L}, "arguments": [$_, $$$A]}'
+  t.equal(captures.F, root.callee)
+  t.equal(captures.N, ir.null)
+  t.equal(captures.L, 1)
+  t.equal(#captures.A, 2)
+  t.equal(captures.A[2][1], 1)
+  t.equal(root:match '{"missing": $_}', nil)
+end)
+
+t.case("a snippet takes any value, and knows its type", function()
+  local list = json.parse('{"a": [7]}').a
+  local node = json.expr(
+    '{"type": $T, "fields": {"all": $L, "each": [$$$M, $S, $N, $B, $Z]}}',
+    { T = "Let", L = list, M = list, S = '"', N = 1.5, B = false, Z = ir.null }
+  )
+  t.equal(node.type, "Let")
+  t.equal(node.all[1], 7)
+  t.contains(node:text(), '[7, "\\"", 1.5, false, null]')
+end)
+
+for _, row in ipairs {
+  { "1", "2", "starts with an object or an array" },
+  { '{"a": $$$X}', "1", "not for one value" },
+  { "{$K: 1}", "1", "expected a name in double quotes" },
+  { "[$A]", "[$B]", "$B, which the pattern does not bind" },
+} do
+  t.case("a rule is refused: " .. row[3], function()
+    local run =
+      t.shell(("irhost --rule '%s' '%s' in.json"):format(row[1], row[2]), { ["in.json"] = "[]" })
+    t.contains(run.err, row[3])
+    t.equal(run.status, 2)
+  end)
+end

@@ -41,6 +41,11 @@ void json_classify(IrTree *tree, IrId object, IrId type, IrId fields) {
     inner->json_type = IR_ABSENT;
 }
 
+void json_reclassify(IrTree *tree, IrId object) {
+    json_classify(tree, object, value_named(tree, object, ir_text("type")),
+                  value_named(tree, object, ir_text("fields")));
+}
+
 static IrRole role(const IrTree *tree, IrId id) {
     if (!is_object(tree, id))
         return ir_kind(tree, id) < IR_FIRST_KIND ? IR_ROLE_NODE : IR_ROLE_GLUE;
@@ -89,9 +94,7 @@ static bool set(IrTree *tree, IrId node, IrAtom name, IrId value, IrError *error
     else
         done = ir_set_children(tree, member, IR_FIELD_INDEX(JSONMember, value), IR_ITEMS(value),
                                error);
-    if (holder == node && ir_words_have("type fields", key))
-        json_classify(tree, node, value_named(tree, node, ir_text("type")),
-                      value_named(tree, node, ir_text("fields")));
+    if (holder == node && ir_words_have("type fields", key)) json_reclassify(tree, node);
     return done;
 }
 

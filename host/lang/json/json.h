@@ -4,6 +4,7 @@
 
 #include "ir/declare.h"
 #include "ir/language.h"
+#include "ir/pattern.h"
 
 enum {
     JSON_BEFORE_FIRST = IR_FIRST_KIND - 1,
@@ -37,5 +38,10 @@ extern const IrOpenFields json_open_fields;
 /* Works out an object's type and form from its members. `type` and `fields` are the values of those
  * two, or 0. */
 void json_classify(IrTree *tree, IrId object, IrId type, IrId fields);
+/* The same, after its members changed. */
+void json_reclassify(IrTree *tree, IrId object);
+
+/* patterns.c */
+extern const IrPatternRules json_patterns;
 
 #endif

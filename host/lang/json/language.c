@@ -28,6 +28,8 @@ static const IrComputed computed[] = {{"json_key", .write = write_key}, {0}};
 
 static unsigned open_kind(const char *name) { return *name ? KIND_JSONObject : 0; }
 
+static bool may_hide_names(IrText text) { return memmem(text.data, text.length, "\\u", 2); }
+
 /* A node that is removed from a member leaves null. */
 static IrId enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *items,
                     uint32_t count) {
@@ -44,6 +46,9 @@ const IrLanguage ir_json = {
     .open_kind = open_kind,
     .open_fields = &json_open_fields,
     .parse = json_parse,
+    .goals = (const char *const[]){"parse", "expr", NULL},
+    .patterns = &json_patterns,
+    .may_hide_names = may_hide_names,
     .enclose = enclose,
     .maps = maps,
     .computed = computed,

@@ -14,6 +14,7 @@ typedef struct {
     const char *at;
     IrId open; /* the object, member, array or document that the next value goes in; or 0 */
     IrId root;
+    bool is_snippet;
     IrAtom type_key, fields_key;
     IR_VEC(Telling) objects;
     IrBuffer text;
@@ -98,6 +99,16 @@ static IrAtom read_number(Parser *p) {
                         (IrText){from, (size_t)(p->at - from)});
 }
 
+static IrAtom read_hole(Parser *p) {
+    IrText text = {p->at, (size_t)(ir_scan_hole(p->at) - p->at)};
+    bool is_value = ir_kind(p->base.tree, p->open) == KIND_JSONMember &&
+                    JSON(Member, p->base.tree, p->open)->key;
+    if (is_value && ir_text_starts(text, "$$$"))
+        refuse(p, p->at, "a $$$NAME stands for items or members, not for one value");
+    p->at += text.length;
+    return ir_string(p->base.tree, text);
+}
+
 static IrAtom read_scalar(Parser *p) {
     if (*p->at == '"') return read_string(p);
     if (*p->at == '-' || ir_is_digit(*p->at)) return read_number(p);
@@ -107,6 +118,7 @@ static IrAtom read_scalar(Parser *p) {
         p->at += text.length;
         return constant;
     }
+    if (p->is_snippet && ir_scan_hole(p->at) > p->at) return read_hole(p);
     expected(p, "a value", 0);
 }
 
@@ -131,10 +143,14 @@ static inline void close_open(Parser *p) {
     p->open = node->parent;
 }
 
-/* member = string name-separator value */
+/* member = string name-separator value
+ * In a snippet, `$$$NAME` is a member with no key. */
 static void open_member(Parser *p) {
-    if (skip_space(p) != '"') expected(p, "a name in double quotes", 0);
+    bool has_key = skip_space(p) == '"';
+    if (!has_key && !(p->is_snippet && !strncmp(p->at, "$$$", 3)))
+        expected(p, "a name in double quotes", 0);
     p->open = add(p, KIND_JSONMember);
+    if (!has_key) return;
     JSON(Member, p->base.tree, p->open)->key = read_string(p);
     if (skip_space(p) != ':') expected(p, "':'", 0);
     p->at++;
@@ -186,21 +202,41 @@ static bool ascend(Parser *p) {
     return false;
 }
 
+static IrId read_value(Parser *p) {
+    do descend(p);
+    while (ascend(p));
+    return p->root;
+}
+
+static bool is_at_end(Parser *p) {
+    skip_space(p);
+    return position(p, p->at) == p->base.source->span.to;
+}
+
+/* snippet = [ value *( value-separator value ) ] */
+static void read_snippet(Parser *p) {
+    IrId first = 0;
+    for (bool more = !is_at_end(p); more; p->at += more) {
+        ir_chain_append(p->base.tree, &first, read_value(p));
+        more = skip_space(p) == ',';
+    }
+    p->root = first;
+}
+
 /* JSON-text = ws value ws */
 static bool parse_text(Parser *p) {
     if (setjmp(p->base.fail)) return false;
-    if (skip_space(p) != '{') p->open = add(p, KIND_JSONDocument);
-    do descend(p);
-    while (ascend(p));
-    skip_space(p);
-    if (position(p, p->at) != p->base.source->span.to) expected(p, "the end of the file", 0);
+    if (!p->is_snippet && skip_space(p) != '{') p->open = add(p, KIND_JSONDocument);
+    if (p->is_snippet) read_snippet(p);
+    else read_value(p);
+    if (!is_at_end(p)) expected(p, "the end of the file", 0);
     return true;
 }
 
 bool json_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
                 IrId *result, IrError *error) {
-    (void)goal;
     Parser p = {.at = ir_text_base(tree) + source->start,
+                .is_snippet = goal != IR_GOAL_FILE,
                 .type_key = ir_string(tree, ir_text("type")),
                 .fields_key = ir_string(tree, ir_text("fields"))};
     ir_parser_init(&p.base, tree, schema, source, error);
