@@ -144,9 +144,6 @@ static int attribute_type(lua_State *L) {
 static int element_type(lua_State *L) {
     return lh_push_value(L, mlir_element_type(lh_tree(L), atom(L, 1))), 1;
 }
-static int types_differ(lua_State *L) {
-    return lua_pushboolean(L, mlir_types_differ(lh_tree(L), atom(L, 1), atom(L, 2))), 1;
-}
 
 static void push_items(lua_State *L, IrText list) {
     lua_newtable(L);
@@ -336,12 +333,9 @@ static int sweep(lua_State *L) {
     return lua_pushinteger(L, mlir_sweep(lh_tree(L), program(L))), 1;
 }
 
-/* verify(root): reports the first fault, and gives whether there is none */
+/* verify(root): reports the faults, and gives whether there are none */
 static int verify(lua_State *L) {
-    LhHost *host = lh_host(L);
-    bool right = mlir_verify(host->tree, program(L), false, &host->error);
-    if (!right) ir_report(host->tree, IR_ERROR, host->error.span, host->error.message);
-    return lua_pushboolean(L, right), 1;
+    return lua_pushboolean(L, mlir_report_faults(lh_tree(L), program(L))), 1;
 }
 
 /* The table is made only for a job that asks for it. */
@@ -357,7 +351,6 @@ static int open_functions(lua_State *L) {
         {"resolve", resolve},
         {"attribute_type", attribute_type},
         {"element_type", element_type},
-        {"types_differ", types_differ},
         {"split", split},
         {"uses", uses},
         {"target", target},

@@ -1,6 +1,6 @@
 /* Dividing an operation's operands, results and region arguments as its format does, and checking
  * their types against it. */
-#include "lang/mlir/format.h"
+#include "lang/mlir/validity.h"
 
 typedef struct {
     IrTree *tree;
@@ -162,4 +162,10 @@ MlirFit mlir_fit(IrTree *tree, IrId op, const MlirFormat *format, MlirParts *par
     }
     check_typed_attributes(&f);
     return f.fit;
+}
+
+bool mlir_check_format(IrTree *tree, IrId op, IrError *error) {
+    const MlirFormat *format = mlir_info(tree, op)->format;
+    MlirParts parts;
+    return !format || mlir_fit(tree, op, format, &parts, error) != MLIR_INVALID;
 }

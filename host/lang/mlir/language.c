@@ -1,4 +1,4 @@
-#include "lang/mlir/syntax.h"
+#include "lang/mlir/patterns.h"
 #include "lang/mlir/uses.h"
 
 static const char *const categories[] = {"Statement", NULL};
@@ -54,6 +54,9 @@ static void value_changed(IrTree *tree, IrId node, unsigned field) {
         mlir_touch_uses(tree, node, field == MLIR_FIELD(Value, tpe));
 }
 
+static const IrPatternRules patterns = {mlir_study, .replace = mlir_rewrite, .match = mlir_match,
+                                        .build = mlir_build};
+
 const IrLanguage ir_mlir = {
     .name = "mlir",
     .extensions = ".mlir",
@@ -62,6 +65,8 @@ const IrLanguage ir_mlir = {
     .type_count = IR_COUNT(types),
     .open_kind = open_kind,
     .parse = mlir_parse,
+    .goals = (const char *const[]){"parse", "expr", "stmt", NULL},
+    .patterns = &patterns,
     .decode = decode,
     .check_value = check_value,
     .value_changed = value_changed,

@@ -60,6 +60,11 @@ static inline IrId mlir_owner(const IrTree *tree, IrId op) {
     return ir_parent(tree, ir_parent(tree, ir_parent(tree, op)));
 }
 
+static inline bool mlir_is_from_snippet(const IrTree *tree, IrId op) {
+    uint32_t at = ir_node(tree, op)->span.from;
+    return at && ir_has(tree, op, IR_NEW) && ir_sources_find(&tree->sources, at)->is_snippet;
+}
+
 /* parse.c */
 bool mlir_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
                 IrId *result, IrError *error);
@@ -76,7 +81,10 @@ void mlir_name_blocks(IrTree *tree, IrId region);
 bool mlir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]);
 bool mlir_equals_but_for_locations(IrTree *tree, IrId a, IrId b);
 
-/* verify.c. Checks dominance, successors, and the types that formats demand. */
+/* verify.c. Checks dominance, successors, and the types that formats demand; and if `only_edited`,
+ * all of validity.h on what came from snippets. */
 bool mlir_verify(IrTree *tree, IrId root, bool only_edited, IrError *error);
+/* Checks all of that everywhere. Reports what is wrong, and returns whether nothing is. */
+bool mlir_report_faults(IrTree *tree, IrId root);
 
 #endif

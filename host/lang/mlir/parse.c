@@ -1,4 +1,5 @@
 #include "lang/mlir/parser.h"
+#include "lang/mlir/patterns.h"
 #include "lang/mlir/uses.h"
 
 enum { NEARBY_ATTRIBUTES = 64 }; /* a repeated name is looked for among so many */
@@ -16,7 +17,7 @@ void mlir_skip_comments(MlirParser *p) {
 
 void mlir_expected(MlirParser *p, const char *what, uint32_t opener) {
     const char *end = p->at + (*p->at != 0);
-    if (ir_is_word(*p->at) || ir_is_one_of(*p->at, "%^#!@"))
+    if (ir_is_word(*p->at) || ir_is_one_of(*p->at, "%^#!@$"))
         while (ir_is_word(*end) || *end == '.') end++;
     ir_parser_expected(&p->base, (IrSpan){mlir_here(p), (uint32_t)(end - p->base.text)}, what,
                        opener);
@@ -57,7 +58,8 @@ IrText mlir_take(MlirParser *p, MlirScanner *scanner) {
                       p->scan.opener ? (uint32_t)(p->scan.opener - p->base.text) : 0);
     }
     mlir_advance(p, end);
-    return (IrText){start, (size_t)(end - start)};
+    IrText text = {start, (size_t)(end - start)};
+    return IR_UNLIKELY(p->captures) ? mlir_fill_text(p, text, scanner) : text;
 }
 
 /* Takes the text up to `end`. */
@@ -69,6 +71,7 @@ static inline IrAtom take_to(MlirParser *p, const char *end) {
 
 static inline IrAtom take_name(MlirParser *p, char sigil, const char *what) {
     const char *end = *p->at == sigil ? mlir_scan_suffix(p->at + 1) : p->at;
+    if (mlir_is_hole(p, p->at)) end = ir_scan_hole(p->at);
     if (end <= p->at + 1) mlir_expected(p, what, 0);
     return take_to(p, end);
 }
@@ -117,7 +120,7 @@ void mlir_add_attribute(MlirParser *p, IrId op, IrAtom name, IrAtom source, bool
 }
 
 static IrAtom parse_attribute_name(MlirParser *p) {
-    const char *end = mlir_scan_word(p->at);
+    const char *end = mlir_sees_run(p) ? ir_scan_hole(p->at) : mlir_scan_word(p->at);
     if (end > p->at) return take_to(p, end);
     if (*p->at != '"' || p->at[1] == '"') mlir_expected(p, "the name of an attribute", 0);
     p->text.length = 0;
@@ -149,13 +152,18 @@ static void parse_properties(MlirParser *p, IrId op) {
     close_with(p, "'>'", opener);
 }
 
+/* Returns how many it pushes: a run may stand for any number. */
+static inline uint32_t push_type(MlirParser *p) {
+    if (mlir_sees_run(p) && p->captures) return mlir_fill_types(p, take_to(p, ir_scan_hole(p->at)));
+    IrAtom type = mlir_take_atom(p, mlir_scan_type);
+    ir_vec_push(&p->types, type);
+    return 1;
+}
+
 uint32_t mlir_parse_types(MlirParser *p) {
     uint32_t count = 0;
-    do {
-        IrAtom type = mlir_take_atom(p, mlir_scan_type);
-        ir_vec_push(&p->types, type);
-        count++;
-    } while (mlir_accept(p, ','));
+    do count += push_type(p);
+    while (mlir_accept(p, ','));
     return count;
 }
 
@@ -166,9 +174,13 @@ uint32_t mlir_parse_result_types(MlirParser *p) {
         close_with(p, "')'", opener);
         return count;
     }
-    IrAtom type = mlir_take_atom(p, mlir_scan_type);
-    ir_vec_push(&p->types, type);
-    return 1;
+    return push_type(p);
+}
+
+bool mlir_are_any_types(const MlirParser *p, uint32_t start, uint32_t count) {
+    if (!mlir_is_open(p) || count != 1) return false;
+    IrHole hole = mlir_hole(p->tree, p->types.items[start]);
+    return hole.many && !hole.name.length;
 }
 
 IrAtom mlir_parse_optional_location(MlirParser *p) {
@@ -183,6 +195,14 @@ static IrAtom result_name(MlirParser *p, IrAtom name, uint32_t index) {
 
 static void check_type(MlirParser *p, IrSpan use, IrAtom used_as, IrId value) {
     const MlirValue *known = MLIR(Value, p->tree, value);
+    if (IR_UNLIKELY(p->captures)) {
+        if (!mlir_same_text(p->tree, used_as, known->tpe) &&
+            strcmp(spelling(p, used_as), MLIR_DERIVED_TYPE) != 0)
+            ir_parser_fail(&p->base, use, "%.60s is used as %.150s, but it is %.150s",
+                           known->name ? spelling(p, known->name) : "a value", spelling(p, used_as),
+                           spelling(p, known->tpe));
+        return;
+    }
     if (IR_UNLIKELY(used_as != known->tpe) && mlir_types_differ(p->tree, used_as, known->tpe))
         ir_parser_fail(&p->base, use, "%.60s is used as %.150s, but on line %u it is %.150s",
                        spelling(p, known->name), spelling(p, used_as),
@@ -190,31 +210,48 @@ static void check_type(MlirParser *p, IrSpan use, IrAtom used_as, IrId value) {
                        spelling(p, known->tpe));
 }
 
+IrId mlir_add_operand(MlirParser *p, IrId op, MlirRun *run, IrSpan span) {
+    IrId operand = mlir_add(p, op, MLIR_FIELD(Operation, operands), MLIR_Operand, span);
+    if (!run->count++) run->first = operand;
+    return operand;
+}
+
 /* value-use: value-id (`#` number)? */
-IrId mlir_parse_operand(MlirParser *p, IrId op) {
+void mlir_parse_operand(MlirParser *p, IrId op, MlirRun *run, bool may_be_many) {
     uint32_t from = mlir_here(p);
+    if (mlir_sees_run(p) && !may_be_many) mlir_expected(p, "one value, such as $NAME", 0);
     IrAtom name = take_name(p, '%', "a value, such as %name");
     if (p->at[0] == '#' && ir_is_digit(p->at[1])) {
         p->at++;
         name = result_name(p, name, take_count(p));
     }
-    IrId operand = mlir_add(p, op, MLIR_FIELD(Operation, operands), MLIR_Operand, since(p, from));
-    MLIR(Operand, p->tree, operand)->target = name;
-    return operand;
+    if (IR_UNLIKELY(p->captures) && mlir_fill_operands(p, op, name, run)) return;
+    MLIR(Operand, p->tree, mlir_add_operand(p, op, run, since(p, from)))->target = name;
+}
+
+static IrId add_stand_in(MlirParser *p, unsigned kind, IrSpan span, IrAtom name, IrAtom type) {
+    IrId id = mlir_add(p, 0, 0, kind, span);
+    MLIR(Value, p->tree, id)->name = name;
+    if (kind == MLIR_Value) MLIR(Value, p->tree, id)->tpe = type;
+    return id;
 }
 
 void mlir_resolve_operand(MlirParser *p, IrId operand, IrAtom type) {
     IrTree *tree = p->tree;
     IrAtom name = mlir_target(tree, operand);
-    IrId value = ir_map_get(&p->names, name);
+    IrSpan span = ir_node(tree, operand)->span;
+    if (IR_UNLIKELY(MLIR(Operand, tree, operand)->next_use)) {
+        check_type(p, span, type, mlir_target(tree, operand)); /* a captured value */
+        return;
+    }
+    IrId value = IR_UNLIKELY(mlir_is_open(p)) ? add_stand_in(p, MLIR_Value, span, name, type)
+                                              : ir_map_get(&p->names, name);
     if (IR_UNLIKELY(!value)) {
-        value = mlir_add(p, 0, 0, MLIR_Value, ir_node(tree, operand)->span);
-        MLIR(Value, tree, value)->name = name;
-        MLIR(Value, tree, value)->tpe = type;
+        value = add_stand_in(p, MLIR_Value, span, name, type);
         ir_map_set(&p->names, name, value);
         ir_vec_push(&p->forward, value);
     }
-    check_type(p, ir_node(tree, operand)->span, type, value);
+    check_type(p, span, type, value);
     mlir_link_use(tree, operand, value);
 }
 
@@ -245,20 +282,20 @@ static void define_value(MlirParser *p, IrId id) {
 IrId mlir_parse_argument_name(MlirParser *p) {
     uint32_t from = mlir_here(p);
     IrAtom name = take_name(p, '%', "the name of an argument, such as %name");
-    IrId id = mlir_add(p, 0, 0, MLIR_Value, since(p, from));
-    MLIR(Value, p->tree, id)->name = name;
-    return id;
+    return add_stand_in(p, MLIR_Value, since(p, from), name, 0);
 }
 
 /* Blocks and regions. */
 
-static IrId parse_label(MlirParser *p) {
+static IrId parse_label(MlirParser *p, bool is_use) {
     uint32_t from = mlir_here(p);
+    if (mlir_sees_run(p)) mlir_expected(p, "one block, such as $NAME", 0);
     IrAtom name = take_name(p, '^', "a block, such as ^name");
-    IrId block = ir_map_get(&p->names, ir_pair(p->region, name));
+    if (is_use && mlir_is_open(p)) return add_stand_in(p, MLIR_Block, since(p, from), name, 0);
+    IrId block = is_use && p->captures ? mlir_fill_successor(p, name) : 0;
+    if (!block) block = ir_map_get(&p->names, ir_pair(p->region, name));
     if (block) return block;
-    block = mlir_add(p, 0, 0, MLIR_Block, since(p, from));
-    MLIR(Block, p->tree, block)->name = name;
+    block = add_stand_in(p, MLIR_Block, since(p, from), name, 0);
     ir_map_set(&p->names, ir_pair(p->region, name), block);
     ir_vec_push(&p->forward, block);
     return block;
@@ -266,7 +303,7 @@ static IrId parse_label(MlirParser *p) {
 
 void mlir_parse_successor(MlirParser *p, IrId op) {
     uint32_t from = mlir_here(p);
-    IrId block = parse_label(p);
+    IrId block = parse_label(p, true);
     mlir_link_use(
         p->tree, mlir_add(p, op, MLIR_FIELD(Operation, successors), MLIR_Successor, since(p, from)),
         block);
@@ -276,7 +313,7 @@ void mlir_parse_successor(MlirParser *p, IrId op) {
 static IrId parse_block_label(MlirParser *p) {
     IrTree *tree = p->tree;
     uint32_t from = mlir_here(p);
-    IrId block = parse_label(p);
+    IrId block = parse_label(p, false);
     if (ir_parent(tree, block)) refuse_redefinition(p, since(p, from), block);
     adopt(tree, p->region, MLIR_FIELD(Region, blocks), block);
     uint32_t opener = mlir_here(p);
@@ -304,7 +341,7 @@ static IrId add_entry_block(MlirParser *p, IrId arguments) {
     return block;
 }
 
-static void parse_operation(MlirParser *p, IrId parent, unsigned field);
+static IrId parse_operation(MlirParser *p, IrId parent, unsigned field);
 
 /* region: `{` operation* (block-label operation*)* `}` */
 IrId mlir_parse_region(MlirParser *p, IrId op, IrId arguments) {
@@ -316,6 +353,8 @@ IrId mlir_parse_region(MlirParser *p, IrId op, IrId arguments) {
     if (arguments && *p->at == '^')
         mlir_expected(p, "an operation: the arguments of this block are named above", 0);
     if (arguments || (*p->at != '}' && *p->at != '^')) block = add_entry_block(p, arguments);
+    if (mlir_sees_run(p) && *mlir_scan_space(ir_scan_hole(p->at)) == '}')
+        MLIR(Block, p->tree, block)->name = take_to(p, ir_scan_hole(p->at));
     while (*p->at && *p->at != '}') {
         if (*p->at == '^') block = parse_block_label(p);
         else parse_operation(p, block, MLIR_FIELD(Block, operations));
@@ -376,19 +415,21 @@ static uint32_t parse_generic(MlirParser *p, IrId op) {
     MLIR(Operation, tree, op)->name =
         ir_atoms_add_padded(&tree->atoms, name.data + 1, name.length - 2);
     MLIR(Operation, tree, op)->generic = IR_TRUE;
-    uint32_t opener = open_with(p, "'('"), operands = 0, inputs;
-    for (bool more = *p->at != ')'; more; more = mlir_accept(p, ','), operands++)
-        mlir_parse_operand(p, op);
+    uint32_t opener = open_with(p, "'('"), inputs;
+    MlirRun operands = {0};
+    for (bool more = *p->at != ')'; more; more = mlir_accept(p, ','))
+        mlir_parse_operand(p, op, &operands, true);
     close_with(p, "')'", opener);
     parse_successors_and_regions(p, op);
     if (*p->at == '{') mlir_parse_dictionary(p, op, false);
     close_with(p, "':'", 0);
     uint32_t from = mlir_here(p), next = p->types.count, results = parse_signature(p, &inputs);
-    if (inputs != operands)
-        ir_parser_fail(&p->base, since(p, from), "expected %u operand types, found %u", operands,
-                       inputs);
+    bool are_any = mlir_are_any_types(p, next, inputs);
+    if (inputs != operands.count && !are_any)
+        ir_parser_fail(&p->base, since(p, from), "expected %u operand types, found %u",
+                       operands.count, inputs);
     IR_EACH (operand, tree, MLIR(Operation, tree, op)->operands)
-        mlir_resolve_operand(p, operand, p->types.items[next++]);
+        mlir_resolve_operand(p, operand, p->types.items[are_any ? next : next++]);
     return results;
 }
 
@@ -432,16 +473,17 @@ static void define_results(MlirParser *p, IrId op, uint32_t first_group, uint32_
 }
 
 /* operation: results? (generic-operation | custom-operation) location? */
-static void parse_operation(MlirParser *p, IrId parent, unsigned field) {
+static IrId parse_operation(MlirParser *p, IrId parent, unsigned field) {
     uint32_t from = mlir_here(p), types = p->types.count, groups = p->results.count;
     IrId op = mlir_add(p, parent, field, MLIR_Operation, (IrSpan){0});
-    if (*p->at == '%') parse_result_groups(p);
+    if (mlir_is_value(p, p->at)) parse_result_groups(p);
     uint32_t count = *p->at == '"' ? parse_generic(p, op) : mlir_parse_custom(p, op);
     MLIR(Operation, p->tree, op)->loc = mlir_parse_optional_location(p);
     ir_node(p->tree, op)->span = since(p, from);
     define_results(p, op, groups, count);
     p->types.count = types;
     p->results.count = groups;
+    return op;
 }
 
 /* Files. */
@@ -473,7 +515,16 @@ static void parse_resources(MlirParser *p, IrId file) {
     MLIR(Resources, p->tree, resources)->source = source;
 }
 
-static IrId parse_file(MlirParser *p) {
+static void check_forward(MlirParser *p) {
+    for (uint32_t i = 0; i < p->forward.count; i++) {
+        const MlirValue *used = MLIR(Value, p->tree, p->forward.items[i]);
+        if (used->uses && !used->node.parent)
+            ir_parser_fail(&p->base, used->node.span, "%.100s is not defined here",
+                           spelling(p, used->name));
+    }
+}
+
+static void parse_file(MlirParser *p, IrIds *out) {
     const IrSource *source = p->base.source;
     IrId file = p->region = mlir_add(p, 0, 0, MLIR_File, (IrSpan){source->start, source->span.to});
     mlir_advance(p, p->base.text + source->start);
@@ -482,33 +533,94 @@ static IrId parse_file(MlirParser *p) {
         else if (mlir_sees(p, "{-#")) parse_resources(p, file);
         else parse_operation(p, file, MLIR_FIELD(File, body));
     }
-    for (uint32_t i = 0; i < p->forward.count; i++) {
-        const MlirValue *used = MLIR(Value, p->tree, p->forward.items[i]);
-        if (used->uses && !used->node.parent)
-            ir_parser_fail(&p->base, used->node.span, "%.100s is not defined here",
-                           spelling(p, used->name));
-    }
-    return file;
+    check_forward(p);
+    ir_vec_push(out, file);
 }
 
-static bool try_file(MlirParser *p, IrId *result) {
+/* Snippets. */
+
+/* Whether values come next, and not the names of results. */
+static bool sees_values(const MlirParser *p) {
+    const char *at = p->at;
+    while (mlir_is_value(p, at)) {
+        at = mlir_scan_space(mlir_scan_suffix(at + 1));
+        if (*at == '#') at = mlir_scan_space(mlir_scan_suffix(at + 1));
+        if (*at != ',') return *at != '=' && *at != ':';
+        at = mlir_scan_space(at + 1);
+    }
+    return false;
+}
+
+static void parse_values(MlirParser *p, IrIds *out) {
+    IrId holder = mlir_add(p, 0, 0, MLIR_Operation, (IrSpan){0});
+    MlirRun run = {0};
+    do mlir_parse_operand(p, holder, &run, true);
+    while (mlir_accept(p, ','));
+    for (IrId operand; (operand = MLIR(Operation, p->tree, holder)->operands);) {
+        mlir_resolve_operand(p, operand, ir_string(p->tree, ir_text(MLIR_DERIVED_TYPE)));
+        ir_unlink(p->tree, operand);
+        ir_vec_push(out, p->captures ? mlir_target(p->tree, operand) : operand);
+    }
+}
+
+/* snippet: (operation `;`?)* (value-use (`,` value-use)*)? */
+static void parse_snippet(MlirParser *p, IrIds *out) {
+    const IrSource *source = p->base.source;
+    uint32_t first = out->count;
+    mlir_advance(p, p->base.text + source->start);
+    for (; mlir_here(p) < source->span.to && !sees_values(p); mlir_accept(p, ';')) {
+        p->dialect = mlir_sees(p, "module") ? "builtin" : "func";
+        IrId op = parse_operation(p, 0, 0);
+        ir_vec_push(out, op);
+    }
+    uint32_t end = out->count;
+    if (mlir_here(p) < source->span.to) parse_values(p, out);
+    if (mlir_here(p) < source->span.to) mlir_expected(p, "the end", 0);
+    check_forward(p);
+    for (uint32_t i = first; i < end && p->captures; i++) mlir_finish_operation(p, out->items[i]);
+}
+
+/* Entry points. */
+
+static bool try_parse(MlirParser *p, IrIds *out) {
     if (setjmp(p->base.fail)) return false;
-    *result = parse_file(p);
+    if (p->scan.has_holes) parse_snippet(p, out);
+    else parse_file(p, out);
     return true;
+}
+
+static bool run_parser(MlirParser *p, IrIds *out) {
+    bool done = try_parse(p, out);
+    ir_map_free(&p->names);
+    ir_vec_free(&p->visible);
+    ir_vec_free(&p->forward);
+    ir_vec_free(&p->types);
+    ir_vec_free(&p->results);
+    ir_buffer_free(&p->text);
+    ir_buffer_free(&p->more_text);
+    ir_buffer_free(&p->filled);
+    return done;
+}
+
+bool mlir_parse_snippet(IrTree *tree, const IrSchema *schema, const IrSource *source,
+                        const IrCaptures *captures, IrIds *out, IrError *error) {
+    MlirParser parser = {
+        .tree = tree, .scan = {captures ? tree : NULL, true}, .captures = captures};
+    ir_parser_init(&parser.base, tree, schema, source, error);
+    return run_parser(&parser, out);
 }
 
 bool mlir_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
                 IrId *result, IrError *error) {
-    (void)goal; /* there is only the one */
-    MlirParser parser = {.tree = tree, .scan.aliases = tree, .dialect = "builtin"};
+    bool is_file = goal == IR_GOAL_FILE;
+    MlirParser parser = {
+        .tree = tree, .scan = {is_file ? tree : NULL, !is_file}, .dialect = "builtin"};
     ir_parser_init(&parser.base, tree, schema, source, error);
-    bool done = try_file(&parser, result);
-    ir_map_free(&parser.names);
-    ir_vec_free(&parser.visible);
-    ir_vec_free(&parser.forward);
-    ir_vec_free(&parser.types);
-    ir_vec_free(&parser.results);
-    ir_buffer_free(&parser.text);
-    ir_buffer_free(&parser.more_text);
+    IrIds items = {0};
+    bool done = run_parser(&parser, &items);
+    *result = done && is_file ? items.items[0] : 0;
+    for (uint32_t i = 0; i < items.count && !is_file; i++)
+        ir_chain_append(tree, result, items.items[i]);
+    ir_vec_free(&items);
     return done;
 }

@@ -1,6 +1,7 @@
 /* Reading an operation by its format. Operands get their types at the end, and a region's arguments
  * when the region starts, since the variables that give them may be written later. */
 #include "lang/mlir/parser.h"
+#include "lang/mlir/patterns.h"
 
 typedef struct {
     uint32_t start, count; /* in the parser's types */
@@ -69,11 +70,16 @@ static void bind_one(Reading *r, unsigned variable, IrAtom type) {
     bind(r, variable, 1);
 }
 
+static IrAtom derived_type(Reading *r) { return ir_string(r->tree, ir_text(MLIR_DERIVED_TYPE)); }
+
 /* The type of the `index`th of `count` values that follow a rule. */
 static IrAtom type_by(Reading *r, MlirRule rule, uint32_t index, uint32_t count) {
     Types types = r->variables[rule.variable];
     IrSpan span = {r->from, r->p->end};
     bool is_list = rule.how == MLIR_VARIABLE && rule.many;
+    if (is_list && mlir_are_any_types(r->p, types.start, types.count))
+        return r->p->types.items[types.start];
+    if (rule.how >= MLIR_ELEMENT_OF && mlir_is_open(r->p)) return derived_type(r);
     if (rule.how != MLIR_FIXED && types.count != (is_list ? count : 1))
         ir_parser_fail(&r->p->base, span, "expected %u types, found %u", is_list ? count : 1,
                        types.count);
@@ -100,16 +106,18 @@ static void read_function_type(Reading *r, const MlirElement *e) {
     mlir_expect(p, "->");
     bind(r, e->rule.variable, mlir_parse_result_types(p));
     if (e->detail)
-        bind_one(r, (unsigned)(*spelling(r, e->detail) - 'A'),
-                 ir_string(r->tree, (IrText){start, (size_t)(p->base.text + p->end - start)}));
+        bind_one(
+            r, (unsigned)(*spelling(r, e->detail) - 'A'),
+            p->scan.has_holes
+                ? derived_type(r)
+                : ir_string(r->tree, (IrText){start, (size_t)(p->base.text + p->end - start)}));
 }
 
 /* Operands and arguments. */
 
 static IrId read_operand(Reading *r, unsigned group) {
-    IrId operand = mlir_parse_operand(r->p, r->op);
-    if (!r->groups[group].count++) r->groups[group].first = operand;
-    return operand;
+    mlir_parse_operand(r->p, r->op, &r->groups[group], false);
+    return ir_last(r->tree, MLIR(Operation, r->tree, r->op)->operands);
 }
 
 static void read_argument(Reading *r, const MlirElement *e) {
@@ -119,15 +127,17 @@ static void read_argument(Reading *r, const MlirElement *e) {
 }
 
 static bool accept_comma_before_value(MlirParser *p) {
-    return *p->at == ',' && *mlir_scan_space(p->at + 1) == '%' && mlir_accept(p, ',');
+    return *p->at == ',' && mlir_is_value(p, mlir_scan_space(p->at + 1)) && mlir_accept(p, ',');
 }
 
 static void read_values(Reading *r, const MlirElement *e) {
-    if (e->rule.many && *r->p->at != '%') return;
+    if (e->rule.many && !mlir_is_value(r->p, r->p->at)) return;
     do {
         if (e->kind != MLIR_OPERANDS) read_argument(r, e);
         if (e->kind == MLIR_INITS) mlir_expect(r->p, "=");
-        if (e->kind != MLIR_BIND) read_operand(r, e->group);
+        if (e->kind != MLIR_BIND)
+            mlir_parse_operand(r->p, r->op, &r->groups[e->group],
+                               e->rule.many && e->kind == MLIR_OPERANDS);
     } while (e->rule.many && accept_comma_before_value(r->p));
 }
 
@@ -147,8 +157,8 @@ static uint32_t read_indices(Reading *r, IrAtom name, unsigned group, const char
     uint32_t count = 0;
     mlir_expect(p, opener);
     for (bool more = *p->at != *closer; more; more = mlir_accept(p, ','), count++)
-        add_item(array,
-                 *p->at == '%' ? (read_operand(r, group), ir_text(MLIR_DYNAMIC)) : take_integer(p));
+        add_item(array, mlir_is_value(p, p->at) ? (read_operand(r, group), ir_text(MLIR_DYNAMIC))
+                                                : take_integer(p));
     mlir_expect(p, closer);
     set(r, name, close_array(r, array));
     return count;
@@ -364,7 +374,10 @@ static IrAtom read_map(Reading *r) {
     if (*p->at == '[') take_brackets(p, "[");
     mlir_expect(p, "->");
     take_brackets(p, "(");
-    return mlir_atom(r->tree, "affine_map<%.*s>", (int)(p->base.text + p->end - start), start);
+    IrAtom map =
+        mlir_atom(r->tree, "affine_map<%.*s>", (int)(p->base.text + p->end - start), start);
+    if (!p->captures) return map;
+    return ir_string(r->tree, mlir_fill_text(p, ir_atom_text(r->tree, map), mlir_scan_attribute));
 }
 
 /* Elements whose type follows from the attribute before them. */
@@ -383,10 +396,13 @@ static IrAtom read_attribute(Reading *r, const MlirElement *e) {
     MlirParser *p = r->p;
     const char *start = p->at;
     IrText text;
+    if (mlir_is_hole(p, start) && e->kind != MLIR_TYPED)
+        return mlir_take_atom(p, mlir_scan_untyped);
     switch (e->kind) {
     case MLIR_TYPED: {
         IrAtom source = mlir_take_atom(p, mlir_scan_attribute),
                type = mlir_attribute_type(r->tree, source);
+        if (!type && mlir_is_open(p) && strpbrk(spelling(r, source), "$#")) type = derived_type(r);
         if (!type) p->at = start, mlir_expected(p, "an attribute with a type", 0);
         bind_one(r, e->rule.variable, type);
         return source;
@@ -424,8 +440,8 @@ static bool is_written(Reading *r, const MlirElement *e) {
     case MLIR_UNIT: return mlir_sees(p, spelling(r, e->text));
     case MLIR_OPERANDS:
     case MLIR_INITS:
-    case MLIR_BIND: return *p->at == '%';
-    case MLIR_SUCCESSOR: return *p->at == '^';
+    case MLIR_BIND: return mlir_is_value(p, p->at);
+    case MLIR_SUCCESSOR: return *p->at == '^' || mlir_is_hole(p, p->at);
     case MLIR_REGION:
     case MLIR_BODY: return mlir_sees_brace(p);
     case MLIR_STRING: return *p->at == '"';
@@ -436,7 +452,7 @@ static bool is_written(Reading *r, const MlirElement *e) {
     case MLIR_FLAGS: return *p->at == '<';
     case MLIR_INDICES: return *p->at == '[';
     case MLIR_TYPE:
-        end = mlir_scan_type(&(MlirScan){0}, p->at);
+        end = mlir_scan_type(&(MlirScan){.has_holes = p->scan.has_holes}, p->at);
         return end && (e[1].kind != MLIR_LITERAL || e[-1].end == e + 1 - r->format->elements ||
                        *mlir_scan_space(end) == *spelling(r, e[1].text));
     default: return !mlir_sees_brace(p) && mlir_scan_attribute(&(MlirScan){0}, p->at);
@@ -483,6 +499,14 @@ static void read_element(Reading *r, const MlirElement *e) {
     }
 }
 
+/* The sizes of a pattern's groups are not known, so each stand-in notes which it is in. */
+static void mark_groups(Reading *r) {
+    IrId operand = MLIR(Operation, r->tree, r->op)->operands;
+    for (unsigned group = 0; group < r->format->group_count; group++)
+        for (uint32_t i = 0; i < r->groups[group].count; i++, operand = ir_next(r->tree, operand))
+            MLIR(Value, r->tree, mlir_target(r->tree, operand))->mark = group + 1;
+}
+
 static void resolve_operands(Reading *r) {
     IrBuffer *sizes = start_text(&r->p->text, "array<i32");
     for (unsigned group = 0; group < r->format->group_count; group++) {
@@ -496,7 +520,8 @@ static void resolve_operands(Reading *r) {
              i++, run.first = ir_next(r->tree, run.first))
             mlir_resolve_operand(r->p, run.first, type_by(r, rule, i, run.count));
     }
-    if (r->format->segments && !mlir_attribute(r->tree, r->op, r->format->segments))
+    if (r->format->segments && mlir_is_open(r->p)) mark_groups(r);
+    else if (r->format->segments && !mlir_attribute(r->tree, r->op, r->format->segments))
         set(r, r->format->segments, close_array(r, sizes));
 }
 

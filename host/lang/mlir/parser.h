@@ -7,6 +7,7 @@
 #define IR_LANG_MLIR_PARSER_H
 
 #include "ir/parser.h"
+#include "ir/pattern.h"
 #include "lang/mlir/format.h"
 
 /* `%name:count` */
@@ -31,7 +32,25 @@ typedef struct {
     IR_VEC(IrAtom) types; /* a stack: each open operation has a part of it */
     IR_VEC(MlirResultGroup) results;
     IrBuffer text, more_text;
+
+    const IrCaptures *captures; /* for a snippet that is being built: see patterns.h */
+    IrBuffer filled;
 } MlirParser;
+
+/* Whether a snippet is being read with its holes left open. */
+static inline bool mlir_is_open(const MlirParser *p) { return p->scan.has_holes && !p->captures; }
+
+static inline bool mlir_is_hole(const MlirParser *p, const char *at) {
+    return IR_UNLIKELY(*at == '$') && p->scan.has_holes && ir_scan_hole(at) > at;
+}
+
+static inline bool mlir_sees_run(const MlirParser *p) {
+    return mlir_is_hole(p, p->at) && p->at[1] == '$';
+}
+
+static inline bool mlir_is_value(const MlirParser *p, const char *at) {
+    return *at == '%' || mlir_is_hole(p, at);
+}
 
 static inline uint32_t mlir_here(const MlirParser *p) { return (uint32_t)(p->at - p->base.text); }
 
@@ -77,8 +96,12 @@ uint32_t mlir_parse_types(MlirParser *p);
 uint32_t mlir_parse_result_types(MlirParser *p);
 IrAtom mlir_parse_optional_location(MlirParser *p);
 
-/* An operand holds its name until it is resolved. */
-IrId mlir_parse_operand(MlirParser *p, IrId op);
+/* Whether these types are `($$$)` or `$$$_`, which fits any number of values. */
+bool mlir_are_any_types(const MlirParser *p, uint32_t start, uint32_t count);
+
+/* Each adds to `run`. An operand holds its name until it is resolved. */
+IrId mlir_add_operand(MlirParser *p, IrId op, MlirRun *run, IrSpan span);
+void mlir_parse_operand(MlirParser *p, IrId op, MlirRun *run, bool may_be_many);
 void mlir_resolve_operand(MlirParser *p, IrId operand, IrAtom type);
 void mlir_parse_successor(MlirParser *p, IrId op);
 /* A detached Value with no type. */
@@ -89,5 +112,19 @@ IrId mlir_parse_region(MlirParser *p, IrId op, IrId arguments);
 /* parse_custom.c. Reads all from an operation's name up to its location, and pushes the types of
  * its results. */
 uint32_t mlir_parse_custom(MlirParser *p, IrId op);
+
+/* Adds a snippet's operations and values to `out`. With no `captures` its holes stay open. */
+bool mlir_parse_snippet(IrTree *tree, const IrSchema *schema, const IrSource *source,
+                        const IrCaptures *captures, IrIds *out, IrError *error);
+
+/* snippet.c: filling holes. The text must still suit `scanner` afterwards. */
+IrText mlir_fill_text(MlirParser *p, IrText text, MlirScanner *scanner);
+/* Pushes the types of a run, and returns how many. */
+uint32_t mlir_fill_types(MlirParser *p, IrAtom name);
+/* These give false or 0 for a name that the snippet must define itself. */
+bool mlir_fill_operands(MlirParser *p, IrId op, IrAtom name, MlirRun *run);
+IrId mlir_fill_successor(MlirParser *p, IrAtom name);
+/* Fills the holes that are regions and attributes, and makes a draft of it all. */
+void mlir_finish_operation(MlirParser *p, IrId op);
 
 #endif

@@ -1,5 +1,6 @@
 /* The scanners of syntax.h. */
 #include "ir/parser.h"
+#include "ir/pattern.h"
 #include "lang/mlir/syntax.h"
 
 #include <limits.h>
@@ -128,6 +129,10 @@ static const char *scan_function_type(MlirScan *scan, const char *at) {
     return *at == '(' ? scan_list(scan, at, "')'", mlir_scan_type) : mlir_scan_type(scan, at);
 }
 
+static bool is_hole(const MlirScan *scan, const char *at) {
+    return scan->has_holes && ir_scan_hole(at) > at;
+}
+
 const char *mlir_scan_type(MlirScan *scan, const char *at) {
     if (*at == '(') return scan_function_type(scan, at);
     if (*at == '!') return scan_extended(scan, at);
@@ -142,7 +147,7 @@ const char *mlir_scan_type(MlirScan *scan, const char *at) {
         return end;
     if (word.length && ir_words_have("memref tensor vector complex tuple", word))
         return scan_body(scan, end, "'<'");
-    return fail(scan, at, "a type", NULL);
+    return is_hole(scan, at) ? ir_scan_hole(at) : fail(scan, at, "a type", NULL);
 }
 
 const char *mlir_scan_symbol(MlirScan *scan, const char *at) {
@@ -220,5 +225,10 @@ const char *mlir_scan_attribute(MlirScan *scan, const char *at) {
     if (*at == '#') return scan_typed(scan, scan_extended(scan, at));
     if (*at == '"') return scan_typed(scan, mlir_scan_string(scan, at));
     if (*at == '-' || ir_is_digit(*at)) return scan_typed(scan, scan_number(scan, at));
+    if (is_hole(scan, at)) return scan_typed(scan, ir_scan_hole(at));
     return *at == '@' ? scan_symbol_path(scan, at) : scan_named_attribute(scan, at);
+}
+
+const char *mlir_scan_untyped(MlirScan *scan, const char *at) {
+    return is_hole(scan, at) ? ir_scan_hole(at) : mlir_scan_attribute(scan, at);
 }

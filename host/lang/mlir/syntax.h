@@ -8,6 +8,7 @@
 
 typedef struct {
     const IrTree *aliases; /* if not NULL, an alias must have been defined in it */
+    bool has_holes;        /* `$NAME` may stand for a type or an attribute */
     uint32_t depth;
     const char *type_at; /* the type after the last attribute's `:`, or NULL */
     /* After a failure. */
@@ -18,6 +19,8 @@ typedef struct {
 typedef const char *MlirScanner(MlirScan *scan, const char *at);
 MlirScanner mlir_scan_type, mlir_scan_attribute, mlir_scan_location, mlir_scan_string,
     mlir_scan_brackets, mlir_scan_symbol;
+/* An attribute; but a hole is taken without the `: type` after it. */
+MlirScanner mlir_scan_untyped;
 
 /* These return `at` if there is none: a bare-id, and the suffix-id that follows `%` or `^`. */
 const char *mlir_scan_word(const char *at);

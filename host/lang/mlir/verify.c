@@ -2,7 +2,7 @@
  * marked with the number of isolated operations around it. */
 #include "ir/parser.h"
 #include "lang/mlir/dominance.h"
-#include "lang/mlir/format.h"
+#include "lang/mlir/validity.h"
 
 typedef struct {
     IrTree *tree;
@@ -11,6 +11,7 @@ typedef struct {
     IrId root;
     uint32_t level, depth;
     IrIds visible;
+    IrMap symbols;
 } Verifier;
 
 static void show(Verifier *v, IrId first) {
@@ -60,10 +61,12 @@ static bool verify_successors(Verifier *v, IrId op) {
     return true;
 }
 
-static bool fits_format(Verifier *v, IrId op) {
-    const MlirFormat *format = mlir_info(v->tree, op)->format;
-    MlirParts parts;
-    return !format || mlir_fit(v->tree, op, format, &parts, v->error) != MLIR_INVALID;
+/* A region that a snippet took over must suit its new owner too. */
+static bool verify_snippet(Verifier *v, IrId op) {
+    IrId owner = ir_next(v->tree, op) ? 0 : mlir_owner(v->tree, op);
+    return !(mlir_is_from_snippet(v->tree, op) || mlir_is_from_snippet(v->tree, owner)) ||
+           (mlir_check_alone(v->tree, op, v->error) &&
+            mlir_check_relations(v->tree, op, &v->symbols, v->error));
 }
 
 static bool verify_region(Verifier *v, IrId region, bool may_be_graph);
@@ -90,8 +93,8 @@ static bool verify_operation(Verifier *v, IrId id) {
         if (MLIR(Value, v->tree, mlir_target(v->tree, use))->mark != v->level)
             return refuse_use(v, use);
     bool is_checked = !v->only_edited || ir_has(v->tree, id, IR_DIRTY);
-    if (!verify_successors(v, id) || (is_checked && !fits_format(v, id)) ||
-        (op->regions && !verify_regions(v, id)))
+    if (!verify_successors(v, id) || (is_checked && !mlir_check_format(v->tree, id, v->error)) ||
+        (v->only_edited && !verify_snippet(v, id)) || (op->regions && !verify_regions(v, id)))
         return false;
     show(v, op->results);
     return true;
@@ -155,5 +158,24 @@ bool mlir_verify(IrTree *tree, IrId root, bool only_edited, IrError *error) {
         is_file ? verify_items(&v, MLIR(File, tree, root)->body) : verify_operation(&v, root);
     hide_from(&v, 0);
     ir_vec_free(&v.visible);
+    ir_map_free(&v.symbols);
+    return right;
+}
+
+bool mlir_report_faults(IrTree *tree, IrId root) {
+    IrError error;
+    if (!mlir_verify(tree, root, false, &error))
+        return ir_report(tree, IR_ERROR, error.span, error.message), false;
+    IrMap symbols = {0};
+    bool right = true;
+    for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
+        if (ir_kind(tree, id) != MLIR_Operation ||
+            (mlir_check_alone(tree, id, &error) &&
+             mlir_check_relations(tree, id, &symbols, &error)))
+            continue;
+        ir_report(tree, IR_ERROR, error.span, error.message);
+        right = false;
+    }
+    ir_map_free(&symbols);
     return right;
 }

@@ -103,7 +103,7 @@ return {
     sweep = core.sweep,
     match = lazy("rewrite", "match"),
     rewrite = lazy("rewrite", "rewrite"),
-    verify = lazy("verifier", "verify"),
+    verify = core.verify,
   },
   members = {
     attributes = property("Operation", attributes.view),

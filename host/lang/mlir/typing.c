@@ -1,0 +1,138 @@
+/* The types that the operations of arith and math take: see ArithOps.td and MathOps.td. */
+#include "lang/mlir/validity.h"
+
+enum { INTEGER = 1, INDEX = 2, FLOAT = 4, WHOLE = INTEGER | INDEX };
+
+/* Of a scalar, or of the elements of a shaped type. */
+typedef struct {
+    unsigned kind; /* 0 for any other */
+    long width;
+    IrText shape; /* `vector<4x`; empty for a scalar */
+} Number;
+
+typedef enum { ANY_WIDTH, WIDENS, NARROWS, KEEPS_WIDTH, CHANGES_KIND } Change;
+
+/* The kinds of the first operand and of the first result. The first row that fits counts. */
+static const struct {
+    const char *dialect, *names; /* NULL: all others */
+    unsigned from, to;           /* 0: any */
+    Change change;
+} rows[] = {
+    {"arith.", "extsi extui", INTEGER, INTEGER, WIDENS},
+    {"arith.", "trunci", INTEGER, INTEGER, NARROWS},
+    {"arith.", "extf", FLOAT, FLOAT, WIDENS},
+    {"arith.", "truncf", FLOAT, FLOAT, NARROWS},
+    {"arith.", "sitofp uitofp", INTEGER, FLOAT},
+    {"arith.", "fptosi fptoui", FLOAT, INTEGER},
+    {"arith.", "index_cast index_castui", WHOLE, WHOLE, CHANGES_KIND},
+    {"arith.", "bitcast", INTEGER | FLOAT, INTEGER | FLOAT, KEEPS_WIDTH},
+    {"arith.", "negf addf subf mulf divf remf maximumf minimumf maxnumf minnumf cmpf", FLOAT},
+    {"arith.", NULL, WHOLE},
+    {"math.", "absi ctlz cttz ctpop ipowi", WHOLE},
+    {"math.", NULL, FLOAT},
+};
+
+static Number number_of(IrTree *tree, IrAtom type, bool may_be_memref) {
+    const char *whole = ir_atom_text(tree, mlir_resolve(tree, type)).data, *text = whole;
+    IrAtom element = *whole != 'm' || may_be_memref ? mlir_element_type(tree, type) : 0;
+    Number number = {.shape = {whole, 0}};
+    if (element) {
+        text = ir_atom_text(tree, mlir_resolve(tree, element)).data;
+        number.shape.length = strcspn(whole, "<") + 1;
+        number.shape.length += strspn(whole + number.shape.length, "0123456789x?*[]");
+    }
+    if (*text == 'i') number.kind = ir_is_digit(text[1]) ? INTEGER : INDEX;
+    if (*text == 'f' || (ir_is_one_of(*text, "bt") && text[1] == 'f')) number.kind = FLOAT;
+    number.width = strtol(text + strcspn(text, "0123456789"), NULL, 10);
+    return number;
+}
+
+static bool changes_as(Change change, Number from, Number to) {
+    switch (change) {
+    case WIDENS: return from.width < to.width;
+    case NARROWS: return from.width > to.width;
+    case KEEPS_WIDTH: return from.width == to.width;
+    case CHANGES_KIND: return from.kind != to.kind;
+    default: return true;
+    }
+}
+
+static bool check_numbers(IrTree *tree, IrId id, IrError *error) {
+    const MlirOperation *op = MLIR(Operation, tree, id);
+    IrText name = ir_atom_text(tree, op->name);
+    for (size_t i = 0; i < IR_COUNT(rows); i++) {
+        if (!ir_text_starts(name, rows[i].dialect) ||
+            (rows[i].names && !ir_words_have(rows[i].names, ir_text(strchr(name.data, '.') + 1))))
+            continue;
+        IrAtom operand = mlir_type_of(tree, op->operands), result = mlir_type_of(tree, op->results);
+        bool takes_memrefs = rows[i].change >= KEEPS_WIDTH;
+        Number from = number_of(tree, operand, takes_memrefs);
+        if (rows[i].from && !(from.kind & rows[i].from))
+            return ir_fail(error, ir_location(tree, id), "%s does not take %.150s", name.data,
+                           ir_atom_text(tree, operand).data);
+        if (!rows[i].to) return true;
+        Number to = number_of(tree, result, takes_memrefs);
+        return ((to.kind & rows[i].to) && changes_as(rows[i].change, from, to) &&
+                ir_text_equals(from.shape, to.shape)) ||
+               ir_fail(error, ir_location(tree, id), "%s cannot turn %.150s into %.150s", name.data,
+                       ir_atom_text(tree, operand).data, ir_atom_text(tree, result).data);
+    }
+    return true;
+}
+
+/* Whether a number's text suits its type. Hexadecimal gives the bits of any. */
+static bool is_literal_of(const char *text, Number type) {
+    const char *digits = text + (*text == '-');
+    if (!ir_is_digit(*digits)) return true;
+    bool is_hex = digits[0] == '0' && digits[1] == 'x';
+    bool is_float = digits[strspn(digits, "0123456789")] == '.';
+    if (type.kind == FLOAT) return is_hex || is_float;
+    if (is_float || type.kind != INTEGER || type.width >= 64) return !is_float;
+    uint64_t magnitude = strtoull(digits, NULL, is_hex ? 16 : 10),
+             limit = (uint64_t)1 << type.width;
+    return digits == text ? magnitude < limit : magnitude <= limit / 2;
+}
+
+static bool check_constant(IrTree *tree, IrId op, IrError *error) {
+    IrId attribute = mlir_attribute(tree, op, ir_string(tree, ir_text("value")));
+    IrText text = ir_atom_text(tree, mlir_resolve(tree, MLIR(Attribute, tree, attribute)->source));
+    Number type = number_of(tree, mlir_type_of(tree, MLIR(Operation, tree, op)->results), true);
+    bool is_dense = ir_text_starts(text, "dense<");
+    bool is_scalar = !is_dense && (ir_is_digit(text.data[0]) || text.data[0] == '-');
+    bool fits =
+        is_dense
+            ? type.shape.length && (!type.kind || is_literal_of(mlir_inside(text).data, type))
+            : !is_scalar || (!type.shape.length && type.kind && is_literal_of(text.data, type));
+    return fits || ir_fail(error, ir_location(tree, op),
+                           "arith.constant %.200s is not a value of its type", text.data);
+}
+
+static bool check_select(IrTree *tree, IrId id, IrError *error) {
+    const MlirOperation *op = MLIR(Operation, tree, id);
+    IrAtom condition = mlir_type_of(tree, op->operands);
+    return mlir_same_text(tree, condition, ir_string(tree, ir_text("i1"))) ||
+           mlir_same_text(tree, condition, mlir_bool_like(tree, mlir_type_of(tree, op->results))) ||
+           ir_fail(error, ir_location(tree, id), "arith.select cannot choose by %.150s",
+                   ir_atom_text(tree, condition).data);
+}
+
+static bool check_attributes(IrTree *tree, IrId op, const MlirFormat *format, IrError *error) {
+    for (unsigned i = 0; i < format->count; i++) {
+        const MlirElement *e = &format->elements[i];
+        if (e->kind == MLIR_OPTIONAL) i = e->end - 1U;
+        else if (e->kind >= MLIR_ATTRIBUTE && !mlir_attribute(tree, op, e->text))
+            return ir_fail(error, ir_location(tree, op), "%s needs the attribute '%s'",
+                           ir_type_name(tree, op), ir_atom_text(tree, e->text).data);
+    }
+    return true;
+}
+
+bool mlir_check_alone(IrTree *tree, IrId op, IrError *error) {
+    const MlirFormat *format = mlir_info(tree, op)->format;
+    if (format && !check_attributes(tree, op, format, error)) return false;
+    if (!format || !MLIR(Operation, tree, op)->results) return true;
+    if (!strcmp(ir_type_name(tree, op), "arith.constant")) return check_constant(tree, op, error);
+    if (!MLIR(Operation, tree, op)->operands) return true;
+    if (!strcmp(ir_type_name(tree, op), "arith.select")) return check_select(tree, op, error);
+    return check_numbers(tree, op, error);
+}
