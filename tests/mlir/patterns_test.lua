@@ -59,7 +59,7 @@ t.rules("mlir", {
   { "holes inside a type, and types that follow from it",
     program(ADD, "%l = memref.load %m[%i, %i] : memref<?x4xf32>"),
     "memref.load $M[$$$I] : memref<?x$Nx$E>", "%l = memref.load $M[$$$I] : memref<?x$Nx$E>; arith.negf %l : $E",
-    program(ADD, "%l = memref.load %m[%i, %i] : memref<?x4xf32>", "%0 = arith.negf %l : f32") },
+    program(ADD, "%0 = memref.load %m[%i, %i] : memref<?x4xf32>", "%l = arith.negf %0 : f32") },
   { "an enumeration and a boolean",
     program(ADD, "%t = arith.constant true", "%q = arith.cmpi slt, %c, %t : i1"),
     "$K = arith.constant $V : $T; arith.cmpi $P, $A, $K : $T", "$K = arith.constant $V : $T; arith.cmpi $P, $K, $A : $T",
