@@ -201,19 +201,6 @@ static int is_within(lua_State *L) {
     return lua_pushboolean(L, id != 0), 1;
 }
 
-/* describe_operands(op): how many it has, then for each of the first two, itself and the name of
- * the operation that defines it */
-static int describe_operands(lua_State *L) {
-    const IrTree *tree = lh_tree(L);
-    IrId operand = MLIR(Operation, tree, operation(L, 1))->operands;
-    lua_pushinteger(L, mlir_count(tree, operand));
-    for (int i = 0; i < 2 && operand; i++, operand = ir_next(tree, operand)) {
-        lh_push_node(L, operand);
-        lua_pushstring(L, ir_type_name(tree, ir_parent(tree, mlir_target(tree, operand))));
-    }
-    return lua_gettop(L) - 1;
-}
-
 static int replace_all_uses(lua_State *L) {
     IrId old = definition(L, 1);
     unsigned kind = ir_kind(lh_tree(L), old);
@@ -363,7 +350,6 @@ static int open_functions(lua_State *L) {
         {"is_pure", is_pure},
         {"is_dead", is_dead},
         {"is_within", is_within},
-        {"describe_operands", describe_operands},
         {"effects", effects},
         {"is_private", is_private},
         {"may_alias", may_alias},

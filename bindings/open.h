@@ -20,6 +20,7 @@
     X(grammars) \
     X(compilers) \
     X(mlir) \
+    X(mlir_worklist) \
     X(staging) \
     X(firrtl) \
     X(schemas) \
