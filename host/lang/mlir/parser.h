@@ -1,8 +1,10 @@
 /* What the parts of the parser share. There is no lexer: `at` is the next character that is no
  * space, and each rule looks at the text.
  *
- *   parse.c         files, the generic syntax, regions, and the names of values and blocks
- *   parse_custom.c  the custom syntax, by an operation's format */
+ *   parse_tokens.c  tokens, attributes and types
+ *   parse_names.c   the names of values and blocks
+ *   parse.c         files, snippets, regions and the generic syntax
+ *   reading.h       the custom syntax, by an operation's format */
 #ifndef IR_LANG_MLIR_PARSER_H
 #define IR_LANG_MLIR_PARSER_H
 
@@ -79,6 +81,47 @@ static inline bool mlir_sees_brace(const MlirParser *p) {
     return p->at[0] == '{' && p->at[1] != '-';
 }
 
+/* A bracket, given in quotes as a message shows it. Opening gives its position. */
+static inline uint32_t mlir_open_with(MlirParser *p, const char *quoted) {
+    uint32_t opener = mlir_here(p);
+    if (!mlir_accept(p, quoted[1])) mlir_expected(p, quoted, 0);
+    return opener;
+}
+
+static inline void mlir_close_with(MlirParser *p, const char *quoted, uint32_t opener) {
+    if (!mlir_accept(p, quoted[1])) mlir_expected(p, quoted, opener);
+}
+
+/* Takes the text up to `end`. */
+static inline IrAtom mlir_take_to(MlirParser *p, const char *end) {
+    IrAtom atom = ir_atoms_add_padded(&p->tree->atoms, p->at, (size_t)(end - p->at));
+    mlir_advance(p, end);
+    return atom;
+}
+
+static inline IrAtom mlir_take_name(MlirParser *p, char sigil, const char *what) {
+    const char *end = *p->at == sigil ? mlir_scan_suffix(p->at + 1) : p->at;
+    if (mlir_is_hole(p, p->at)) end = ir_scan_hole(p->at);
+    if (end <= p->at + 1) mlir_expected(p, what, 0);
+    return mlir_take_to(p, end);
+}
+
+static inline IrSpan mlir_since(const MlirParser *p, uint32_t from) {
+    return (IrSpan){from, p->end};
+}
+
+static inline const char *mlir_spelling(const MlirParser *p, IrAtom atom) {
+    return ir_atom_text(p->tree, atom).data;
+}
+
+static inline void mlir_adopt(IrTree *tree, IrId parent, unsigned field, IrId child) {
+    ir_node(tree, child)->parent = parent;
+    ir_node(tree, child)->field = field;
+    ir_chain_append(tree, &ir_slots(tree, parent)[field], child);
+}
+
+uint32_t mlir_take_count(MlirParser *p);
+
 /* Takes what a scanner finds. */
 IrText mlir_take(MlirParser *p, MlirScanner *scanner);
 static inline IrAtom mlir_take_atom(MlirParser *p, MlirScanner *scanner) {
@@ -91,6 +134,7 @@ IrId mlir_add(MlirParser *p, IrId parent, unsigned field, unsigned kind, IrSpan 
 void mlir_add_attribute(MlirParser *p, IrId op, IrAtom name, IrAtom source, bool inherent,
                         IrSpan span);
 void mlir_parse_dictionary(MlirParser *p, IrId op, bool inherent);
+void mlir_parse_properties(MlirParser *p, IrId op);
 /* Pushes one or more types that commas separate; or any number in parentheses, or else just one. */
 uint32_t mlir_parse_types(MlirParser *p);
 uint32_t mlir_parse_result_types(MlirParser *p);
@@ -106,6 +150,15 @@ void mlir_resolve_operand(MlirParser *p, IrId operand, IrAtom type);
 void mlir_parse_successor(MlirParser *p, IrId op);
 /* A detached Value with no type. */
 IrId mlir_parse_argument_name(MlirParser *p);
+/* `%name#index` */
+IrAtom mlir_result_name(MlirParser *p, IrAtom name, uint32_t index);
+void mlir_define_value(MlirParser *p, IrId id);
+/* The block of that name, which has no parent until it is defined. */
+IrId mlir_parse_label(MlirParser *p, bool is_use);
+_Noreturn void mlir_refuse_redefinition(MlirParser *p, IrSpan span, IrId earlier);
+/* At the end: fails if a name that was used is still not defined. */
+void mlir_check_forward(MlirParser *p);
+
 /* `arguments` is a chain of such values, which the entry block takes. */
 IrId mlir_parse_region(MlirParser *p, IrId op, IrId arguments);
 
