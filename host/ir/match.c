@@ -132,13 +132,16 @@ static bool match_keyed(Matcher *m, IrId wanted, const Rest *rest) {
     const IrTree *tree = m->tree;
     if (!wanted) return match_rest(m, rest);
     unsigned field = ir_node(tree, wanted)->field;
-    IrId first = ir_slots(tree, ir_real(tree, rest->found))[field];
+    IrId first = ir_slots(tree, ir_real(tree, rest->found))[field],
+         named = ir_slots(tree, rest->wanted)[field];
     const IrHole *hole = ir_hole(m->pattern, wanted);
+    if (!hole && ir_keyed_item(tree, named, wanted) != wanted)
+        return match_keyed(m, ir_next(tree, wanted), rest);
     if (!hole) {
         IrId found = ir_keyed_item(tree, first, wanted);
         return found && match_rest(m, &(Rest){wanted, found, 0, rest});
     }
-    Binding others = {first, .named = ir_slots(tree, rest->wanted)[field]};
+    Binding others = {first, .named = named};
     for (IrId item = 0; (item = next_of(tree, &others, item));) others.count++;
     return bind(m, hole, others) && match_keyed(m, ir_next(tree, wanted), rest);
 }

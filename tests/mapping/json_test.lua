@@ -159,7 +159,7 @@ t.rules("json", {
     '[{"type": "Let", "x": 1.50}]', '{"type": "Let", $$$R}', '{"type": "Var", $$$R}', '[{"type": "Var", "x": 1.50}]' },
   { "a written member wins over a run's",
     '[{"a": 1, "b": 2, "c": 3}]', '{"a": 1, $$$R}', '{"b": 0, $$$R}', '[{"b": 0, "c": 3}]' },
-  { "of two members with one name the last counts", '[{"a": 1, "a": 2}]', '{"a": $A}', "$A", "[2]" },
+  { "of two members with one name the last counts", '[{"a": 1, "a": 2}]', '{"a": 0, "a": $A}', "$A", "[2]" },
   { "runs of items give back what a later part needs",
     '{"a": [1, 2, 3], "b": 0}', "[$$$A, 2, $$$B]", "[$$$B, $$$A]", '{"a": [3, 1], "b": 0}' },
   { "a name used twice ignores order and spans",

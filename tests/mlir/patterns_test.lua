@@ -92,6 +92,8 @@ for _, row in ipairs {
   { 0, "%x is used as i64, but it is i32", program(ADD), TWICE, "arith.muli $A, $A : i64" },
   { 0, "is used as i32, but its replacement is i1", program(ADD), TWICE, "arith.cmpi eq, $A, $A : $T" },
   { 0, "needs the attribute 'value'", program(ADD), TWICE, '"arith.constant"() : () -> $T' },
+  { 0, "cannot have 1 indices", program(ADD, "%l = memref.load %m[%i, %i] : memref<?x4xf32>"), "memref.load $M[$I, $_] : $T", "memref.load $M[$I] : $T" },
+  { 0, "cannot have 0 sizes", program(ADD, "%n = memref.alloc(%i) : memref<?xf32>"), "memref.alloc($$$) : $T", "memref.alloca() : $T" },
   { 0, "still uses it", program(ADD), TWICE, "" },
   { 0, "uses a result of the arith.addi", program(ADD), "$R = " .. TWICE, "arith.muli $R, $A : $T" },
   { 0, "must end in a terminator", program(ADD), "return $A : $T", "arith.muli $A, $A : $T" },

@@ -63,6 +63,8 @@ static bool add_node(Study *s, IrId id) {
     case MLIR_Successor:
         return add_name(s, MLIR(Block, tree, mlir_target(tree, id))->name, "a block");
     case MLIR_Attribute:
+        if (mlir_attribute(tree, ir_parent(tree, id), MLIR(Attribute, tree, id)->name) != id)
+            s->pattern->unmatchable = "a pattern can name each attribute only once";
         return mlir_is_run(tree, MLIR(Attribute, tree, id)->name)
                    ? add_name(s, MLIR(Attribute, tree, id)->name, "attributes")
                    : add_text(s, MLIR(Attribute, tree, id)->source, false);

@@ -1,4 +1,5 @@
-/* The types that the operations of arith and math take: see ArithOps.td and MathOps.td. */
+/* The types that the operations of arith and math take, and the indices of memref's: see their .td
+ * files. */
 #include "lang/mlir/validity.h"
 
 enum { INTEGER = 1, INDEX = 2, FLOAT = 4, WHOLE = INTEGER | INDEX };
@@ -39,7 +40,7 @@ static Number number_of(IrTree *tree, IrAtom type, bool may_be_memref) {
     if (element) {
         text = ir_atom_text(tree, mlir_resolve(tree, element)).data;
         number.shape.length = strcspn(whole, "<") + 1;
-        number.shape.length += strspn(whole + number.shape.length, "0123456789x?*[]");
+        number.shape.length += strspn(whole + number.shape.length, "0123456789x?*[] ");
     }
     if (*text == 'i') number.kind = ir_is_digit(text[1]) ? INTEGER : INDEX;
     if (*text == 'f' || (ir_is_one_of(*text, "bt") && text[1] == 'f')) number.kind = FLOAT;
@@ -97,12 +98,11 @@ static bool check_constant(IrTree *tree, IrId op, IrError *error) {
     IrId attribute = mlir_attribute(tree, op, ir_string(tree, ir_text("value")));
     IrText text = ir_atom_text(tree, mlir_resolve(tree, MLIR(Attribute, tree, attribute)->source));
     Number type = number_of(tree, mlir_type_of(tree, MLIR(Operation, tree, op)->results), true);
-    bool is_dense = ir_text_starts(text, "dense<");
-    bool is_scalar = !is_dense && (ir_is_digit(text.data[0]) || text.data[0] == '-');
-    bool fits =
-        is_dense
-            ? type.shape.length && (!type.kind || is_literal_of(mlir_inside(text).data, type))
-            : !is_scalar || (!type.shape.length && type.kind && is_literal_of(text.data, type));
+    bool fits = text.data[0] != '"';
+    if (ir_text_starts(text, "dense<"))
+        fits = type.shape.length && (!type.kind || is_literal_of(mlir_inside(text).data, type));
+    else if (ir_is_digit(text.data[0]) || text.data[0] == '-')
+        fits = !type.shape.length && type.kind && is_literal_of(text.data, type);
     return fits || ir_fail(error, ir_location(tree, op),
                            "arith.constant %.200s is not a value of its type", text.data);
 }
@@ -114,6 +114,23 @@ static bool check_select(IrTree *tree, IrId id, IrError *error) {
            mlir_same_text(tree, condition, mlir_bool_like(tree, mlir_type_of(tree, op->results))) ||
            ir_fail(error, ir_location(tree, id), "arith.select cannot choose by %.150s",
                    ir_atom_text(tree, condition).data);
+}
+
+/* An access has an index for each dimension, and an allocation a size for each `?`. */
+static bool check_dimensions(IrTree *tree, IrId op, const MlirFormat *format, IrError *error) {
+    bool allocates = mlir_info(tree, op)->traits & MLIR_ALLOCATE;
+    MlirParts parts;
+    if (mlir_fit(tree, op, format, &parts, error) != MLIR_FITS) return true;
+    IrId memref = parts.variables['T' - 'A'].first;
+    if (!memref) return true; /* a script gave it another format */
+    IrAtom type = mlir_type_of(tree, memref);
+    IrText shape = number_of(tree, type, true).shape;
+    uint32_t wanted = 0, found = parts.groups[allocates ? 0 : format->group_count - 1].count;
+    for (size_t i = 0; i < shape.length; i++) wanted += shape.data[i] == (allocates ? '?' : 'x');
+    return (ir_text_starts(shape, "memref") && wanted == found) ||
+           ir_fail(error, ir_location(tree, op), "%s of %.150s cannot have %u %s",
+                   ir_type_name(tree, op), ir_atom_text(tree, type).data, found,
+                   allocates ? "sizes" : "indices");
 }
 
 static bool check_attributes(IrTree *tree, IrId op, const MlirFormat *format, IrError *error) {
@@ -130,6 +147,9 @@ static bool check_attributes(IrTree *tree, IrId op, const MlirFormat *format, Ir
 bool mlir_check_alone(IrTree *tree, IrId op, IrError *error) {
     const MlirFormat *format = mlir_info(tree, op)->format;
     if (format && !check_attributes(tree, op, format, error)) return false;
+    if (ir_words_have("memref.load memref.store memref.alloc memref.alloca",
+                      ir_text(ir_type_name(tree, op))))
+        return check_dimensions(tree, op, format, error);
     if (!format || !MLIR(Operation, tree, op)->results) return true;
     if (!strcmp(ir_type_name(tree, op), "arith.constant")) return check_constant(tree, op, error);
     if (!MLIR(Operation, tree, op)->operands) return true;

@@ -7,7 +7,8 @@
 /* fit.c. The numbers and types of operands and results that its format demands. */
 bool mlir_check_format(IrTree *tree, IrId op, IrError *error);
 
-/* typing.c. The attributes that its format demands, and the types that arith and math take. */
+/* typing.c. The attributes that its format demands, the types that arith and math take, and the
+ * number of indices into a memref. */
 bool mlir_check_alone(IrTree *tree, IrId op, IrError *error);
 
 /* relations.c. Terminators, branches, calls and symbols. `symbols` is a cache, at first empty, that
