@@ -20,8 +20,6 @@ static inline IrId value_named(const IrTree *tree, IrId object, IrText name) {
     return ir_real(tree, JSON(Member, tree, member_named(tree, object, name))->value);
 }
 
-static bool is_object(const IrTree *tree, IrId id) { return ir_kind(tree, id) == KIND_JSONObject; }
-
 static bool has_only_wrapping_keys(const IrTree *tree, IrId object) {
     IR_EACH (member, tree, JSON(Object, tree, object)->json_members)
         if (!ir_words_have("type fields span", key_of(tree, member))) return false;
@@ -33,7 +31,7 @@ void json_classify(IrTree *tree, IrId object, IrId type, IrId fields) {
     JSONObject *outer = JSON(Object, tree, object), *inner = JSON(Object, tree, fields);
     outer->json_type = ir_is_string(tree, name) ? name : IR_ABSENT;
     /* "fields" may also be a field of a flat node, and hold a node. */
-    if (!outer->json_type || !is_object(tree, fields) ||
+    if (!outer->json_type || !json_is_object(tree, fields) ||
         (inner->json_type && !has_only_wrapping_keys(tree, object)))
         return;
     outer->json_form = JSON_WRAPPER;
@@ -47,7 +45,7 @@ void json_reclassify(IrTree *tree, IrId object) {
 }
 
 static IrRole role(const IrTree *tree, IrId id) {
-    if (!is_object(tree, id))
+    if (!json_is_object(tree, id))
         return ir_kind(tree, id) < IR_FIRST_KIND ? IR_ROLE_NODE : IR_ROLE_GLUE;
     const JSONObject *object = JSON(Object, tree, id);
     return object->json_type                  ? IR_ROLE_NODE
@@ -59,11 +57,11 @@ static IrRole role(const IrTree *tree, IrId id) {
 static inline IrId holder_of(const IrTree *tree, IrId node) {
     if (JSON(Object, tree, node)->json_form != JSON_WRAPPER) return node;
     IrId fields = value_named(tree, node, ir_text("fields"));
-    return is_object(tree, fields) ? fields : node;
+    return json_is_object(tree, fields) ? fields : node;
 }
 
 static IrId get(const IrTree *tree, IrId node, IrText name) {
-    if (!is_object(tree, node)) return 0;
+    if (!json_is_object(tree, node)) return 0;
     IrId holder = holder_of(tree, node), value = value_named(tree, holder, name);
     if (!value && holder != node) value = value_named(tree, node, name);
     return value == holder ? 0 : value;
@@ -80,7 +78,7 @@ static bool add_member(IrTree *tree, IrId object, IrAtom name, IrId value, IrErr
 
 static bool set(IrTree *tree, IrId node, IrAtom name, IrId value, IrError *error) {
     IrText key = ir_atom_text(tree, name);
-    if (!is_object(tree, node))
+    if (!json_is_object(tree, node))
         return ir_fail(error, ir_location(tree, node), "%s has no field '%.100s'",
                        ir_type_name(tree, node), key.data);
     IrId holder = holder_of(tree, node), member = member_named(tree, holder, key);

@@ -26,6 +26,10 @@ enum {
 
 #define JSON(Type, tree, id) ((JSON##Type *)ir_node(tree, id))
 
+static inline bool json_is_object(const IrTree *tree, IrId id) {
+    return ir_kind(tree, id) == KIND_JSONObject;
+}
+
 /* In `{"type": ..., "fields": {...}}` the outer object is a wrapper, and the inner its fields. */
 typedef enum { JSON_FLAT = IR_ABSENT, JSON_WRAPPER = IR_TRUE, JSON_FIELDS = IR_FALSE } JsonForm;
 

@@ -1,12 +1,10 @@
 /* What JSON adds to the patterns of every language. Members are IR_KEYED, which does the rest. */
 #include "lang/json/json.h"
 
-static bool is_object(const IrTree *tree, IrId id) { return ir_kind(tree, id) == KIND_JSONObject; }
-
 static bool study(IrTree *tree, IrPattern *pattern, IrError *error) {
     (void)error;
     IrId first = pattern->readings[0].first;
-    IrAtom type = is_object(tree, first) ? JSON(Object, tree, first)->json_type : IR_ABSENT;
+    IrAtom type = json_is_object(tree, first) ? JSON(Object, tree, first)->json_type : IR_ABSENT;
     if (type && ir_atom_text(tree, type).data[0] != '$') pattern->type_name = type;
     if (ir_kind(tree, first) == IR_SCALAR)
         pattern->unmatchable = "a JSON pattern starts with an object or an array";
@@ -42,7 +40,7 @@ static bool pair_members(const IrTree *tree, IrIds *pairs, IrId a, IrId b) {
 /* Compares two nodes, and leaves the pairs of their children in `pairs`. */
 static bool pair_children(const IrTree *tree, IrIds *pairs, IrId a, IrId b) {
     if (ir_kind(tree, a) != ir_kind(tree, b)) return false;
-    if (is_object(tree, a)) return pair_members(tree, pairs, a, b);
+    if (json_is_object(tree, a)) return pair_members(tree, pairs, a, b);
     if (ir_kind(tree, a) != KIND_JSONArray && ir_slots(tree, a)[0] != ir_slots(tree, b)[0])
         return false;
     IrId x = ir_first_child(tree, a), y = ir_first_child(tree, b);
@@ -63,14 +61,14 @@ static bool are_alike(IrTree *tree, IrId a, IrId b) {
 
 static void filled(IrTree *tree, IrId root) {
     for (IrId id = root; id; id = ir_following(tree, root, id, true))
-        if (is_object(tree, id) && JSON(Object, tree, id)->json_form != JSON_FIELDS)
+        if (json_is_object(tree, id) && JSON(Object, tree, id)->json_form != JSON_FIELDS)
             json_reclassify(tree, id);
 }
 
 /* A root stays the node that it is, and takes the members of its replacement. */
 static bool replace(IrTree *tree, IrItems old, IrItems items, IrError *error) {
     IrId root = old.ids[0];
-    if (ir_parent(tree, root) || !is_object(tree, root) || items.count != 1 ||
+    if (ir_parent(tree, root) || !json_is_object(tree, root) || items.count != 1 ||
         ir_type(tree, items.ids[0]) != ir_type(tree, root))
         return ir_replace_run(tree, old, items, error);
     IrIds members = {0};

@@ -18,15 +18,11 @@ static bool apply(Splice *s, IrItems items) {
     return ir_splice(s->tree, s->parent, s->field, s->old, s->next, items, s->error);
 }
 
-static bool is_kind(const IrTree *tree, IrId id, unsigned kind) {
-    return ir_kind(tree, id) == kind && ir_language_of(tree, id) == &ir_mlir;
-}
-
 /* The Value or Block that `item` stands for where a reference of `kind` is wanted; or 0. */
 static IrId referent(const IrTree *tree, IrId item, unsigned kind) {
-    if (is_kind(tree, item, kind)) return mlir_target(tree, item);
-    if (is_kind(tree, item, kind == MLIR_Operand ? MLIR_Value : MLIR_Block)) return item;
-    if (kind != MLIR_Operand || !is_kind(tree, item, MLIR_Operation)) return 0;
+    if (mlir_is(tree, item, kind)) return mlir_target(tree, item);
+    if (mlir_is(tree, item, kind == MLIR_Operand ? MLIR_Value : MLIR_Block)) return item;
+    if (kind != MLIR_Operand || !mlir_is(tree, item, MLIR_Operation)) return 0;
     IrId result = MLIR(Operation, tree, item)->results;
     return ir_next(tree, result) ? 0 : result;
 }
@@ -94,7 +90,7 @@ static bool splice_definitions(Splice *s) {
     for (uint32_t i = 0; i < s->items.count && right; i++) {
         IrId item = s->items.ids[i];
         if (ir_map_get(&going, item)) ir_map_set(&going, item, false);
-        else if (is_kind(tree, item, MLIR_Value) && ir_parent(tree, item))
+        else if (mlir_is(tree, item, MLIR_Value) && ir_parent(tree, item))
             right = ir_fail(s->error, ir_location(tree, item),
                             "this value already has a definition, and cannot go in %s.%s",
                             ir_type_name(tree, s->parent),
@@ -149,8 +145,8 @@ static bool replace_operation(Splice *s, IrIds *values, Rewirings *uses) {
     IrId old = s->old.ids[0];
     for (uint32_t i = 0; i < s->items.count; i++) {
         IrId item = s->items.ids[i];
-        if (is_kind(tree, item, MLIR_Operand)) item = mlir_target(tree, item);
-        ir_vec_push(is_kind(tree, item, MLIR_Value) ? values : &s->fresh, item);
+        if (mlir_is(tree, item, MLIR_Operand)) item = mlir_target(tree, item);
+        ir_vec_push(mlir_is(tree, item, MLIR_Value) ? values : &s->fresh, item);
     }
     uint32_t wanted = 0, given = values->count;
     IR_EACH (result, tree, MLIR(Operation, tree, old)->results) {
@@ -160,7 +156,7 @@ static bool replace_operation(Splice *s, IrIds *values, Rewirings *uses) {
             ir_vec_push(uses, (Rewiring){use, wanted});
         wanted++;
     }
-    bool takes_results = !given && is_kind(tree, ir_vec_last(&s->fresh), MLIR_Operation);
+    bool takes_results = !given && mlir_is(tree, ir_vec_last(&s->fresh), MLIR_Operation);
     if (takes_results)
         given = mlir_count(tree, MLIR(Operation, tree, ir_vec_last(&s->fresh))->results);
     if (uses->count && given != wanted)

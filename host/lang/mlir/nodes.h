@@ -32,6 +32,11 @@ typedef enum {
 /* The details of this language's keys for attachments. */
 enum { MLIR_KEY_OPERATION = 'M' << 16, MLIR_KEY_ALIAS };
 
+/* For a node that may be of any language. */
+static inline bool mlir_is(const IrTree *tree, IrId id, unsigned kind) {
+    return ir_kind(tree, id) == kind && ir_language_of(tree, id) == &ir_mlir;
+}
+
 static inline IrId mlir_target(const IrTree *tree, IrId use) {
     return MLIR(Operand, tree, use)->target;
 }

@@ -5,19 +5,15 @@
 #include "lang/mlir/uses.h"
 #include "lang/mlir/validity.h"
 
-static bool is_kind(const IrTree *tree, IrId id, unsigned kind) {
-    return ir_kind(tree, id) == kind && ir_language_of(tree, id) == &ir_mlir;
-}
-
 static bool check_new(IrTree *tree, IrId old, IrId root, IrError *error) {
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
-        bool is_use = is_kind(tree, id, MLIR_Operand);
-        if (is_use || (id == root && is_kind(tree, id, MLIR_Value))) {
+        bool is_use = mlir_is(tree, id, MLIR_Operand);
+        if (is_use || (id == root && mlir_is(tree, id, MLIR_Value))) {
             if (ir_parent(tree, is_use ? mlir_target(tree, id) : id) == old)
                 return ir_fail(error, ir_location(tree, old),
                                "the replacement uses a result of the %s that it replaces",
                                ir_type_name(tree, old));
-        } else if (is_kind(tree, id, MLIR_Operation) && ir_has(tree, id, IR_NEW) &&
+        } else if (mlir_is(tree, id, MLIR_Operation) && ir_has(tree, id, IR_NEW) &&
                    !(mlir_check_format(tree, id, error) && mlir_check_alone(tree, id, error))) {
             return false;
         }
@@ -38,7 +34,7 @@ static bool check_result(IrTree *tree, IrId result, IrId value, IrError *error) 
 static bool check_results(IrTree *tree, IrId old, IrItems items, IrId last, IrError *error) {
     IrId first = MLIR(Operation, tree, old)->results, result = first;
     for (uint32_t i = 0; i < items.count && result; i++) {
-        if (!is_kind(tree, items.ids[i], MLIR_Value)) continue;
+        if (!mlir_is(tree, items.ids[i], MLIR_Value)) continue;
         if (!check_result(tree, result, items.ids[i], error)) return false;
         result = ir_next(tree, result);
     }
@@ -53,7 +49,7 @@ static void free_names(IrTree *tree, IrId old, IrItems items) {
     IrAtom taken = MLIR(Value, tree, MLIR(Operation, tree, old)->results)->name;
     for (uint32_t i = 0; i < items.count; i++) {
         IrId op = items.ids[i];
-        if (!is_kind(tree, op, MLIR_Operation) || ir_parent(tree, op) ||
+        if (!mlir_is(tree, op, MLIR_Operation) || ir_parent(tree, op) ||
             !mlir_is_from_snippet(tree, op))
             continue;
         IR_EACH (result, tree, MLIR(Operation, tree, op)->results)
@@ -73,7 +69,7 @@ bool mlir_rewrite(IrTree *tree, IrItems matched, IrItems items, IrError *error) 
     for (uint32_t i = 0; i < items.count; i++) {
         IrId item = items.ids[i];
         if (item != old && !check_new(tree, stays ? item : old, item, error)) return false;
-        if (!is_kind(tree, item, MLIR_Operation)) continue;
+        if (!mlir_is(tree, item, MLIR_Operation)) continue;
         bool is_followed = i + 1 < items.count || ir_next(tree, old);
         if (is_followed && has_trait(tree, item, MLIR_TERMINATOR))
             return ir_fail(error, ir_location(tree, old),

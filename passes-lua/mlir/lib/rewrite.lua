@@ -131,6 +131,7 @@ end
 function M.match(subject, pattern)
   local captures = {}
   if subject:is "Value" then
+    ---@cast subject mlir.Value
     return match_operands({ subject }, 1, { "", pattern }, captures) and captures or nil
   end
   return match_operation(subject --[[@as mlir.Operation]], pattern, captures) and captures or nil
