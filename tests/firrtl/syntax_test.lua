@@ -14,6 +14,11 @@ for _, name in ipairs { "modern", "legacy" } do
   end)
 end
 
+t.case("pretty keeps annotations that are empty", function()
+  local text = "circuit A :%[]\n  module A :\n    skip\n"
+  t.equal(t.transform("fir", text, "--format", "pretty"), text)
+end)
+
 t.case("keywords are names", function()
   local types = {}
   local text = [[

@@ -103,6 +103,12 @@ t.case("a grammar that would take quadratic time is stopped", function()
   end, "again and again")
 end)
 
+t.case("the type of a level of operators must be a name", function()
+  t.fails(function()
+    grammar { { "E", "N", operators = { { left = "a-b", "+" } } }, { "N", "@Number" } }
+  end, "cannot be the name of a type")
+end)
+
 t.case("a long token", function()
   local language = grammar({ { "P", "@S" } }, { { "S", [["([^"\\]|\\.)*"]] } })
   t.equal(#language.parse('"' .. ("x"):rep(500000) .. '"').value, 500002)

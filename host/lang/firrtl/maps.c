@@ -18,7 +18,7 @@
 
 const char *const fir_maps[FIR_KIND_COUNT] = {
     [FIR_Circuit] = "{if version}FIRRTL version {version}\n{endif}circuit {id} :"
-                    "{if annotations}{inline_annotations}{endif}" INFO "\n  {modules}",
+                    "{inline_annotations}" INFO "\n  {modules}",
     [FIR_Module] = "{if public}public {endif}module" HEADER BODY("body"),
     [FIR_ExtModule] = "extmodule" HEADER "{if defname}\n  defname = {defname}{endif}\n  {params}",
     [FIR_IntModule] = "intmodule" HEADER "\n  intrinsic = {intrinsic}\n  {params}",
@@ -177,8 +177,8 @@ static void write_locator(IrTree *tree, IrId id, IrBuffer *out) {
 }
 
 static void write_annotations(IrTree *tree, IrId id, IrBuffer *out) {
-    ir_buffer_format(out, "%%[%s]",
-                     ir_atom_text(tree, ir_value(tree, id, FIR_FIELD(Circuit, annotations))).data);
+    IrAtom annotations = ir_value(tree, id, FIR_FIELD(Circuit, annotations));
+    if (annotations) ir_buffer_format(out, "%%[%s]", ir_atom_text(tree, annotations).data);
 }
 
 static bool is_in_module(IrTree *tree, IrId id) { return fir_is_module(tree, ir_parent(tree, id)); }

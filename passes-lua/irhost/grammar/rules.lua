@@ -260,6 +260,14 @@ local function operand_after(tighter, prefixes, label)
   return #choice > 1 and choice or choice[1]
 end
 
+---@param what string
+---@param name string
+local function check_name(what, name)
+  if not name:find "^[%a_][%w_]*$" or name == "Node" then
+    native.fail(("'%s' cannot be the name of a %s"):format(name, what))
+  end
+end
+
 --- Fills `rule` with one level of operators, over the level `tighter`.
 ---@param rule grammar.Rule
 ---@param level ir.Operators
@@ -267,6 +275,7 @@ end
 ---@param prefixes grammar.Rule[] the looser levels' prefix operators, to which it adds its own
 function Resolver:add_level(rule, level, tighter, prefixes)
   local fixity, name = level.fixity, level.entries[1].type
+  check_name("type", name)
   local operator, symbols = { code = "token", tokens = {}, label = "operator" }, {}
   for index, entry in ipairs(level.entries) do
     if not entry.symbol or entry.type ~= name then
@@ -314,9 +323,8 @@ end
 ---@param name string
 ---@param taken table<string, any>
 function Resolver:declare(what, name, taken)
-  if not name:find "^[%a_][%w_]*$" or name == "Node" then
-    native.fail(("'%s' cannot be the name of a %s"):format(name, what))
-  elseif taken[name] then
+  check_name(what, name)
+  if taken[name] then
     native.fail(("there are two %ss called %s"):format(what, name))
   end
   self.names[#self.names + 1] = name
