@@ -1,6 +1,7 @@
 /* The methods of a node that read it, edit it, or report on it. */
 #include "open.h"
 
+#include "analysis/scopes.h"
 #include "ir/copy.h"
 #include "ir/list.h"
 #include "ir/trivia.h"
@@ -143,6 +144,8 @@ static int free_tree(lua_State *L) {
     if (ir_parent(tree, id) || id == tree->root)
         lh_fail(L, ir_location(tree, id),
                 "only the root of a tree other than the file's can be freed");
+    IrError unused;
+    ir_scopes(tree, id, &unused); /* they must learn of the last edits while these can be read */
     ir_release(tree, id);
     return 0;
 }

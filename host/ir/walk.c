@@ -119,6 +119,7 @@ static void catch_up(IrWalk *walk) {
         IrId added = tree->changes.items[i].added;
         /* What was put under the node just entered is reached in its turn. */
         if (!added || tree->changes.items[i].parent == walk->entered) continue;
+        if (ir_type(tree, added)->schema != walk->schema) continue; /* `wanted` has no word on it */
         walk->edited = true;
         ir_vec_push(&walk->pending, (IrStep){added, IR_ENTER});
     }
@@ -129,6 +130,7 @@ void ir_walk_begin(IrWalk *walk, IrTree *tree, IrId root, const uint8_t *wanted)
     ir_settle(tree, root);
     *walk = (IrWalk){
         .tree = tree, .wanted = wanted, .first_new = tree->top, .changes = tree->changes.count};
+    walk->schema = ir_type(tree, root)->schema;
     ir_vec_push(&walk->roots, root);
     ir_vec_push(&walk->pending, (IrStep){root, IR_ENTER});
 }

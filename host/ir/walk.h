@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     IrTree *tree;
+    const IrSchema *schema;
     const uint8_t *wanted; /* by kind, the moments to stop at */
     IrId first_new;
     IrId entered; /* the node last given for IR_ENTER, if its children are still to come */

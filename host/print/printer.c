@@ -432,6 +432,7 @@ IrRenderStatus ir_render_run(IrPrinter *p, IrContext context, IrRenderResult *re
         return IR_RENDER_FAILED;
     }
     if (p->is_calling) {
+        p->changes = p->tree->changes.count;
         result->node = ir_vec_last(&p->frames).node;
         result->mapping = ir_vec_last(&p->frames).mapping;
         return IR_RENDER_CALL;
@@ -441,7 +442,32 @@ IrRenderStatus ir_render_run(IrPrinter *p, IrContext context, IrRenderResult *re
     return IR_RENDER_DONE;
 }
 
+/* Whether the caller took out a node that the frames above its own may still refer to. */
+static bool is_undermined(const IrPrinter *p) {
+    const IrTree *tree = p->tree;
+    const IrFrame *frames = p->frames.items, *last = &ir_vec_last(&p->frames);
+    if (ir_kind(tree, p->root) == IR_FREED || ir_kind(tree, last->node) == IR_FREED) return true;
+    for (uint32_t i = p->changes; i < tree->changes.count; i++) {
+        IrChange change = tree->changes.items[i];
+        if (!change.removed || ir_is_within(tree, change.parent, last->node)) continue;
+        for (const IrFrame *each = frames; each < last; each++) {
+            if (each > frames && ir_parent(tree, each->node) == each[-1].node) continue;
+            if (ir_is_within(tree, change.parent, each->node) ||
+                ir_is_within(tree, each->node, change.removed))
+                return true;
+        }
+    }
+    return false;
+}
+
 void ir_render_resume(IrPrinter *p, IrText text) {
+    if (is_undermined(p)) {
+        p->failed = !ir_fail(&p->error, ir_location(p->tree, ir_vec_last(&p->frames).node),
+                             "the map for %.100s removed or replaced a node that is being "
+                             "rendered; a map may only do that under its own node",
+                             ir_vec_last(&p->frames).mapping->key);
+        return;
+    }
     ir_write_lines(&p->writer, text);
     if (p->trace) ir_trace_result(p, text);
     p->is_calling = false;

@@ -107,6 +107,7 @@ struct IrPrinter {
     IrContext context;
     IrId caller;
     uint32_t most_frames;
+    uint32_t changes;   /* how many the tree had when the caller was last asked for a text */
     IrId root, waiting; /* the root, and the node that is to be opened first */
     bool is_file, failed, is_calling;
     IrError error;

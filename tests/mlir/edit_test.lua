@@ -112,6 +112,9 @@ t.case("attributes as Lua values", function()
   t.fails(function()
     op.attributes.n = mlir.attr "1} evil {"
   end, "is not an attribute")
+  t.fails(function()
+    op.attributes.other = op
+  end, "cannot be an attribute")
 end)
 
 for code, message in pairs {

@@ -39,7 +39,7 @@ static bool is_target(const IrTree *tree, IrId id) {
     while (ts_is_cast(tree, ir_parent(tree, id))) id = ir_parent(tree, id);
     if (JS_IS_AT(tree, id, Property, value))
         return ir_kind(tree, ir_parent(tree, ir_parent(tree, id))) == JS_ObjectPattern;
-    return ir_field_of(tree, id)->categories & JS_PATTERN;
+    return ir_parent(tree, id) && (ir_field_of(tree, id)->categories & JS_PATTERN);
 }
 
 /* Whether the pattern that `id` is part of assigns to its names, and does not declare them. */

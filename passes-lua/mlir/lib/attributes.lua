@@ -89,11 +89,15 @@ function M.spell(value, tpe)
     return core.quote(value)
   elseif kind == "boolean" then
     return tostring(value)
-  elseif kind ~= "table" or getmetatable(value) == Text then
-    return native.kind_of(value) ~= "node"
-        and kind ~= "table"
-        and native.fail(("a %s cannot be an attribute"):format(kind))
-      or value.source
+  elseif
+    getmetatable(value) == Text or native.kind_of(value) == "node" and value.type == "Attribute"
+  then
+    return value.source
+  elseif kind ~= "table" then
+    local what = native.kind_of(value)
+    native.fail(
+      ("a %s cannot be an attribute"):format(what == "node" and value.type or what or kind)
+    )
   end
   local items, is_list = {}, value[1] ~= nil or next(value) == nil
   for key, item in pairs(value) do
