@@ -116,8 +116,10 @@ struct IrLanguage {
     /* Whether a body starts on its header's line, even in the place of one that did not. */
     bool (*joins_header)(const IrTree *tree, IrId body);
     /* For optional terminators. `is_open`: the text of `node`, just printed, lacks one.
-     * `terminator_at`: where one must then go in `output`, from `end` on, or SIZE_MAX. */
+     * `must_close`: it then needs one, for a reason that only the tree shows.
+     * `terminator_at`: or else where one must go in `output`, from `end` on, or SIZE_MAX. */
     bool (*is_open)(const IrTree *tree, IrId node, IrText printed);
+    bool (*must_close)(const IrTree *tree, IrId node);
     size_t (*terminator_at)(IrText output, size_t end);
 
     /* For a language whose trees are also graphs: see IR_REFERENCE. `splice` makes every edit of

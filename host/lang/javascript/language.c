@@ -59,6 +59,7 @@ static bool may_hide_names(IrText text) {
     .last_separator = js_last_separator, \
     .joins_header = js_joins_header, \
     .is_open = js_is_open, \
+    .must_close = js_must_close, \
     .terminator_at = js_terminator_at
 /* clang-format on */
 

@@ -195,6 +195,7 @@ bool js_would_join(IrText before, IrText next);
 IrLastSeparator js_last_separator(const IrTree *tree, IrId item);
 bool js_joins_header(const IrTree *tree, IrId body);
 bool js_is_open(const IrTree *tree, IrId id, IrText printed);
+bool js_must_close(const IrTree *tree, IrId id);
 size_t js_terminator_at(IrText output, size_t end);
 
 #endif

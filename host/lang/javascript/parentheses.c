@@ -1,6 +1,7 @@
 /* Where parentheses are needed: by precedence, and where a first token or an `in` would mislead. */
 #include "base/scan.h"
 #include "ir/edit.h"
+#include "ir/trivia.h"
 #include "lang/javascript/nodes.h"
 
 typedef struct {
@@ -251,10 +252,24 @@ static bool ends_in_less(Context c, IrId id) {
     return id && !is_enclosed(c, id);
 }
 
-/* TypeScript reads `a < b > (c)` and `f(a < b, c > (d))` as calls with type arguments. */
+static bool follows_line_end(const IrTree *tree, uint32_t at) {
+    return at && ir_count_line_ends(tree, (IrSpan){ir_skip_back(tree, at), at});
+}
+
+/* The printer keeps the line end before an operand, or before the one that it replaced. */
+static bool may_start_line(Context c, IrId id) {
+    for (; id; id = leading_child(c.tree, id))
+        if (ir_extra(c.tree, id)->comments || follows_line_end(c.tree, ir_place(c.tree, id).from) ||
+            follows_line_end(c.tree, ir_node(c.tree, id)->span.from))
+            return true;
+    return false;
+}
+
+/* TypeScript reads type arguments in `a < b > (c)`, in `f(a < b, c > (d))`, and in either if a line
+ * ends after the `>`. */
 static void guard_greater(Context c, IrId id) {
     const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
-    if (!starts_like_arguments(c, node->right)) return;
+    if (!starts_like_arguments(c, node->right) && !may_start_line(c, node->right)) return;
     if (ends_in_less(c, node->left)) wrap(c, node->left);
     for (IrId before = id; !is_enclosed(c, id) && (before = ir_prev(c.tree, before));)
         if (ends_in_less(c, before)) wrap(c, before);

@@ -6,9 +6,11 @@ import vm from "node:vm";
 import { conclude, irhost, read, scratch } from "../javascript/judge.mjs";
 import { unreachableFaults } from "./unreachable.mjs";
 
-// ESLint loses track of a break or continue that passes through a `finally`, so it judges only the
-// half of the programs that have none.
+// ESLint judges the half of the programs that avoid its faults. It loses track of a break or continue
+// that passes through a `finally`. In a `catch` it takes the end of any `while` or `switch` to be
+// reachable, and knows of no exception but that of a `throw`.
 let isForEslint;
+let catches = 0;
 let seed = 1;
 const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
 const pick = (...choices) => choices[below(choices.length)];
@@ -44,16 +46,23 @@ function statement(depth, jumps) {
   const body = (...more) => block(depth, [...jumps, ...more]);
   const loop = () => `{ tick(); ${body("break", "continue")} }`;
   const guarded = () => block(depth, isForEslint ? jumps.slice(0, 2) : jumps);
+  const handler = (inside) => {
+    catches++;
+    const text = `catch { if (log(0)) throw 0; ${inside()} }`;
+    catches--;
+    return text;
+  };
+  const outsideCatch = (make) => (isForEslint && catches ? body : make);
   const label = `l${depth}`;
   if (depth <= 0) return pick(`log(${expression(2)});`, `log(${expression(1)});`, `(${expression(2)});`, `var v${below(2)} = log(v0);`, `${pick(...jumps)};`);
   return pick(
     () => `if (${expression(1)}) ${body()}${pick("", ` else ${body()}`)}`,
-    () => `while (${pick("true", "0", "log(1)")}) ${loop()}`,
+    outsideCatch(() => `while (${pick("true", "0", "log(1)")}) ${loop()}`),
     () => `do ${loop()} while (${pick("1", "false")});`,
     () => `${label}: for (let ${name()} of [1, 2]) ${body("break", `continue ${label}`, `break ${label}`)}`,
-    () => `switch (${expression(1)}) { case 1: ${body("break")} ${pick("default", "case 0")}: ${body("break")} }`,
-    () => `try { log(0); ${body()} } catch { ${body()} }`,
-    () => `try { log(0); ${guarded()} } ${pick("", `catch { ${guarded()} }`)} finally ${body()}`,
+    outsideCatch(() => `switch (${expression(1)}) { case 1: ${body("break")} ${pick("default", "case 0")}: ${body("break")} }`),
+    () => `try { log(0); ${body()} } ${handler(body)}`,
+    () => `try { log(0); ${guarded()} } ${pick("", handler(guarded))} finally ${body()}`,
     () => `log((function (${name()}) { ${block(depth, ["return 1", "throw 2"])} })(3));`,
     () => statement(0, jumps),
   )();
