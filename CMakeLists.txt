@@ -10,7 +10,7 @@ set(IRHOST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,u
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE IR_IS_SANITIZED=$<BOOL:${IRHOST_SANITIZE}>)
 # A node's words are read both as an array and through a struct for its type.
 add_compile_options(-fno-strict-aliasing -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(IRHOST_WERROR)
@@ -29,16 +29,18 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libutf8proc gmp)
+pkg_check_modules(LIBRARIES REQUIRED libutf8proc gmp libpcre2-8)
 pkg_check_modules(GIT2 REQUIRED libgit2)
 pkg_check_modules(EDIT REQUIRED libedit)
 pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54)
 find_program(LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
 # Static libraries where there are any: their calls are direct, and there is less to load.
 find_library(LUA_LIBRARY NAMES liblua5.4.a ${LUA_LIBRARIES} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
-find_library(UNISTRING_LIBRARY NAMES libunistring.a unistring REQUIRED) # the names of characters
-pkg_check_modules(PCRE2 REQUIRED libpcre2-8)
-find_library(PCRE2_LIBRARY NAMES libpcre2-8.a ${PCRE2_LIBRARIES} HINTS ${PCRE2_LIBRARY_DIRS} REQUIRED)
+set(core_needs ${LIBRARIES_LIBRARIES} unistring) # the last for the names of characters
+foreach(name ${core_needs})
+  find_library(${name}_LIBRARY NAMES lib${name}.a ${name} HINTS ${LIBRARIES_LIBRARY_DIRS} REQUIRED)
+  list(APPEND core_libraries ${${name}_LIBRARY})
+endforeach()
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" git2_abi ${GIT2_VERSION})
 # libedit's version does not tell the name that it is loaded by, and systems differ.
 file(REAL_PATH ${EDIT_LIBDIR}/libedit.so edit_file)
@@ -47,9 +49,8 @@ string(REGEX MATCH "libedit\\.so(\\.[0-9]+)?" edit_name ${edit_file})
 # The core: everything that does not know Lua.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.c)
 add_library(irhost_core STATIC ${host_sources})
-target_include_directories(irhost_core PUBLIC host PRIVATE ${GIT2_INCLUDE_DIRS} ${PCRE2_INCLUDE_DIRS})
-target_link_libraries(irhost_core PUBLIC PkgConfig::LIBRARIES ${PCRE2_LIBRARY} ${UNISTRING_LIBRARY} Threads::Threads
-  ${CMAKE_DL_LIBS} m)
+target_include_directories(irhost_core PUBLIC host ${LIBRARIES_INCLUDE_DIRS} PRIVATE ${GIT2_INCLUDE_DIRS})
+target_link_libraries(irhost_core PUBLIC ${core_libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
 set_source_files_properties(host/driver/git.c PROPERTIES
   COMPILE_DEFINITIONS IR_LIBGIT2="libgit2.so.${git2_abi}")
 set_source_files_properties(host/driver/terminal.c PROPERTIES COMPILE_DEFINITIONS IR_LIBEDIT="${edit_name}")
@@ -69,6 +70,9 @@ add_executable(irhost ${binding_sources} lua_modules.c)
 target_include_directories(irhost PRIVATE bindings)
 target_include_directories(irhost SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 target_link_libraries(irhost PRIVATE irhost_core ${LUA_LIBRARY} m)
+if(NOT IRHOST_SANITIZE)
+  target_link_options(irhost PRIVATE -no-pie) # relocating the schemas would be a tenth of a small run
+endif()
 set_source_files_properties(bindings/main.c PROPERTIES
   COMPILE_DEFINITIONS IR_VERSION="${PROJECT_VERSION}")
 

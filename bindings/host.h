@@ -29,9 +29,21 @@ typedef struct {
     IrSieve sieve;
 } LhSieve;
 
+enum { LH_GRAIN = 8, LH_LARGEST_POOLED = 512 };
+
+typedef struct {
+    IrRegion region;
+    size_t used;
+    void *unused[LH_LARGEST_POOLED / LH_GRAIN + 1]; /* by size, a list of freed blocks */
+} LhHeap;
+
+/* heap.c. Has the state allocate from `heap`, whose region is to be freed after the state. */
+void lh_heap_open(LhHeap *heap, lua_State *L);
+
 typedef struct {
     IrPipeline pipeline;
     lua_State *lua;
+    LhHeap heap;
     IrJob *job;
     IrTree *tree;
     const IrOptions *options;

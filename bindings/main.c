@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
     IrOptions options;
     IrError error;
     int status = 0;
+    ir_memory_tune();
     if (!ir_options_parse(&options, argc, argv, &error)) {
         fprintf(stderr, "irhost: error: %s\nSee irhost --help.\n", error.message);
         status = 2;

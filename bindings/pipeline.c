@@ -97,6 +97,7 @@ static bool report(IrPipeline *pipeline, IrText collected, bool afresh) {
 static void close_pipeline(IrPipeline *pipeline) {
     LhHost *host = host_of(pipeline);
     lua_close(host->lua);
+    ir_region_free(host->heap.region);
     fclose(host->output);
     while (host->sieves.count) {
         LhSieve *last = ir_vec_pop(&host->sieves);
@@ -108,14 +109,6 @@ static void close_pipeline(IrPipeline *pipeline) {
     ir_captures_free(&host->captures);
     ir_buffer_free(&host->text);
     free(host);
-}
-
-/* A `pcall` would take a want of memory for the failure that it expects, and the run would go on
- * to a wrong result. Only an absurd request is left to be an error of the script that made it. */
-static void *allocate(void *data, void *block, size_t old_size, size_t size) {
-    (void)data, (void)old_size;
-    if (!size) return free(block), NULL;
-    return size > IR_SOURCE_LIMIT ? realloc(block, size) : ir_realloc(block, size);
 }
 
 /* Outside a script, Lua can fail only for want of memory. */
@@ -138,11 +131,10 @@ IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
     lua_State *L = host->lua = luaL_newstate();
     if (!L) ir_out_of_memory();
     *(LhHost **)lua_getextraspace(L) = host;
-    lua_setallocf(L, allocate, NULL);
+    lh_heap_open(&host->heap, L);
     lua_atpanic(L, panic);
-    lua_gc(L, LUA_GCSTOP); /* there is no garbage yet */
+    lua_gc(L, LUA_GCSTOP); /* the library makes no garbage as it loads: irhost/pipeline.lua starts it again */
     lh_open(L);
-    lua_gc(L, LUA_GCRESTART);
     push_options(L, options);
     if (!lh_call(host, MODULE, "open", 1, 4)) {
         close_pipeline(&host->pipeline);

@@ -1,8 +1,14 @@
-/* Open addressing with linear probing. Slots are always filled in the order of the atoms, so
- * emptying them in the reverse order restores the table exactly. */
+/* Open addressing with linear probing, over records that lie in the order of their first use. Slots
+ * are always filled in that order, so emptying them in the reverse restores the table exactly. */
 #include "base/atoms.h"
 
-enum { FIRST_CAPACITY = 512, WORD = sizeof(uint64_t) };
+enum {
+    FIRST_CAPACITY = 1024,
+    SLOTS_PER_ATOM = 4, /* at least: a collision costs a wrong guess and often a cache miss */
+    WORD = sizeof(uint64_t),
+    HEAD = IR_HEAD_WORDS * WORD,
+    LONGEST = UINT32_MAX >> 2,
+};
 
 static inline uint64_t load(const char *at) {
     uint64_t word;
@@ -10,106 +16,104 @@ static inline uint64_t load(const char *at) {
     return word;
 }
 
-static inline uint64_t head_of(const char *padded, size_t length) {
-    static const char masks[2 * WORD] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    return load(padded) & load(masks + WORD - IR_MIN(length, WORD));
+/* A text's record, less its offset. Names are of all lengths, so no branch depends on that. */
+static inline IrAtomRecord record_for(IrAtomKind kind, const char *padded, size_t length) {
+    static const char masks[2 * HEAD] = {[0 ... HEAD - 1] = -1};
+    const char *mask = masks + HEAD - IR_MIN(length, HEAD);
+    return (IrAtomRecord){{load(padded) & load(mask), load(padded + WORD) & load(mask + WORD),
+                           load(padded + HEAD - WORD) & load(mask + HEAD - WORD)},
+                          (uint32_t)length << 2 | kind};
 }
 
-static inline uint32_t shape_of(IrAtomKind kind, size_t length) {
-    return (uint32_t)length << 2 | kind;
+static inline bool is_alike(const IrAtomRecord *a, const IrAtomRecord *b) {
+    return !((a->head[0] ^ b->head[0]) | (a->head[1] ^ b->head[1]) | (a->head[2] ^ b->head[2]) |
+             (a->shape ^ b->shape));
 }
 
-static inline uint64_t mix(uint64_t hash) {
-    hash *= 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
+static inline uint64_t mix(uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)(a ^ 0x9E3779B97F4A7C15U) * (b ^ 0xD6E8FEB86659FD93U);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static inline uint32_t hash_of(uint64_t head, const char *text, size_t length) {
-    uint64_t hash = mix(head + length);
-    if (length > WORD) {
-        for (size_t at = WORD; at + WORD < length; at += WORD) hash = mix(hash ^ load(text + at));
-        hash = mix(hash ^ load(text + length - WORD));
-    }
-    return (uint32_t)(mix(hash) >> 32);
+static inline uint32_t hash_of(const IrAtomRecord *record, IrText text) {
+    uint64_t hash = mix(record->head[0], record->head[1] + record->head[2] * 0xA0761D6478BD642FU);
+    for (size_t at = HEAD; at < text.length; at += WORD)
+        hash = mix(hash + text.length, load(text.data + IR_MIN(at, text.length - WORD)));
+    return (uint32_t)hash;
 }
 
-static inline bool same_tail(const char *a, const char *b, size_t length) {
-    for (size_t at = WORD; at + WORD < length; at += WORD)
-        if (load(a + at) != load(b + at)) return false;
-    return load(a + length - WORD) == load(b + length - WORD);
-}
-
-static void place(IrAtoms *atoms, IrAtom atom) {
-    const IrAtomRecord *record = &atoms->records.items[atom];
-    uint32_t at = record->hash & atoms->mask;
-    while (atoms->slots[at].atom) at = (at + 1) & atoms->mask;
-    atoms->slots[at] = (IrAtomSlot){head_of(atoms->text.base + record->offset, record->length),
-                                    shape_of(record->kind, record->length), atom};
+/* The first slot on the path of `atom` that holds `content`. */
+static IrAtom *slot_with(const IrAtoms *atoms, IrAtom atom, IrAtom content) {
+    uint32_t at = hash_of(&atoms->records.items[atom], ir_atoms_text(atoms, atom));
+    while (atoms->slots[at & atoms->mask] != content) at++;
+    return &atoms->slots[at & atoms->mask];
 }
 
 static void resize(IrAtoms *atoms, size_t capacity) {
+    if (capacity > UINT32_MAX) ir_out_of_memory();
     free(atoms->slots);
     atoms->slots = ir_alloc(capacity * sizeof *atoms->slots);
     atoms->mask = (uint32_t)(capacity - 1);
-    for (IrAtom atom = IR_FIRST_ATOM; atom < atoms->records.count; atom++) place(atoms, atom);
+    for (IrAtom atom = IR_FIRST_ATOM; atom < atoms->records.count; atom++)
+        *slot_with(atoms, atom, IR_ABSENT) = atom;
 }
 
-static IrAtom record(IrAtoms *atoms, IrAtomKind kind, IrText text, uint32_t hash) {
-    if (atoms->text_length + text.length + WORD >= atoms->text.size) ir_out_of_memory();
+static IrAtom add_record(IrAtoms *atoms, IrAtomRecord record, IrText text) {
+    if (text.length > LONGEST || atoms->text_length + text.length >= atoms->text.size)
+        ir_out_of_memory();
     char *copy = atoms->text.base + atoms->text_length;
     if (text.length) memcpy(copy, text.data, text.length);
     copy[text.length] = '\0';
-    ir_vec_push(&atoms->records,
-                (IrAtomRecord){(uint32_t)atoms->text_length, (uint32_t)text.length, hash, kind});
+    record.offset = (uint32_t)atoms->text_length;
+    ir_vec_push(&atoms->records, record);
     atoms->text_length += text.length + 1;
     return atoms->records.count - 1;
 }
 
-__attribute__((noinline)) static IrAtom insert(IrAtoms *atoms, IrAtomKind kind, IrText text,
-                                               uint32_t hash) {
-    IrAtom atom = record(atoms, kind, text, hash);
-    if (atom > atoms->mask / 2) resize(atoms, ((size_t)atoms->mask + 1) * 2);
-    else place(atoms, atom);
+__attribute__((noinline)) static IrAtom intern(IrAtoms *atoms, IrAtomKind kind, IrText text,
+                                               const char *padded) {
+    IrAtomRecord wanted = record_for(kind, padded, text.length);
+    IrAtom *slot;
+    for (uint32_t at = hash_of(&wanted, text); *(slot = &atoms->slots[at & atoms->mask]); at++)
+        if (is_alike(&atoms->records.items[*slot], &wanted) &&
+            (text.length <= HEAD || ir_text_equals(ir_atoms_text(atoms, *slot), text)))
+            return *slot;
+    IrAtom atom = *slot = add_record(atoms, wanted, text);
+    if (atom > atoms->mask / SLOTS_PER_ATOM) resize(atoms, ((size_t)atoms->mask + 1) * 2);
     return atom;
 }
 
-static inline IrAtom intern(IrAtoms *atoms, IrAtomKind kind, IrText text, uint64_t head) {
-    uint32_t hash = hash_of(head, text.data, text.length), shape = shape_of(kind, text.length);
-    for (uint32_t at = hash;; at++) {
-        const IrAtomSlot *slot = &atoms->slots[at & atoms->mask];
-        if (IR_UNLIKELY(!slot->atom)) return insert(atoms, kind, text, hash);
-        if (slot->head != head || slot->shape != shape) continue;
-        if (text.length <= WORD) return slot->atom;
-        if (same_tail(ir_atoms_text(atoms, slot->atom).data, text.data, text.length))
-            return slot->atom;
-    }
-}
-
+/* An empty slot leads to the record of IR_ABSENT, which is like no string's. */
 IrAtom ir_atoms_add_padded(IrAtoms *atoms, const char *text, size_t length) {
-    return intern(atoms, IR_ATOM_STRING, (IrText){text, length}, head_of(text, length));
+    if (length <= HEAD) {
+        IrAtomRecord wanted = record_for(IR_ATOM_STRING, text, length);
+        IrAtom atom = atoms->slots[hash_of(&wanted, (IrText){text, length}) & atoms->mask];
+        if (is_alike(&atoms->records.items[atom], &wanted)) return atom;
+    }
+    return intern(atoms, IR_ATOM_STRING, (IrText){text, length}, text);
 }
 
 IrAtom ir_atoms_add(IrAtoms *atoms, IrAtomKind kind, IrText text) {
-    char head[WORD] = {0};
-    if (text.length) memcpy(head, text.data, IR_MIN(text.length, WORD));
-    return intern(atoms, kind, text, load(head));
+    char head[HEAD] = {0};
+    if (text.length) memcpy(head, text.data, IR_MIN(text.length, HEAD));
+    return intern(atoms, kind, text, head);
 }
 
 void ir_atoms_init(IrAtoms *atoms) {
-    static const char *const constants[IR_FIRST_ATOM] = {"", "true", "false", "null", ""};
+    static const char constants[IR_FIRST_ATOM][HEAD] = {"", "true", "false", "null", ""};
     *atoms = (IrAtoms){.text = ir_region_reserve(UINT32_MAX)};
-    for (size_t i = 0; i < IR_COUNT(constants); i++)
-        record(atoms, IR_ATOM_CONSTANT, ir_text(constants[i]), 0);
+    for (size_t i = 0; i < IR_COUNT(constants); i++) {
+        IrText text = ir_text(constants[i]);
+        add_record(atoms, record_for(IR_ATOM_CONSTANT, text.data, text.length), text);
+    }
     resize(atoms, FIRST_CAPACITY);
 }
 
 void ir_atoms_rewind(IrAtoms *atoms, uint32_t count) {
     while (atoms->records.count > count) {
-        IrAtomRecord last = ir_vec_pop(&atoms->records);
-        uint32_t at = last.hash & atoms->mask;
-        while (atoms->slots[at].atom != atoms->records.count) at = (at + 1) & atoms->mask;
-        atoms->slots[at] = (IrAtomSlot){0};
-        atoms->text_length = last.offset;
+        IrAtom last = atoms->records.count - 1;
+        *slot_with(atoms, last, last) = IR_ABSENT;
+        atoms->text_length = ir_vec_pop(&atoms->records).offset;
     }
 }
 

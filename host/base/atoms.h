@@ -18,20 +18,17 @@ enum {
 /* Atoms of different kinds differ, even if their text is the same. A number's text is decimal. */
 typedef enum { IR_ATOM_STRING, IR_ATOM_NUMBER, IR_ATOM_CONSTANT } IrAtomKind;
 
-typedef struct {
-    uint32_t offset, length, hash, kind;
-} IrAtomRecord;
+enum { IR_HEAD_WORDS = 3 };
 
-/* `head` is the first eight bytes, so that a short name is found without reading its record. */
 typedef struct {
-    uint64_t head;
-    uint32_t shape; /* length and kind */
-    IrAtom atom;
-} IrAtomSlot;
+    uint64_t head[IR_HEAD_WORDS]; /* its first bytes, and then zeroes: all of most names */
+    uint32_t shape;               /* its length times four, plus its kind */
+    uint32_t offset;
+} IrAtomRecord;
 
 typedef struct {
     IR_VEC(IrAtomRecord) records;
-    IrAtomSlot *slots;
+    IrAtom *slots;
     uint32_t mask;
     IrRegion text;
     size_t text_length;
@@ -43,17 +40,17 @@ void ir_atoms_free(IrAtoms *atoms);
 void ir_atoms_rewind(IrAtoms *atoms, uint32_t count);
 
 IrAtom ir_atoms_add(IrAtoms *atoms, IrAtomKind kind, IrText text);
-/* The same for a string with eight readable bytes after it, as all source text has. */
+/* The same for a string with 24 readable bytes after it, as all source text has. */
 IrAtom ir_atoms_add_padded(IrAtoms *atoms, const char *text, size_t length);
 
 /* The text ends in a NUL, and stays where it is until the atom is forgotten. */
 static inline IrText ir_atoms_text(const IrAtoms *atoms, IrAtom atom) {
     const IrAtomRecord *record = &atoms->records.items[atom];
-    return (IrText){atoms->text.base + record->offset, record->length};
+    return (IrText){atoms->text.base + record->offset, record->shape >> 2};
 }
 
 static inline IrAtomKind ir_atoms_kind(const IrAtoms *atoms, IrAtom atom) {
-    return atoms->records.items[atom].kind;
+    return atoms->records.items[atom].shape & 3;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <pthread.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -9,6 +10,9 @@
 
 enum {
     HUGE_PAGE = 2 << 20,
+    SMALL_PAGES = 512 << 10, /* their faults cost what one huge page does */
+    LARGE_BLOCK = 64 << 10,
+    HEAP_STEP = 16 << 20,
     /* Under `ulimit -v`, one region takes at most this share of the limit. */
     REGIONS_PER_LIMIT = 12,
 };
@@ -25,14 +29,33 @@ void ir_out_of_memory(void) {
     _exit(1);
 }
 
-void *ir_alloc(size_t size) {
-    void *block = calloc(1, size ? size : 1);
-    if (!block) ir_out_of_memory();
-    return block;
+/* Huge pages spare large inputs most page faults. */
+static void prefer_huge_pages(void *from, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t before = (uintptr_t)from % (size_t)getpagesize();
+    madvise((char *)from - before, before + size, MADV_HUGEPAGE);
+#endif
+}
+
+void ir_memory_tune(void) {
+#ifdef M_TOP_PAD
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 4);
+#endif
 }
 
 void *ir_realloc(void *block, size_t size) {
     block = realloc(block, size ? size : 1);
+    if (!block) ir_out_of_memory();
+    if (IR_UNLIKELY(size >= HUGE_PAGE)) prefer_huge_pages(block, malloc_usable_size(block));
+    return block;
+}
+
+/* What is large is a hash table, whose pages would fault twice after calloc(): when they are probed,
+ * and when they are written. */
+void *ir_alloc(size_t size) {
+    if (size >= LARGE_BLOCK) return memset(ir_realloc(NULL, size), 0, size);
+    void *block = calloc(1, size ? size : 1);
     if (!block) ir_out_of_memory();
     return block;
 }
@@ -53,19 +76,26 @@ void *ir_vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_si
 IrRegion ir_region_reserve(size_t size) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0) size = IR_MIN(size, limit.rlim_cur / REGIONS_PER_LIMIT);
-    char *base = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (base == MAP_FAILED) ir_out_of_memory();
-#ifdef MADV_HUGEPAGE
-    /* Huge pages spare large inputs most page faults; small inputs never reach them. */
-    if (size > HUGE_PAGE) madvise(base + HUGE_PAGE / 4, size - HUGE_PAGE / 4, MADV_HUGEPAGE);
+    size = size / HUGE_PAGE * HUGE_PAGE + HUGE_PAGE;
+    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) ir_out_of_memory();
+    /* It starts a little before a huge page, which a small input then never reaches. */
+    size_t skipped = -(uintptr_t)(start + SMALL_PAGES) % HUGE_PAGE;
+    prefer_huge_pages(start + skipped + SMALL_PAGES, size - skipped - SMALL_PAGES);
+    return (IrRegion){start + skipped, size - HUGE_PAGE, skipped};
+}
+
+void ir_region_touch(IrRegion region, size_t size) {
+#ifdef MADV_POPULATE_WRITE
+    madvise(region.base, IR_MIN(size, region.size), MADV_POPULATE_WRITE);
 #endif
-    return (IrRegion){base, size};
 }
 
 void ir_region_clear(IrRegion region, size_t from, size_t to) {
     if (to - from > (size_t)4 * HUGE_PAGE) {
-        size_t first = (from / HUGE_PAGE + 1) * HUGE_PAGE, last = to / HUGE_PAGE * HUGE_PAGE;
+        size_t first = (from / HUGE_PAGE + 1) * HUGE_PAGE + SMALL_PAGES,
+               last = (to - SMALL_PAGES) / HUGE_PAGE * HUGE_PAGE + SMALL_PAGES;
         if (madvise(region.base + first, last - first, MADV_DONTNEED) == 0) {
             memset(region.base + last, 0, to - last);
             to = first;
@@ -74,4 +104,4 @@ void ir_region_clear(IrRegion region, size_t from, size_t to) {
     memset(region.base + from, 0, to - from);
 }
 
-void ir_region_free(IrRegion region) { munmap(region.base, region.size); }
+void ir_region_free(IrRegion region) { munmap(region.base - region.skipped, region.size + HUGE_PAGE); }

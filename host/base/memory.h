@@ -21,6 +21,10 @@ _Noreturn void ir_out_of_memory(void);
 void ir_hold_exit(void);
 void ir_release_exit(void);
 
+/* For a program to call first. It has the heap grow in large steps: a thread's would otherwise make
+ * a system call for each page. */
+void ir_memory_tune(void);
+
 /* Zeroed memory, released with free(). */
 void *ir_alloc(size_t size);
 void *ir_realloc(void *block, size_t size);
@@ -56,10 +60,13 @@ void *ir_vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_si
 typedef struct {
     char *base;
     size_t size;
+    size_t skipped; /* bytes of its mapping before `base` */
 } IrRegion;
 
-/* Reserves `size` zeroed bytes, or fewer under a limit on address space. */
+/* Reserves about `size` zeroed bytes, never more; or fewer under a limit on address space. */
 IrRegion ir_region_reserve(size_t size);
+/* Says that its first bytes are about to be written: one call is cheaper than their faults. */
+void ir_region_touch(IrRegion region, size_t size);
 /* Makes [from, to) zero again, and gives its pages back if there are many. */
 void ir_region_clear(IrRegion region, size_t from, size_t to);
 void ir_region_free(IrRegion region);

@@ -9,6 +9,7 @@
 #include <gmp.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -342,6 +343,14 @@ static void *resize_for_gmp(void *block, size_t old_size, size_t size) {
     return ir_realloc(block, size);
 }
 
+/* A thread would be a tenth of a small run. Sanitizers fix the main stack's size at the start. */
+static bool enlarge_own_stack(void) {
+    struct rlimit limit;
+    if (IR_IS_SANITIZED || gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0) return false;
+    limit.rlim_cur = IR_MAX(limit.rlim_cur, STACK_SIZE);
+    return setrlimit(RLIMIT_STACK, &limit) == 0;
+}
+
 int ir_drive(const IrOptions *options, IrOpenPipeline *open) {
     mp_set_memory_functions(ir_alloc, resize_for_gmp, NULL);
     Run *run = ir_alloc(sizeof *run);
@@ -353,8 +362,9 @@ int ir_drive(const IrOptions *options, IrOpenPipeline *open) {
     if (options->write || options->output) ir_files_guard_writes();
     if (options->depfile) ir_depends_keep();
     pthread_t thread;
-    if (!start_thread(&thread, drive, run)) ir_out_of_memory();
-    pthread_join(thread, NULL);
+    if (enlarge_own_stack()) drive(run);
+    else if (start_thread(&thread, drive, run)) pthread_join(thread, NULL);
+    else ir_out_of_memory();
     int status = run->status;
     free(run);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;

@@ -31,7 +31,7 @@ install(DIRECTORY host/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/irhost
   FILES_MATCHING PATTERN *.h PATTERN *.def PATTERN install EXCLUDE)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/irhost)
-set(core_needs ${LIBRARIES_LIBRARIES} ${PCRE2_LIBRARIES} unistring pthread ${CMAKE_DL_LIBS} m)
+list(APPEND core_needs pthread ${CMAKE_DL_LIBS} m)
 configure_package_config_file(${here}/irhost-config.cmake.in irhost-config.cmake INSTALL_DESTINATION ${package}
   PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(irhost-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -20,10 +20,12 @@ bool ir_words_have(const char *words, IrText word) {
     return false;
 }
 
-static IrCategories categories_among(const IrLanguage *language, const char *words) {
+static IrCategories categories_among(const IrSchema *schema, const char *words) {
     IrCategories found = 0;
-    for (unsigned i = 0; language->categories && language->categories[i]; i++)
-        if (ir_words_have(words, ir_text(language->categories[i]))) found |= 1U << i;
+    for (const char *end; words && *words; words = end + (*end == ' ')) {
+        end = strchrnul(words, ' ');
+        found |= ir_schema_category(schema, (IrText){words, (size_t)(end - words)});
+    }
     return found;
 }
 
@@ -43,14 +45,14 @@ static void add_field(IrType *type, const IrFieldSpec *spec) {
     size_t length = strlen(spec->name);
     length -= spec->name[length - 1] == '_';
     *field = (IrField){.spec = spec,
-                       .name = ir_strndup(spec->name, length),
+                       .name = spec->name[length] ? ir_strndup(spec->name, length) : spec->name,
                        .name_length = (uint8_t)length,
                        .kind = spec->kind,
                        .options = spec->options,
                        .index = index,
                        .holder = index};
     if (!ir_field_holds_nodes(field)) return;
-    field->categories = categories_among(type->schema->language, spec->accepts);
+    field->categories = categories_among(type->schema, spec->accepts);
     if (field->kind == IR_LIST) type->list_mask |= 1U << index;
     if (spec->options & IR_MERGED) {
         field->holder = field[-1].holder;
@@ -65,7 +67,7 @@ static void add_type(IrSchema *schema, unsigned kind, const IrTypeSpec *spec) {
     *type = (IrType){.schema = schema, .name = spec->name, .id = (uint16_t)(schema->base + kind)};
     if (!spec->name) return;
     type->options = spec->options;
-    type->categories = categories_among(schema->language, spec->categories);
+    type->categories = categories_among(schema, spec->categories);
     size_t count = 0;
     while (spec->fields[count].name) count++;
     assert(count <= IR_FIELD_LIMIT);
@@ -108,7 +110,8 @@ IrSchema *ir_schema_new(const IrLanguage *language, uint16_t base, IrAtoms *atom
 void ir_schema_free(IrSchema *schema) {
     for (unsigned kind = 0; kind < schema->type_count; kind++) {
         IrType *type = &schema->types[kind];
-        for (unsigned i = 0; i < type->field_count; i++) free((char *)type->fields[i].name);
+        for (const IrField *field = type->fields; field < type->fields + type->field_count; field++)
+ if (field->name != field->spec->name) free((char *)field->name);
         free(type->fields);
         free(schema->templates[kind]);
     }
@@ -131,7 +134,7 @@ const IrType *ir_schema_type(const IrSchema *schema, IrText name) {
 IrCategories ir_schema_category(const IrSchema *schema, IrText name) {
     const char *const *names = schema->language->categories;
     for (unsigned i = 0; names && names[i]; i++)
-        if (ir_text_is(name, names[i])) return 1U << i;
+        if (name.length && names[i][0] == name.data[0] && ir_text_is(name, names[i])) return 1U << i;
     return 0;
 }
 

@@ -84,6 +84,7 @@ end
 ---@return userdata? own_language
 function M.open(given)
   options = given
+  collectgarbage "restart"
   if options.notes_files then
     require("irhost.depends").note_reads()
   end

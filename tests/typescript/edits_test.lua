@@ -10,6 +10,7 @@ t.rules("ts", {
   { "comparisons that would be type arguments", "a < b > c;", "c", "d, e", "(a < b) > (d, e);" },
   { "the same, by a line end", "x = a + b >\n  c;", "a + b", "a < b", "x = (a < b) >\n  c;" },
   { "parentheses before a block", "x = a\n{}\nf(a)\n{}", "a", "b, c", "x = (b, c);\n{}\nf((b, c))\n{}" },
+  { "an alternate that would be a return type", "f(b ? c => (d) : e => g);", "f($X)", "x ? $X : y", "x ? (b ? c => (d) : e => g) : y;" },
   { "a decorator", "@a class A {}", "a", "b[0]", "@(b[0]) class A {}" },
   { "an array of a union", "let a: Array<A | B>, b: Array<C>;", "Array<$T>", "$T[]", "let a: (A | B)[], b: C[];" },
   { "a function type in a union", "let a: F | null;", "F", "() => void", "let a: (() => void) | null;" },

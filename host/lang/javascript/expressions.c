@@ -302,13 +302,19 @@ static IrId parse_conditionals(JsParser *p, uint32_t start, IrId test, bool no_i
     return test;
 }
 
-IrId js_parse_assignment(JsParser *p, bool no_in) {
+__attribute__((noinline)) static IrId parse_assignment(JsParser *p, bool no_in) {
     uint32_t start = p->token.from;
     ir_parser_enter(&p->base, start);
     IrId result = parse_up_to_condition(p, no_in);
     if (js_at(p, T_QUESTION)) result = parse_conditionals(p, start, result, no_in);
     ir_parser_leave(&p->base);
     return result;
+}
+
+/* Two in five are a lone name, which is spared the descent. */
+IrId js_parse_assignment(JsParser *p, bool no_in) {
+    static const bool ends_it[256] = {[','] = true, [')'] = true, [']'] = true, [';'] = true};
+    return js_at(p, T_NAME) & ends_it[(uint8_t)p->base.text[p->token.to]] ? js_parse_reference(p) : parse_assignment(p, no_in);
 }
 
 IrId js_parse_spread_or_assignment(JsParser *p) {

@@ -115,7 +115,7 @@ __attribute__((noinline)) static const char *read_unusual_name(JsParser *p, cons
     return at;
 }
 
-static inline const char *read_name(JsParser *p, const char *start) {
+__attribute__((always_inline)) static inline const char *read_name(JsParser *p, const char *start) {
     const char *at = ir_scan_name(start, '$');
     if (IR_UNLIKELY(*at == '\\' || (*at & 0x80))) return read_unusual_name(p, start);
     p->token.name = ir_atoms_add_padded(&js_tree(p)->atoms, start, (size_t)(at - start));
@@ -271,31 +271,44 @@ static const char *read_punctuator(JsParser *p, const char *at) {
     }
 }
 
-/* The tokens that are always one character. */
-static const uint8_t single[256] = {
+/* By its first character: a token that is always just that, or T_NAME, or else 0. */
+static const uint8_t starting_with[256] = {
     ['('] = T_OPEN_PAREN, [')'] = T_CLOSE_PAREN, ['['] = T_OPEN_BRACKET, [']'] = T_CLOSE_BRACKET,
     ['{'] = T_OPEN_BRACE, ['}'] = T_CLOSE_BRACE, [','] = T_COMMA,        [';'] = T_SEMICOLON,
     [':'] = T_COLON,      ['`'] = T_BACKTICK,    ['~'] = T_TILDE,        ['@'] = T_AT,
+    ['a' ... 'z'] = T_NAME, ['A' ... 'Z'] = T_NAME, ['_'] = T_NAME, ['$'] = T_NAME,
 };
 
 static inline bool may_start_space(char c) {
-    return c < ' ' || c == '/' || c == '<' || c == '-' || c == '#' || (c & 0x80);
+    return c <= ' ' || c == '/' || c == '<' || c == '-' || c == '#' || (c & 0x80);
+}
+
+/* These are apart from js_next() so that it saves no registers for a token of one character. */
+
+__attribute__((noinline)) static void next_name(JsParser *p, const char *at) {
+    p->token.to = position(p, read_name(p, at));
+}
+
+__attribute__((noinline)) static void next_other(JsParser *p, const char *at) {
+    if (may_start_space(*at)) at = p->base.text + (p->token.from = js_skip_space(p, p->token.from));
+    uint8_t type = starting_with[(uint8_t)*at];
+    if (type == T_NAME) next_name(p, at);
+    else p->token.to = position(p, type ? token(p, type, at + 1) : read_punctuator(p, at));
 }
 
 void js_next(JsParser *p) {
-    p->last_end = p->token.to;
+    const char *at = p->base.text + (p->last_end = p->token.to);
     p->token.after_newline = p->token.is_legacy = false;
-    const char *at = skip_blank_lines(p, p->base.text + p->token.to), *end;
-    for (;;) {
-        if (single[(uint8_t)*at]) end = token(p, single[(uint8_t)*at], at + 1);
-        else if (ir_is_letter(*at) || *at == '_' || *at == '$') end = read_name(p, at);
-        else if (!may_start_space(*at) || (end = skip_other_space(p, at)) == at)
-            end = read_punctuator(p, at);
-        else if ((at = skip_blank_lines(p, end))) continue;
-        break;
+    at += *at == ' ';
+    if (ir_is_line_end(*at)) {
+        p->token.after_newline = true;
+        at = ir_scan_blanks(at + 1 + (at[1] == '\n'));
     }
     p->token.from = position(p, at);
-    p->token.to = position(p, end);
+    p->token.type = starting_with[(uint8_t)*at];
+    if (p->token.type == T_NAME) next_name(p, at);
+    else if (p->token.type) p->token.to = p->token.from + 1;
+    else next_other(p, at);
 }
 
 void js_resume(JsParser *p, uint32_t at) {

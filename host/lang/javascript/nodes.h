@@ -176,6 +176,8 @@ void js_normalise(IrTree *tree, IrId id, IrFormat format);
 IrId js_enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *items, uint32_t count);
 IrId js_draft(IrTree *tree, IrId like, JsKind kind);
 void js_normalise_jsx(IrTree *tree, IrId id);
+/* The operand that `id` ends with, if an arrow function could stand there; or 0. */
+IrId js_last_operand(const IrTree *tree, IrId id);
 void js_add_parentheses(IrTree *tree, IrId id, IrFormat format);
 
 /* ts_declarations.c: whether this declares only a type, or is ambient. */

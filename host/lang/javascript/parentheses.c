@@ -260,7 +260,8 @@ static bool follows_line_end(const IrTree *tree, uint32_t at) {
 static bool may_start_line(Context c, IrId id) {
     for (; id; id = leading_child(c.tree, id))
         if (ir_extra(c.tree, id)->comments || follows_line_end(c.tree, ir_place(c.tree, id).from) ||
-            follows_line_end(c.tree, ir_node(c.tree, id)->span.from))
+            follows_line_end(c.tree, ir_node(c.tree, id)->span.from) ||
+            follows_line_end(c.tree, ir_extra(c.tree, id)->location.from))
             return true;
     return false;
 }
@@ -275,13 +276,40 @@ static void guard_greater(Context c, IrId id) {
         if (ends_in_less(c, before)) wrap(c, before);
 }
 
-/* In `x ? a ? (b) : c => d : e`, TypeScript reads `c` as a return type. */
-static void guard_alternate(Context c, IrId id) {
-    IrId alternate = JS(ConditionalExpression, c.tree, id)->alternate;
-    if (ir_kind(c.tree, alternate) == JS_ArrowFunctionExpression && !is_enclosed(c, id) &&
-        JS_IS_AT(c.tree, id, ConditionalExpression, consequent) &&
-        starts_like_arguments(c, JS(ConditionalExpression, c.tree, id)->consequent))
-        wrap(c, alternate);
+IrId js_last_operand(const IrTree *tree, IrId id) {
+    switch (ir_kind(tree, id)) {
+    case JS_AssignmentExpression: return JS(AssignmentExpression, tree, id)->right;
+    case JS_ConditionalExpression: return JS(ConditionalExpression, tree, id)->alternate;
+    case JS_ArrowFunctionExpression: return JS(ArrowFunctionExpression, tree, id)->body;
+    case JS_SequenceExpression: return ir_last(tree, JS(SequenceExpression, tree, id)->expressions);
+    case JS_YieldExpression: return JS(YieldExpression, tree, id)->argument;
+    default: return 0;
+    }
+}
+
+/* An arrow's body that is an object is about to be enclosed. */
+static bool ends_like_parameters(Context c, IrId id) {
+    for (; id; id = js_last_operand(c.tree, id)) {
+        IrText text = ir_span_text(c.tree, ir_node(c.tree, leading_child(c.tree, id))->span);
+        if (is_enclosed(c, id) || needs_parentheses(c, id) ||
+            (ir_kind(c.tree, id) == JS_ObjectExpression && JS_IS_AT(c.tree, id, ArrowFunctionExpression, body)) ||
+            (ir_kind(c.tree, id) == JS_CallExpression && ir_text_is(text, "async")))
+            return true;
+    }
+    return false;
+}
+
+/* Where a `:` follows `a ? (b) : c => d`, TypeScript reads `c` as a return type. */
+static void guard_before_colon(Context c, IrId operand) {
+    for (IrId id = operand; id && !is_enclosed(c, id); id = js_last_operand(c.tree, id)) {
+        const JsConditionalExpression *node = JS(ConditionalExpression, c.tree, id);
+        if (ir_kind(c.tree, id) == JS_ConditionalExpression &&
+            ir_kind(c.tree, node->alternate) == JS_ArrowFunctionExpression &&
+            !is_enclosed(c, node->alternate) && ends_like_parameters(c, node->consequent)) {
+            wrap(c, operand);
+            return;
+        }
+    }
 }
 
 /* Parentheses stay with a place, but not every node may stand in them. */
@@ -317,7 +345,10 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
         if (operator_of(tree, id) == T_GREATER && js_is_typed(tree, id)) guard_greater(c, id);
         break;
     case JS_ConditionalExpression:
-        if (js_is_typed(tree, id)) guard_alternate(c, id);
+        if (js_is_typed(tree, id)) guard_before_colon(c, JS(ConditionalExpression, tree, id)->consequent);
+        break;
+    case JS_SwitchCase:
+        if (js_is_typed(tree, id)) guard_before_colon(c, JS(SwitchCase, tree, id)->test);
         break;
     case JS_ForStatement:
     case JS_ForInStatement:

@@ -131,13 +131,6 @@ bool js_is_open(const IrTree *tree, IrId id, IrText printed) {
            ends_with_semicolon(tree, id);
 }
 
-static bool may_end_in_arrow(const IrTree *tree, IrId id) {
-    unsigned kind = ir_kind(tree, id);
-    return kind == JS_AssignmentExpression || kind == JS_ConditionalExpression ||
-           kind == JS_ArrowFunctionExpression || kind == JS_SequenceExpression ||
-           kind == JS_YieldExpression;
-}
-
 static IrId last_child(const IrTree *tree, IrId id) {
     IrId last = 0;
     IR_EACH_CHILD (child, tree, id) last = child;
@@ -149,7 +142,7 @@ bool js_must_close(const IrTree *tree, IrId id) {
     if (!js_is_typed(tree, id)) return false;
     IrId end = id;
     while (end && !ir_has(tree, end, IR_GROUPED | IR_WRAPPED))
-        end = js_is(tree, end, JS_EXPRESSION) && !may_end_in_arrow(tree, end) ? 0 : last_child(tree, end);
+        end = js_is(tree, end, JS_EXPRESSION) ? js_last_operand(tree, end) : last_child(tree, end);
     while (end && ir_parent(tree, id) && !ir_in_list(tree, id)) id = ir_parent(tree, id);
     return end && ir_kind(tree, ir_next(tree, id)) == JS_BlockStatement;
 }

@@ -129,8 +129,18 @@ end
 local is_value, is_movable = rules.is_value, rules.is_movable
 rules.mutations = mutations
 
+--- TypeScript allows no private name in an optional chain.
+local function precedes_private_name(node)
+  while node:field() == "object" or node:field() == "callee" do
+    node = node.parent
+    if node.property and node.property:is "PrivateIdentifier" then
+      return true
+    end
+  end
+end
+
 function rules.is_value(node)
-  return is_value(node) and not is_fixed(node) and not node:ancestor "UpdateExpression"
+  return is_value(node) and not (is_fixed(node) or node:ancestor "UpdateExpression" or precedes_private_name(node))
 end
 
 function rules.is_movable(node)
