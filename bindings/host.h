@@ -79,7 +79,7 @@ static inline void lh_check(lua_State *L, bool done) {
 }
 
 /* handles.c. A node or a list is a light userdata: the tree's generation, a list's field + 1, and
- * an id. `ir.null` is the NULL pointer. */
+ * an id; its top bit tells it from any real pointer. `ir.null` is the NULL pointer. */
 typedef struct {
     IrId id;
     unsigned list; /* the field + 1, or 0 for a node */
@@ -87,18 +87,21 @@ typedef struct {
 
 enum { LH_LIST_SHIFT = 32, LH_GENERATION_SHIFT = 40 };
 
+static inline uint64_t lh_stamp(const IrTree *tree) {
+    return (uint64_t)tree->generation << LH_GENERATION_SHIFT | (uint64_t)1 << 63;
+}
+
 static inline void lh_push_handle(lua_State *L, const IrTree *tree, IrId id, unsigned list) {
-    uint64_t bits =
-        (uint64_t)tree->generation << LH_GENERATION_SHIFT | (uint64_t)list << LH_LIST_SHIFT | id;
+    uint64_t bits = lh_stamp(tree) | (uint64_t)list << LH_LIST_SHIFT | id;
     lua_pushlightuserdata(L, (void *)bits); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 _Noreturn void lh_refuse_handle(lua_State *L, int index);
 
 static inline LhHandle lh_handle(lua_State *L, const IrTree *tree, int index) {
-    uint64_t bits = lua_islightuserdata(L, index) ? (uint64_t)lua_touserdata(L, index) : 0;
+    uint64_t bits = (uint64_t)lua_touserdata(L, index);
     LhHandle handle = {(IrId)bits, (uint8_t)(bits >> LH_LIST_SHIFT)};
-    if (IR_UNLIKELY((bits ^ (uint64_t)tree->generation << LH_GENERATION_SHIFT) >>
+    if (IR_UNLIKELY((bits ^ lh_stamp(tree)) >>
                         LH_GENERATION_SHIFT ||
                     handle.id >= tree->top || ir_kind(tree, handle.id) == IR_FREED))
         lh_refuse_handle(L, index);

@@ -1,5 +1,5 @@
-/* Visitors. C walks the tree and picks the handler; a loop in irhost/traverse.lua calls it, so that
- * walks may nest deeper than C calls may. */
+/* Visitors. C walks the tree and picks the handler. A loop in irhost/traverse.lua calls it, so that
+ * walks may nest deeper than C calls may, and may yield; the outermost walk spares itself that. */
 #include "open.h"
 
 #include "ir/walk.h"
@@ -19,6 +19,8 @@ typedef struct {
     IrWalk walk;
     uint32_t generation;
     IrId outer; /* the node that was being visited when this walk began */
+    IrId node;  /* the last that it gave, and to which handler */
+    int handler;
     const IrSchema *schema;
     IR_VEC(Key) keys;
     uint8_t *wanted;
@@ -136,31 +138,51 @@ static unsigned key_by_place(const Visitor *visitor, const IrTree *tree, IrId id
     return best;
 }
 
-/* The iterator: gives a handler and its node. */
-static int step(lua_State *L) {
+static inline bool push_next_call(lua_State *L, Visitor *visitor, int handlers) {
     LhHost *host = lh_host(L);
-    Visitor *visitor = lua_touserdata(L, 1);
     if (IR_UNLIKELY(visitor->generation != host->tree->generation))
         lh_check_generation(L, visitor->generation);
     for (IrStep next; ir_walk_next(&visitor->walk, &next);) {
         unsigned key = visitor->key_of[ir_kind(host->tree, next.node)];
         if (key == BY_PLACE) key = key_by_place(visitor, host->tree, next.node);
         if (!key || !(visitor->keys.items[key - 1].moments & next.moment)) continue;
-        lua_rawgeti(L, lua_upvalueindex(1), 2 * ((lua_Integer)key - 1) + next.moment);
-        lh_push_handle(L, host->tree, host->current = next.node, 0);
-        return 2;
+        lua_rawgeti(L, handlers, visitor->handler = 2 * ((int)key - 1) + (int)next.moment);
+        lh_push_handle(L, host->tree, host->current = visitor->node = next.node, 0);
+        return true;
     }
     ir_walk_end(&visitor->walk);
     host->current = visitor->outer;
+    return false;
+}
+
+/* The iterator: gives a handler and its node; and its result, if it was called and gave one. */
+static int step(lua_State *L) {
+    enum { HANDLERS = 2, FILE_ARGUMENT };
+    Visitor *visitor = lua_touserdata(L, 1);
+    if (visitor->outer || lua_isyieldable(L))
+        return push_next_call(L, visitor, lua_upvalueindex(1)) ? 2 : 0;
+    lua_copy(L, lua_upvalueindex(1), HANDLERS);
+    lua_pushvalue(L, lua_upvalueindex(2));
+    for (; push_next_call(L, visitor, HANDLERS); lua_settop(L, FILE_ARGUMENT)) {
+        lua_pushvalue(L, FILE_ARGUMENT);
+        lua_call(L, 2, 1);
+        if (!lua_toboolean(L, -1)) continue;
+        lua_rawgeti(L, HANDLERS, visitor->handler);
+        lh_push_handle(L, lh_tree(L), visitor->node, 0);
+        lua_pushvalue(L, -3);
+        return 3;
+    }
     return 0;
 }
 
-/* native.walk(node, visitor): an iterator and its state */
+/* native.walk(node, visitor, file): an iterator and its state */
 static int walk(lua_State *L) {
     IrId id = lh_node(L, 1);
+    lua_settop(L, 3);
     Visitor *visitor = compile(L, ir_type(lh_tree(L), id)->schema, 2);
     ir_walk_begin(&visitor->walk, lh_tree(L), id, visitor->wanted);
-    lua_pushcclosure(L, step, 1);
+    lua_pushvalue(L, 3);
+    lua_pushcclosure(L, step, 2);
     lua_insert(L, -2);
     return 2;
 }
@@ -174,7 +196,7 @@ static int check_visitor(lua_State *L) {
 /* native.skip(state) */
 static int skip(lua_State *L) {
     Visitor *visitor = luaL_checkudata(L, 1, WALK);
-    if (visitor->walk.entered) ir_walk_skip(&visitor->walk);
+    ir_walk_skip(&visitor->walk);
     return 0;
 }
 

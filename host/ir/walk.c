@@ -61,7 +61,7 @@ static inline bool is_attached(IrWalk *walk, IrId id) {
 
 static inline void close_last(IrWalk *walk) {
     IrId id = ir_vec_pop(&walk->path);
-    *mark_word(walk, id) &= ~mark_bit(id, OPEN);
+    if (IR_UNLIKELY(walk->edited)) *mark_word(walk, id) &= ~mark_bit(id, OPEN);
 }
 
 static inline bool has_children(const IrTree *tree, IrId id, const IrType *type) {
@@ -78,22 +78,28 @@ static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
         IrId last = ir_last(tree, first);
         for (IrId child = last ? last : first;; child = ir_node(tree, child)->prev) {
             unsigned kind = ir_kind(tree, child);
-            if (walk->wanted[kind] || has_children(tree, child, &type->schema->types[kind]))
+            if (walk->wanted[kind] || has_children(tree, child, &walk->schema->types[kind]))
                 ir_vec_push(&walk->pending, (IrStep){child, IR_ENTER});
             if (child == first) break;
         }
     }
 }
 
-static inline void open_node(IrWalk *walk, IrId id, bool skip) {
-    const IrType *type = ir_type(walk->tree, id);
-    bool descends = !skip && has_children(walk->tree, id, type);
-    if (descends || (walk->wanted[ir_kind(walk->tree, id)] & IR_LEAVE))
-        ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
-    if (!descends) return;
-    *mark_word(walk, id) |= mark_bit(id, OPEN);
+/* Returns false if it has no children to walk. */
+static inline bool open_node(IrWalk *walk, IrId id, const IrType *type) {
+    if (!has_children(walk->tree, id, type)) return false;
+    ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
+    if (IR_UNLIKELY(walk->edited)) *mark_word(walk, id) |= mark_bit(id, OPEN);
     ir_vec_push(&walk->path, id);
     push_children(walk, id, type);
+    return true;
+}
+
+/* Until something is edited, nobody asks which nodes are open. */
+static void note_edit(IrWalk *walk) {
+    for (uint32_t i = 0; !walk->edited && i < walk->path.count; i++)
+        *mark_word(walk, walk->path.items[i]) |= mark_bit(walk->path.items[i], OPEN);
+    walk->edited = true;
 }
 
 /* Follows the root through its replacement, and closes the nodes that are no longer in place. */
@@ -112,7 +118,7 @@ static void catch_up(IrWalk *walk) {
     IrId old_root = 0;
     for (uint32_t i = walk->changes; i < tree->changes.count; i++) {
         if (!tree->changes.items[i].removed) continue;
-        walk->edited = true;
+        note_edit(walk);
         note_removal(walk, tree->changes.items[i], &old_root);
     }
     for (uint32_t i = tree->changes.count; i-- > walk->changes && !walk->skip;) {
@@ -120,7 +126,7 @@ static void catch_up(IrWalk *walk) {
         /* What was put under the node just entered is reached in its turn. */
         if (!added || tree->changes.items[i].parent == walk->entered) continue;
         if (ir_type(tree, added)->schema != walk->schema) continue; /* `wanted` has no word on it */
-        walk->edited = true;
+        note_edit(walk);
         ir_vec_push(&walk->pending, (IrStep){added, IR_ENTER});
     }
     walk->changes = tree->changes.count;
@@ -135,28 +141,36 @@ void ir_walk_begin(IrWalk *walk, IrTree *tree, IrId root, const uint8_t *wanted)
     ir_vec_push(&walk->pending, (IrStep){root, IR_ENTER});
 }
 
-bool ir_walk_next(IrWalk *walk, IrStep *step) {
-    const IrTree *tree = walk->tree;
-    if (IR_UNLIKELY(walk->changes != tree->changes.count)) catch_up(walk);
-    if (walk->entered && is_attached(walk, walk->entered))
-        open_node(walk, walk->entered, walk->skip);
+/* Deals with what the user did at the last stop. */
+__attribute__((noinline)) static void resume(IrWalk *walk) {
+    if (walk->changes != walk->tree->changes.count) catch_up(walk);
+    IrId id = walk->entered;
+    unsigned kind = ir_kind(walk->tree, id);
+    if (id && is_attached(walk, id) && (walk->skip || !open_node(walk, id, &walk->schema->types[kind])) &&
+        (walk->wanted[kind] & IR_LEAVE))
+        ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
     walk->entered = 0;
     walk->skip = false;
+}
+
+bool ir_walk_next(IrWalk *walk, IrStep *step) {
+    const IrTree *tree = walk->tree;
+    if (walk->changes != tree->changes.count || walk->entered) resume(walk);
     while (walk->pending.count) {
         /* Field by field: one wide load would wait for the two stores that have just pushed it. */
         const IrStep *top = &walk->pending.items[--walk->pending.count];
         IrId id = step->node = top->node;
         /* A parser lays nodes out in the order in which they are left. */
         __builtin_prefetch(tree->words + id + PREFETCHED_WORDS);
-        unsigned wanted = id < walk->first_new ? walk->wanted[ir_kind(tree, id)] : 0;
+        unsigned kind = ir_kind(tree, id), wanted = id < walk->first_new ? walk->wanted[kind] : 0;
+        step->moment = IR_LEAVE;
         if (top->moment == IR_LEAVE) {
-            step->moment = IR_LEAVE;
             if (walk->path.count && ir_vec_last(&walk->path) == id) close_last(walk);
             if ((wanted & IR_LEAVE) && is_attached(walk, id)) return true;
             continue;
         }
         if (!wanted && !is_landmark(id)) {
-            push_children(walk, id, ir_type(tree, id));
+            push_children(walk, id, &walk->schema->types[kind]);
             continue;
         }
         if (!is_attached(walk, id)) continue;
@@ -168,17 +182,12 @@ bool ir_walk_next(IrWalk *walk, IrStep *step) {
             step->moment = IR_ENTER;
             return true;
         }
-        if (ir_type(tree, id)->chain_count) {
-            open_node(walk, id, false);
-        } else if (wanted) {
-            step->moment = IR_LEAVE;
-            return true;
-        }
+        if (!open_node(walk, id, &walk->schema->types[kind]) && wanted) return true;
     }
     return false;
 }
 
-void ir_walk_skip(IrWalk *walk) { walk->skip = true; }
+void ir_walk_skip(IrWalk *walk) { walk->skip = walk->entered; }
 
 void ir_walk_end(IrWalk *walk) {
     ir_vec_free(&walk->roots);

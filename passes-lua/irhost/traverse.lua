@@ -21,9 +21,9 @@ local methods = native.node_methods
 ---@return ir.Node root
 function methods.walk(root, visitor)
   local file = M.file
-  local step, state = native.walk(root, visitor)
-  for handler, node in step, state do
-    local result = handler(node, file)
+  local step, state = native.walk(root, visitor, file)
+  for handler, node, given in step, state do
+    local result = given or handler(node, file)
     if result and result ~= node then
       if result == STOP then
         break
