@@ -101,9 +101,8 @@ _Noreturn void lh_refuse_handle(lua_State *L, int index);
 static inline LhHandle lh_handle(lua_State *L, const IrTree *tree, int index) {
     uint64_t bits = (uint64_t)lua_touserdata(L, index);
     LhHandle handle = {(IrId)bits, (uint8_t)(bits >> LH_LIST_SHIFT)};
-    if (IR_UNLIKELY((bits ^ lh_stamp(tree)) >>
-                        LH_GENERATION_SHIFT ||
-                    handle.id >= tree->top || ir_kind(tree, handle.id) == IR_FREED))
+    if (IR_UNLIKELY((bits ^ lh_stamp(tree)) >> LH_GENERATION_SHIFT || handle.id >= tree->top ||
+                    ir_kind(tree, handle.id) == IR_FREED))
         lh_refuse_handle(L, index);
     return handle;
 }

@@ -133,7 +133,8 @@ IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
     *(LhHost **)lua_getextraspace(L) = host;
     lh_heap_open(&host->heap, L);
     lua_atpanic(L, panic);
-    lua_gc(L, LUA_GCSTOP); /* the library makes no garbage as it loads: irhost/pipeline.lua starts it again */
+    lua_gc(L, LUA_GCSTOP); /* the library makes no garbage as it loads: irhost/pipeline.lua starts
+                              it again */
     lh_open(L);
     push_options(L, options);
     if (!lh_call(host, MODULE, "open", 1, 4)) {

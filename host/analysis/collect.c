@@ -25,15 +25,22 @@ static uint32_t unit_of_node(IrScopes *s, IrId node) {
     return s->units.count - 1;
 }
 
+/* Until there is an edit no node is read twice, so `scope_at` is filled only when it is asked. */
+static IrScopeId known_scope(IrScopes *s, IrId node, unsigned kind) {
+    for (IrScopeId id = s->scope_at.count + 1; id < s->scopes.count; id++)
+        ir_map_set(&s->scope_at, ir_pair(s->scopes.items[id].node, s->scopes.items[id].kind), id);
+    return ir_map_get(&s->scope_at, ir_pair(node, kind));
+}
+
 /* What the language calls. */
 
 IrScopeId ir_scope_open(IrCollector *c, IrId node, IrScopeId parent, unsigned kind,
                         unsigned options) {
     IrScopes *s = c->scopes;
-    IrScopeId id = ir_map_get(&s->scope_at, ir_pair(node, kind));
+    IrScopeId id = s->has_met_edits ? known_scope(s, node, kind) : 0;
     if (!id) {
+        id = s->scopes.count;
         ir_vec_push(&s->scopes, (IrScope){node, .kind = (uint8_t)kind});
-        ir_map_set(&s->scope_at, ir_pair(node, kind), id = s->scopes.count - 1);
     }
     IrScope *scope = &s->scopes.items[id];
     const IrScope *outer = &s->scopes.items[parent];
@@ -49,14 +56,6 @@ IrScopeId ir_scope_open(IrCollector *c, IrId node, IrScopeId parent, unsigned ki
     if (!is_name) *ir_entry(s, node) = id;
     if (node == unit_at(s, s->unit)->node) unit_at(s, s->unit)->scope = id;
     return id;
-}
-
-void ir_scope_schedule_one(IrCollector *c, IrId node, IrScopeId scope, unsigned role) {
-    ir_vec_push(&c->scopes->pending, (IrPending){node, scope, role});
-}
-
-void ir_scope_schedule(IrCollector *c, IrId first, IrScopeId scope, unsigned role) {
-    IR_EACH (node, c->tree, first) ir_scope_schedule_one(c, node, scope, role);
 }
 
 void ir_scope_add_unit(IrCollector *c, IrId node, IrScopeId scope) {
@@ -75,15 +74,15 @@ void ir_scope_add_unit(IrCollector *c, IrId node, IrScopeId scope) {
 }
 
 /* Until it is linked, a use's `binding` is the scope that it declares in or forwards to. */
-static inline void add_use(IrCollector *c, IrOccurrence occurrence, IrAtom name, IrScopeId target) {
-    IrScopes *s = c->scopes;
+static inline void add_use(IrScopes *s, IrOccurrence occurrence, IrAtom name, IrScopeId scope,
+                           IrScopeId target) {
     uint32_t index = s->free_use;
     if (index) s->free_use = s->uses.items[index].next_in_unit;
     else ir_vec_reserve(&s->uses, (size_t)s->uses.count + 1), index = s->uses.count++;
     IrUnit *unit = unit_at(s, s->unit);
     s->uses.items[index] = (IrUse){occurrence.node,
                                    name,
-                                   c->scope,
+                                   scope,
                                    target,
                                    0,
                                    0,
@@ -101,39 +100,74 @@ static IrAtom name_in(const IrCollector *c, IrOccurrence occurrence) {
 }
 
 void ir_scope_use(IrCollector *c, IrOccurrence occurrence) {
-    add_use(c, occurrence, name_in(c, occurrence), 0);
+    add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, 0);
 }
 
 void ir_scope_declare(IrCollector *c, IrOccurrence occurrence, IrScopeId owner) {
     occurrence.flags |= IR_DECLARES;
-    add_use(c, occurrence, name_in(c, occurrence), owner);
+    add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, owner);
 }
 
 void ir_scope_forward(IrCollector *c, IrOccurrence occurrence, IrScopeId target) {
     occurrence.flags |= IR_FORWARDS;
     c->scopes->has_forwards = true;
-    add_use(c, occurrence, name_in(c, occurrence), target);
+    add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, target);
 }
 
 void ir_scope_expose(IrCollector *c, IrId node) {
-    add_use(c, (IrOccurrence){node, .flags = IR_PINS}, IR_EXPOSURE, 0);
+    add_use(c->scopes, (IrOccurrence){node, .flags = IR_PINS}, IR_EXPOSURE, c->scope, 0);
+}
+
+/* Which fields are empty, and where lists end, cannot be guessed; so nothing here branches on it.
+ */
+static inline void schedule(IrScopes *s, IrPending next) {
+    ir_vec_reserve(&s->pending, (size_t)s->pending.count + 1);
+    s->pending.items[s->pending.count] = next;
+    s->pending.count += next.node != 0;
+}
+
+void ir_scope_schedule_one(IrCollector *c, IrId node, IrScopeId scope, unsigned role) {
+    schedule(c->scopes, (IrPending){node, scope, role});
+}
+
+void ir_scope_schedule(IrCollector *c, IrId first, IrScopeId scope, unsigned role) {
+    schedule(c->scopes, (IrPending){first, scope, role, true});
+}
+
+static inline void schedule_children(IrScopes *s, IrId node, const IrType *type, IrScopeId scope) {
+    const uint32_t *slots = ir_slots(s->tree, node);
+    for (unsigned i = type->chain_count; i--;)
+        schedule(s, (IrPending){slots[type->chains[i]], scope, 0, true});
+}
+
+void ir_scope_schedule_children(IrCollector *c, IrId node, IrScopeId scope) {
+    schedule_children(c->scopes, node, ir_type(c->tree, node), scope);
 }
 
 /* Reading. */
 
-/* Last children first: a parser lays nodes out so that this goes straight back through memory. */
 static void visit_pending(IrCollector *c) {
+    enum { PREFETCHED_WORDS = 1024 };
     IrScopes *s = c->scopes;
     const IrTree *tree = s->tree;
+    const IrScopeRules *rules = s->rules;
+    const IrType *types = s->schema->types;
     while (s->pending.count) {
-        IrPending next = ir_vec_pop(&s->pending);
-        unsigned kind = ir_kind(tree, next.node);
-        __builtin_prefetch(tree->words + next.node - IR_MIN(next.node, 512));
-        *ir_entry(s, next.node) = c->scope = next.scope;
-        if (s->rules->visited[kind] && s->rules->visit(c, next.node, next.role)) continue;
-        const IrType *type = &s->schema->types[kind];
-        for (unsigned i = 0; i < type->chain_count; i++)
-            ir_scope_schedule(c, ir_slots(tree, next.node)[type->chains[i]], next.scope, 0);
+        IrPending *top = &ir_vec_last(&s->pending);
+        IrId node = top->node;
+        IrScopeId scope = top->scope;
+        unsigned kind = ir_kind(tree, node), role = top->role;
+        top->node = ir_next(tree, node);
+        s->pending.count -= !(top->is_chain & (top->node != 0));
+        __builtin_prefetch(tree->words + node + PREFETCHED_WORDS);
+        if (kind == rules->plain_name && !role && !ir_has_children(tree, node, &types[kind]) &&
+            !ir_schema_word(s->schema, ir_slots(tree, node)[0])) {
+            add_use(s, (IrOccurrence){node, .flags = IR_READS}, ir_slots(tree, node)[0], scope, 0);
+            continue;
+        }
+        *ir_entry(s, node) = c->scope = scope;
+        if (!rules->visited[kind] || !rules->visit(c, node, role))
+            schedule_children(s, node, &types[kind], scope);
     }
 }
 
@@ -189,7 +223,14 @@ static void read_stale(IrScopes *s) {
     while (s->stale.count) {
         uint32_t index = ir_vec_pop(&s->stale);
         unit_at(s, index)->is_stale = false;
+        uint32_t first_inner = s->stale.count;
         if (unit_at(s, index)->is_live) read_unit(s, index);
+        /* In the order of the text, which is that of memory. */
+        for (uint32_t *a = s->stale.items + first_inner, *b = s->stale.items + s->stale.count;
+             a + 1 < b; a++) {
+            uint32_t swapped = *a;
+            *a = *--b, *b = swapped;
+        }
     }
 }
 
@@ -254,6 +295,7 @@ void ir_scopes_catch_up(IrScopes *s) {
     uint32_t first_change = s->changes;
     IrMap passed = {0}; /* nodes that were never read, whose ancestors are dealt with */
     cover_all_nodes(s);
+    s->has_met_edits |= first_change < tree->changes.count;
     for (; s->changes < tree->changes.count; s->changes++) {
         IrChange change = tree->changes.items[s->changes];
         if (part_changed(s, change)) continue;
@@ -324,6 +366,10 @@ IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error) {
     if (!s) {
         s = ir_alloc(sizeof *s);
         *s = (IrScopes){tree, schema, schema->language->scopes, tree->changes.count};
+        /* Room that is not used costs nothing, and growing costs a copy. */
+        ir_vec_reserve(&s->uses, tree->top / 16);
+        ir_vec_reserve(&s->bindings, tree->top / 64);
+        ir_vec_reserve(&s->scopes, tree->top / 128);
         ir_vec_push(&s->scopes, (IrScope){0});
         ir_vec_push(&s->bindings, (IrBinding){0});
         ir_vec_push(&s->uses, (IrUse){0});

@@ -8,22 +8,31 @@ static inline uint64_t filter_bit(IrAtom name) { return (uint64_t)1 << name % 64
  * lookups miss the cache. */
 enum { SMALL_SCOPE = 8 };
 
-IrBindingId ir_binding_in(const IrScopes *s, IrScopeId id, IrAtom name) {
+__attribute__((noinline)) static IrBindingId search(const IrScopes *s, IrScopeId id, IrAtom name) {
     const IrScope *scope = &s->scopes.items[id];
-    if (!(scope->filter & filter_bit(name)) || name >= s->names.count) return 0;
-    if (scope->binding_count <= SMALL_SCOPE) {
-        IrBindingId each = scope->first_binding;
-        while (each && s->bindings.items[each].name != name) each = s->bindings.items[each].next;
-        return each;
-    }
-    const IrName *known = &s->names.items[name];
-    if (known->scope == id) return known->binding;
-    return known->is_in_map ? ir_map_get(&s->binding_at, ir_pair(id, name)) : 0;
+    IrName *known = &s->names.items[name];
+    IrBindingId found = 0;
+    if (scope->binding_count <= SMALL_SCOPE)
+        for (found = scope->first_binding; found && s->bindings.items[found].name != name;)
+            found = s->bindings.items[found].next;
+    else if (known->scope == id) found = known->binding;
+    else if (known->is_in_map) found = ir_map_get(&s->binding_at, ir_pair(id, name));
+    if (found) known->recent = found;
+    return found;
+}
+
+IrBindingId ir_binding_in(const IrScopes *s, IrScopeId id, IrAtom name) {
+    if (!(s->scopes.items[id].filter & filter_bit(name)) || name >= s->names.count) return 0;
+    IrBindingId recent = s->names.items[name].recent;
+    bool is_it = s->bindings.items[recent].scope == id && s->bindings.items[recent].name == name;
+    return is_it ? recent : search(s, id, name);
 }
 
 IrBindingId ir_resolve(const IrScopes *s, IrScopeId id, IrAtom name, unsigned spaces) {
     for (bool is_own = true, is_early = false;; is_own = is_own && is_early) {
         const IrScope *scope = &s->scopes.items[id];
+        while (!(scope->filter & filter_bit(name)) && !scope->options && scope->parent)
+            scope = &s->scopes.items[id = scope->parent], is_own = is_early = false;
         IrBindingId found =
             is_own || !(scope->options & IR_SCOPE_OPAQUE) ? ir_binding_in(s, id, name) : 0;
         const IrBinding *binding = &s->bindings.items[found];
@@ -65,6 +74,7 @@ void ir_name_binding(IrScopes *s, IrBindingId id, IrAtom name) {
         s->bindings.items[first].twin = 0;
     }
     ir_take_name(s, name);
+    s->names.items[name].recent = id;
     index_name(s, binding->scope, binding->name, heir);
     index_name(s, binding->scope, binding->name = name, id);
     s->scopes.items[binding->scope].filter |= filter_bit(name);
@@ -117,7 +127,7 @@ static void leave(IrScopes *s, const IrUse *use) {
     s->uses.items[use->next].prev = use->prev;
 }
 
-static void resolve(IrScopes *s, IrUse *use) {
+static inline void resolve(IrScopes *s, IrUse *use) {
     IrBindingId id = ir_resolve(s, use->scope, use->name, use->spaces);
     join(s, use, id ? id : binding_for(s, s->scopes.items[use->scope].outermost, use->name));
 }
@@ -147,7 +157,9 @@ static bool is_late(const IrScopes *s, const IrUse *use) {
 
 static void declare(IrScopes *s, IrUse *use) {
     IrScopeId owner = use->binding,
-              forward = s->bindings.items[ir_binding_in(s, owner, use->name)].forward;
+              forward = s->has_forwards
+                            ? s->bindings.items[ir_binding_in(s, owner, use->name)].forward
+                            : 0;
     if (forward && s->scopes.items[forward].parent) {
         use->flags &= (uint8_t)~IR_DECLARES;
         return;
@@ -191,7 +203,7 @@ void ir_unlink_uses(IrScopes *s, uint32_t first) {
     }
 }
 
-void ir_link_uses(IrScopes *s, uint32_t first) {
+__attribute__((flatten)) void ir_link_uses(IrScopes *s, uint32_t first) {
     IrUse *uses = s->uses.items;
     recount_altered(s);
     for (IrUse *use = &uses[first]; s->has_forwards && use != uses; use = &uses[use->next_in_unit])

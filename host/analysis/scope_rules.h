@@ -54,6 +54,9 @@ typedef struct IrScopeRules {
     bool is_flat;
     /* Whether a declaration is a binding of its own, beside one of its name in other spaces. */
     bool (*stands_apart)(const IrTree *tree, IrId declaration);
+    /* A kind that, with role 0 and no children, reads the name in its first field. That is a third
+     * of all nodes, which are spared a visit unless the name is one of the language's words. */
+    unsigned plain_name;
 } IrScopeRules;
 
 /* The scope that `node` opens inside `parent`. A node may open one of each kind. node:scope() gives
@@ -64,6 +67,7 @@ IrScopeId ir_scope_open(IrCollector *collector, IrId node, IrScopeId parent, uns
  * language's own. */
 void ir_scope_schedule_one(IrCollector *collector, IrId node, IrScopeId scope, unsigned role);
 void ir_scope_schedule(IrCollector *collector, IrId first, IrScopeId scope, unsigned role);
+void ir_scope_schedule_children(IrCollector *collector, IrId node, IrScopeId scope); /* role 0 */
 /* Has `node` read as a unit of its own, inside `scope`. */
 void ir_scope_add_unit(IrCollector *collector, IrId node, IrScopeId scope);
 

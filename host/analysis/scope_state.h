@@ -26,13 +26,15 @@ typedef struct {
     IrId node;
     IrScopeId scope;
     unsigned role;
+    bool is_chain; /* the nodes after it are meant too */
 } IrPending;
 
 typedef struct {
     IrScopeId scope; /* the first large one that had this name */
     IrBindingId binding;
-    bool is_in_map; /* others have it too */
-    bool is_taken;  /* it is a name in the tree, or was given as a fresh one */
+    IrBindingId recent; /* the last that was given this name or found by it, in any scope */
+    bool is_in_map;     /* others have it too */
+    bool is_taken;      /* it is a name in the tree, or was given as a fresh one */
 } IrName;
 
 /* A binding's declarations before the unit was read. */
@@ -46,6 +48,7 @@ struct IrScopes {
     const IrSchema *schema;
     const IrScopeRules *rules;
     uint32_t changes; /* how many of the tree's it has caught up with */
+    bool has_met_edits;
     IR_VEC(IrScope) scopes;
     IR_VEC(IrBinding) bindings;
     IR_VEC(IrUse) uses;

@@ -45,14 +45,15 @@ void ir_memory_tune(void) {
 }
 
 void *ir_realloc(void *block, size_t size) {
-    block = realloc(block, size ? size : 1);
+    bool is_huge = size >= HUGE_PAGE;
+    block = is_huge && !block ? memalign(HUGE_PAGE, size) : realloc(block, size ? size : 1);
     if (!block) ir_out_of_memory();
-    if (IR_UNLIKELY(size >= HUGE_PAGE)) prefer_huge_pages(block, malloc_usable_size(block));
+    if (is_huge) prefer_huge_pages(block, malloc_usable_size(block));
     return block;
 }
 
-/* What is large is a hash table, whose pages would fault twice after calloc(): when they are probed,
- * and when they are written. */
+/* What is large is a hash table, whose pages would fault twice after calloc(): when they are
+ * probed, and when they are written. */
 void *ir_alloc(size_t size) {
     if (size >= LARGE_BLOCK) return memset(ir_realloc(NULL, size), 0, size);
     void *block = calloc(1, size ? size : 1);
@@ -104,4 +105,6 @@ void ir_region_clear(IrRegion region, size_t from, size_t to) {
     memset(region.base + from, 0, to - from);
 }
 
-void ir_region_free(IrRegion region) { munmap(region.base - region.skipped, region.size + HUGE_PAGE); }
+void ir_region_free(IrRegion region) {
+    munmap(region.base - region.skipped, region.size + HUGE_PAGE);
+}

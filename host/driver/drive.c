@@ -346,7 +346,8 @@ static void *resize_for_gmp(void *block, size_t old_size, size_t size) {
 /* A thread would be a tenth of a small run. Sanitizers fix the main stack's size at the start. */
 static bool enlarge_own_stack(void) {
     struct rlimit limit;
-    if (IR_IS_SANITIZED || gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0) return false;
+    if (IR_IS_SANITIZED || gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0)
+        return false;
     limit.rlim_cur = IR_MAX(limit.rlim_cur, STACK_SIZE);
     return setrlimit(RLIMIT_STACK, &limit) == 0;
 }

@@ -46,6 +46,7 @@ static void add_field(IrType *type, const IrFieldSpec *spec) {
     length -= spec->name[length - 1] == '_';
     *field = (IrField){.spec = spec,
                        .name = spec->name[length] ? ir_strndup(spec->name, length) : spec->name,
+                       .owns_name = spec->name[length],
                        .name_length = (uint8_t)length,
                        .kind = spec->kind,
                        .options = spec->options,
@@ -110,8 +111,8 @@ IrSchema *ir_schema_new(const IrLanguage *language, uint16_t base, IrAtoms *atom
 void ir_schema_free(IrSchema *schema) {
     for (unsigned kind = 0; kind < schema->type_count; kind++) {
         IrType *type = &schema->types[kind];
-        for (const IrField *field = type->fields; field < type->fields + type->field_count; field++)
- if (field->name != field->spec->name) free((char *)field->name);
+        for (unsigned i = 0; i < type->field_count; i++)
+            if (type->fields[i].owns_name) free((char *)type->fields[i].name);
         free(type->fields);
         free(schema->templates[kind]);
     }
@@ -134,7 +135,8 @@ const IrType *ir_schema_type(const IrSchema *schema, IrText name) {
 IrCategories ir_schema_category(const IrSchema *schema, IrText name) {
     const char *const *names = schema->language->categories;
     for (unsigned i = 0; names && names[i]; i++)
-        if (name.length && names[i][0] == name.data[0] && ir_text_is(name, names[i])) return 1U << i;
+        if (name.length && names[i][0] == name.data[0] && ir_text_is(name, names[i]))
+            return 1U << i;
     return 0;
 }
 

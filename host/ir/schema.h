@@ -86,6 +86,7 @@ typedef struct {
     const char *name;
     IrFieldKind kind;
     unsigned options;
+    bool owns_name;
     uint8_t name_length;
     uint8_t index;
     uint8_t holder;          /* the field that holds the chain: itself, unless IR_MERGED */

@@ -202,6 +202,13 @@ static inline IrId ir_real(const IrTree *tree, IrId id) {
 /* Runs over a list, or over a child as a list of at most one. */
 #define IR_EACH(item, tree, first) for (IrId item = (first); item; (item) = ir_next(tree, item))
 
+/* `type` is that of `id`. */
+static inline bool ir_has_children(const IrTree *tree, IrId id, const IrType *type) {
+    for (unsigned i = 0; i < type->chain_count; i++)
+        if (ir_slots(tree, id)[type->chains[i]]) return true;
+    return false;
+}
+
 /* A node's children in source order; 0 after the last. */
 IrId ir_first_child(const IrTree *tree, IrId parent);
 IrId ir_next_child(const IrTree *tree, IrId child);

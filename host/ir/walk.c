@@ -64,12 +64,6 @@ static inline void close_last(IrWalk *walk) {
     if (IR_UNLIKELY(walk->edited)) *mark_word(walk, id) &= ~mark_bit(id, OPEN);
 }
 
-static inline bool has_children(const IrTree *tree, IrId id, const IrType *type) {
-    for (unsigned i = 0; i < type->chain_count; i++)
-        if (ir_slots(tree, id)[type->chains[i]]) return true;
-    return false;
-}
-
 static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
     const IrTree *tree = walk->tree;
     for (unsigned i = type->chain_count; i--;) {
@@ -78,7 +72,7 @@ static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
         IrId last = ir_last(tree, first);
         for (IrId child = last ? last : first;; child = ir_node(tree, child)->prev) {
             unsigned kind = ir_kind(tree, child);
-            if (walk->wanted[kind] || has_children(tree, child, &walk->schema->types[kind]))
+            if (walk->wanted[kind] || ir_has_children(tree, child, &walk->schema->types[kind]))
                 ir_vec_push(&walk->pending, (IrStep){child, IR_ENTER});
             if (child == first) break;
         }
@@ -87,7 +81,7 @@ static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
 
 /* Returns false if it has no children to walk. */
 static inline bool open_node(IrWalk *walk, IrId id, const IrType *type) {
-    if (!has_children(walk->tree, id, type)) return false;
+    if (!ir_has_children(walk->tree, id, type)) return false;
     ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
     if (IR_UNLIKELY(walk->edited)) *mark_word(walk, id) |= mark_bit(id, OPEN);
     ir_vec_push(&walk->path, id);

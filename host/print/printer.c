@@ -131,7 +131,9 @@ static void note_if_open(IrPrinter *p, IrId id) {
     IrWriter *w = &p->writer;
     if (w->language->is_open &&
         w->language->is_open(p->tree, id, (IrText){w->out.data, w->out.length})) {
-        if ((keeps_layout(p) && ir_replaces_terminated(p->tree, id)) || w->language->must_close(p->tree, id)) ir_write_terminator(w);
+        if ((keeps_layout(p) && ir_replaces_terminated(p->tree, id)) ||
+            w->language->must_close(p->tree, id))
+            ir_write_terminator(w);
         else ir_write_open_end(w);
     }
 }

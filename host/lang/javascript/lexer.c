@@ -273,10 +273,10 @@ static const char *read_punctuator(JsParser *p, const char *at) {
 
 /* By its first character: a token that is always just that, or T_NAME, or else 0. */
 static const uint8_t starting_with[256] = {
-    ['('] = T_OPEN_PAREN, [')'] = T_CLOSE_PAREN, ['['] = T_OPEN_BRACKET, [']'] = T_CLOSE_BRACKET,
-    ['{'] = T_OPEN_BRACE, ['}'] = T_CLOSE_BRACE, [','] = T_COMMA,        [';'] = T_SEMICOLON,
-    [':'] = T_COLON,      ['`'] = T_BACKTICK,    ['~'] = T_TILDE,        ['@'] = T_AT,
-    ['a' ... 'z'] = T_NAME, ['A' ... 'Z'] = T_NAME, ['_'] = T_NAME, ['$'] = T_NAME,
+    ['('] = T_OPEN_PAREN,   [')'] = T_CLOSE_PAREN,  ['['] = T_OPEN_BRACKET, [']'] = T_CLOSE_BRACKET,
+    ['{'] = T_OPEN_BRACE,   ['}'] = T_CLOSE_BRACE,  [','] = T_COMMA,        [';'] = T_SEMICOLON,
+    [':'] = T_COLON,        ['`'] = T_BACKTICK,     ['~'] = T_TILDE,        ['@'] = T_AT,
+    ['a' ... 'z'] = T_NAME, ['A' ... 'Z'] = T_NAME, ['_'] = T_NAME,         ['$'] = T_NAME,
 };
 
 static inline bool may_start_space(char c) {

@@ -292,7 +292,8 @@ static bool ends_like_parameters(Context c, IrId id) {
     for (; id; id = js_last_operand(c.tree, id)) {
         IrText text = ir_span_text(c.tree, ir_node(c.tree, leading_child(c.tree, id))->span);
         if (is_enclosed(c, id) || needs_parentheses(c, id) ||
-            (ir_kind(c.tree, id) == JS_ObjectExpression && JS_IS_AT(c.tree, id, ArrowFunctionExpression, body)) ||
+            (ir_kind(c.tree, id) == JS_ObjectExpression &&
+             JS_IS_AT(c.tree, id, ArrowFunctionExpression, body)) ||
             (ir_kind(c.tree, id) == JS_CallExpression && ir_text_is(text, "async")))
             return true;
     }
@@ -345,7 +346,8 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
         if (operator_of(tree, id) == T_GREATER && js_is_typed(tree, id)) guard_greater(c, id);
         break;
     case JS_ConditionalExpression:
-        if (js_is_typed(tree, id)) guard_before_colon(c, JS(ConditionalExpression, tree, id)->consequent);
+        if (js_is_typed(tree, id))
+            guard_before_colon(c, JS(ConditionalExpression, tree, id)->consequent);
         break;
     case JS_SwitchCase:
         if (js_is_typed(tree, id)) guard_before_colon(c, JS(SwitchCase, tree, id)->test);

@@ -26,12 +26,6 @@ static const char *const binding_kinds[] = {
     [TYPE_PARAMETER] = "type-parameter",
 };
 
-static void schedule_children(IrCollector *c, IrId id, IrScopeId scope) {
-    const IrType *type = ir_type(c->tree, id);
-    for (unsigned i = 0; i < type->chain_count; i++)
-        ir_scope_schedule(c, ir_slots(c->tree, id)[type->chains[i]], scope, READ);
-}
-
 static bool catches(const IrCollector *c, const IrScope *scope, IrAtom name) {
     IrId param = scope->kind == CATCH ? JS(CatchClause, c->tree, scope->node)->param : 0;
     return ir_kind(c->tree, param) == JS_Identifier && JS(Identifier, c->tree, param)->name == name;
@@ -190,13 +184,14 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     const uint32_t *slots = ir_slots(tree, id);
     switch (ir_kind(tree, id)) {
     case JS_Identifier:
+        if (js_word(tree, id, slots[0]) == T_EVAL && JS_IS_AT(tree, id, CallExpression, callee))
+            ir_scope_expose(c, ir_parent(tree, id));
         visit_name(c, id, role);
         schedule_annotations(c, id);
         return true;
     case JS_MemberExpression:
-        schedule(c, JS(MemberExpression, tree, id)->object, READ);
-        if (JS(MemberExpression, tree, id)->computed)
-            schedule(c, JS(MemberExpression, tree, id)->property, READ);
+        schedule(c, JS(MemberExpression, tree, id)->computed ? slots[1] : 0, READ);
+        schedule(c, slots[0], READ);
         return true;
     case JS_Property:
     case JS_MethodDefinition:
@@ -225,11 +220,6 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         schedule(c, slots[1], READ);
         return true;
     case JS_UpdateExpression: schedule(c, slots[0], UPDATED); return true;
-    case JS_CallExpression:
-        if (ir_kind(tree, slots[0]) == JS_Identifier &&
-            js_word(tree, id, JS(Identifier, tree, slots[0])->name) == T_EVAL)
-            ir_scope_expose(c, id);
-        return false;
     case JS_VariableDeclaration: visit_variables(c, id); return true;
     case JS_FunctionDeclaration:
         schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
@@ -240,8 +230,8 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     case JS_ClassDeclaration:
     case JS_ClassExpression: visit_class(c, id); return true;
     case JS_BlockStatement:
-        schedule_children(c, id,
-                          declares_in(tree, slots[0]) ? open_inside(c, id, BLOCK) : c->scope);
+        ir_scope_schedule_children(
+            c, id, declares_in(tree, slots[0]) ? open_inside(c, id, BLOCK) : c->scope);
         return true;
     case JS_ForStatement:
     case JS_ForInStatement:
@@ -253,7 +243,7 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     case JS_CatchClause: /* its body may not declare its parameter again, so they share a scope */
         c->scope = open_inside(c, id, CATCH);
         schedule(c, JS(CatchClause, tree, id)->param, CAUGHT);
-        schedule_children(c, JS(CatchClause, tree, id)->body, c->scope);
+        ir_scope_schedule_children(c, JS(CatchClause, tree, id)->body, c->scope);
         return true;
     case JS_WithStatement:
         schedule(c, slots[0], READ);
@@ -296,7 +286,6 @@ static const bool visited[JS_KIND_COUNT] = {
     [JS_AssignmentPattern] = true,
     [JS_AssignmentExpression] = true,
     [JS_UpdateExpression] = true,
-    [JS_CallExpression] = true,
     [JS_VariableDeclaration] = true,
     [JS_FunctionDeclaration] = true,
     [JS_FunctionExpression] = true,
@@ -345,17 +334,18 @@ static void open_function(IrCollector *c, IrId id) {
         ir_scope_schedule_one(c, result,
                               ir_scope_open(c, result, c->scope, PARAMETERS, IR_SCOPE_EARLY), READ);
     if (ir_kind(tree, function->body) == JS_BlockStatement)
-        schedule_children(c, function->body, c->scope);
+        ir_scope_schedule_children(c, function->body, c->scope);
     else schedule(c, function->body, READ);
 }
 
 static void open_unit(IrCollector *c, IrId id) {
     if (js_is(c->tree, id, JS_FUNCTION)) open_function(c, id);
     else if (ir_kind(c->tree, id) == JS_TSModuleBlock)
-        schedule_children(c, id,
-                          ir_scope_open(c, id, c->scope, NAMESPACE,
-                                        ts_scope_options(c->tree, ir_parent(c->tree, id))));
-    else schedule_children(c, id, open_inside(c, id, c->scope ? FUNCTION : PROGRAM));
+        ir_scope_schedule_children(
+            c, id,
+            ir_scope_open(c, id, c->scope, NAMESPACE,
+                          ts_scope_options(c->tree, ir_parent(c->tree, id))));
+    else ir_scope_schedule_children(c, id, open_inside(c, id, c->scope ? FUNCTION : PROGRAM));
 }
 
 /* Renaming. */
@@ -422,6 +412,12 @@ static void before_rename(IrTree *tree, IrId name) {
         ir_insert_beside(tree, declaration, true, IR_ITEMS(list), &unused);
 }
 
-const IrScopeRules js_scope_rules = {
-    scope_kinds, binding_kinds, open_unit,     visited,
-    visit,       check_name,    before_rename, .stands_apart = ts_stands_apart};
+const IrScopeRules js_scope_rules = {scope_kinds,
+                                     binding_kinds,
+                                     open_unit,
+                                     visited,
+                                     visit,
+                                     check_name,
+                                     before_rename,
+                                     .stands_apart = ts_stands_apart,
+                                     .plain_name = JS_Identifier};

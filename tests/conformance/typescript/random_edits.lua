@@ -140,7 +140,8 @@ local function precedes_private_name(node)
 end
 
 function rules.is_value(node)
-  return is_value(node) and not (is_fixed(node) or node:ancestor "UpdateExpression" or precedes_private_name(node))
+  return is_value(node)
+    and not (is_fixed(node) or node:ancestor "UpdateExpression" or precedes_private_name(node))
 end
 
 function rules.is_movable(node)
