@@ -1,6 +1,8 @@
 /* Lua's small objects. Lua tells the size of what it frees, so a block needs no header, and a list
  * for each size is all the bookkeeping. Beside malloc(), that is a tenth of a small run.
- * It never fails: a script that caught the error would go on with a wrong result. */
+ *
+ * Only an absurd request can fail. A `pcall` would take a want of memory for the failure that it
+ * expects, and the run would go on to a wrong result. */
 #include "host.h"
 
 enum { READY_BYTES = 96 << 10 }; /* what a new state is sure to use */
@@ -19,7 +21,8 @@ static inline void *take(LhHeap *heap, size_t size) {
         return block;
     }
     /* A sanitizer must see each block. */
-    if (IR_IS_SANITIZED || heap->used + LH_LARGEST_POOLED > heap->region.size) return ir_realloc(NULL, size);
+    if (IR_IS_SANITIZED || heap->used + LH_LARGEST_POOLED > heap->region.size)
+        return ir_realloc(NULL, size);
     block = heap->region.base + heap->used;
     heap->used += grains(size) * LH_GRAIN;
     return block;
@@ -27,6 +30,7 @@ static inline void *take(LhHeap *heap, size_t size) {
 
 static void *allocate(void *data, void *block, size_t old_size, size_t size) {
     LhHeap *heap = data;
+    if (size > IR_SOURCE_LIMIT && !holds(heap, block)) return realloc(block, size);
     if (!block) return size ? take(heap, size) : NULL;
     if (!holds(heap, block)) return size ? ir_realloc(block, size) : (free(block), NULL);
     void *moved = size ? memcpy(take(heap, size), block, IR_MIN(size, old_size)) : NULL;

@@ -261,12 +261,12 @@ static int next_match(lua_State *L) {
 /* native.run_rules(node, rules): an iterator and its state */
 static int run_rules(lua_State *L) {
     IrId id = lh_node(L, 1);
-    const Rules *rules = luaL_checkudata(L, 2, RULES);
+    Rules *rules = luaL_checkudata(L, 2, RULES);
     if (!rules->is_lasting) lh_check_generation(L, rules->generation);
     lua_pushcfunction(L, next_match);
     Search *search = push_search(L, 0);
     search->rules = rules;
-    ir_walk_begin(&search->walk, lh_tree(L), id, rules->set.wanted);
+    ir_rules_begin_walk(&rules->set, &search->walk, lh_tree(L), id);
     return 2;
 }
 

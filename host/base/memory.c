@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
-#include <pthread.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>

@@ -232,6 +232,7 @@ static bool find_inputs(Run *run, IrError *error) {
         if (!ir_inputs_add(inputs, options->paths.items[i], error)) return false;
     if (options->files_from && !ir_inputs_add_listed(inputs, options->files_from, error))
         return false;
+    if (options->write) ir_inputs_drop_repeats(inputs);
     for (uint32_t i = 0; i < inputs->list.count; i++)
         if (inputs->list.items[i].is_named && !check_named(run, &inputs->list.items[i], error))
             return false;
@@ -292,8 +293,7 @@ static int start(Run *run) {
     if (run->first.pipeline->emits && (options->write || options->check || options->diff))
         return misuse("a map-set's output cannot take the input's place; use -o");
     if (run->first.pipeline->own_language) wanted = run->first.pipeline->own_language;
-    run->inputs = (IrInputs){
-        .language = wanted, .once_each = options->write, .applies = applies, .data = &run->first};
+    run->inputs = (IrInputs){.language = wanted, .applies = applies, .data = &run->first};
     if (!find_inputs(run, &error)) return misuse(error.message);
     plan_output(run);
     return DONE;

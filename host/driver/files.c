@@ -30,8 +30,9 @@ static IrSource *read_all(IrSources *sources, int file, const char *name, IrErro
         char *room = ir_sources_room(sources, wanted, error);
         ssize_t count = room ? read(file, room + length, wanted + 1 - length) : 0;
         if (!room || (count < 0 && errno != EINTR && !fail(error, "read it"))) return NULL;
-        if (!count) return ir_sources_add(sources, name, (IrText){room, length}, error);
         length += (size_t)IR_MAX(count, 0);
+        if (!count || (size && length == size))
+            return ir_sources_add(sources, name, (IrText){room, length}, error);
     }
 }
 

@@ -9,17 +9,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-static bool is_repeat(IrInputs *inputs, const char *path) {
-    struct stat status;
-    if (!inputs->once_each || stat(path, &status) != 0) return false;
-    uint64_t key = (status.st_ino ^ (uint64_t)status.st_dev << 44) | (uint64_t)1 << 63;
-    if (ir_map_get(&inputs->seen, key)) return true;
-    ir_map_set(&inputs->seen, key, 1);
-    return false;
-}
-
 static void add(IrInputs *inputs, const char *path, IrInput input) {
-    if (is_repeat(inputs, path)) return;
     input.path = ir_strdup(path);
     ir_vec_push(&inputs->list, input);
 }
@@ -61,12 +51,13 @@ static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, IrIgno
             type = IFTODT(status.st_mode);
         const IrLanguage *language =
             type == DT_REG ? language_in_folder(inputs, entries[i]->d_name) : NULL;
+        IrInput input = {NULL, relative, language, .inode = entries[i]->d_ino};
         free(entries[i]);
         if (type == DT_DIR) ir_buffer_char(path, '/');
         if ((type != DT_DIR && !language) ||
             (ignores && ir_is_ignored(ignores, ir_buffer_view(path).data + relative)))
             continue;
-        if (language) add(inputs, ir_buffer_view(path).data, (IrInput){NULL, relative, language});
+        if (language) add(inputs, ir_buffer_view(path).data, input);
         else add_folder(inputs, path, relative, ignores);
     }
     free(entries);
@@ -115,8 +106,37 @@ bool ir_inputs_add_listed(IrInputs *inputs, const char *list, IrError *error) {
     return done;
 }
 
+static bool is_repeat(IrMap *seen, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return false;
+    uint64_t key = (status.st_ino ^ (uint64_t)status.st_dev << 44) | (uint64_t)1 << 63;
+    if (ir_map_get(seen, key)) return true;
+    ir_map_set(seen, key, 1);
+    return false;
+}
+
+/* Files that folders list under different numbers are different, and are spared a stat(). */
+void ir_inputs_drop_repeats(IrInputs *inputs) {
+    IrMap times = {0}, seen = {0};
+    bool all_are_listed = true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < inputs->list.count; i++) {
+        uint64_t inode = inputs->list.items[i].inode;
+        if (inode) ir_map_set(&times, inode, ir_map_get(&times, inode) + 1);
+        else all_are_listed = false;
+    }
+    for (uint32_t i = 0; i < inputs->list.count; i++) {
+        IrInput input = inputs->list.items[i];
+        bool may_repeat = !all_are_listed || ir_map_get(&times, input.inode) > 1;
+        if (may_repeat && is_repeat(&seen, input.path)) free(input.path);
+        else inputs->list.items[kept++] = input;
+    }
+    inputs->list.count = kept;
+    ir_map_free(&times);
+    ir_map_free(&seen);
+}
+
 void ir_inputs_free(IrInputs *inputs) {
     for (uint32_t i = 0; i < inputs->list.count; i++) free(inputs->list.items[i].path);
     ir_vec_free(&inputs->list);
-    ir_map_free(&inputs->seen);
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool is_named;              /* outright, and not found in a folder */
     int failure;                /* why it could not be listed, as an errno; or 0 */
     IrText text;                /* its contents, if it is no file */
+    uint64_t inode;             /* as its folder lists it; or 0 */
 } IrInput;
 
 typedef struct {
@@ -19,10 +20,8 @@ typedef struct {
     bool has_folder;
     /* Set by the caller. */
     const IrLanguage *language; /* that was asked for, or NULL */
-    bool once_each;             /* a file with two names is taken once */
     bool (*applies)(void *data, const IrLanguage *language);
     void *data;
-    IrMap seen;
 } IrInputs;
 
 /* The language of a file that is named outright: `wanted` or a dialect of it, if that is not NULL.
@@ -34,6 +33,8 @@ const IrLanguage *ir_language_of_named(const char *path, const IrLanguage *wante
 bool ir_inputs_add(IrInputs *inputs, const char *path, IrError *error);
 /* The same for each line of a file, or each part if it has NULs. */
 bool ir_inputs_add_listed(IrInputs *inputs, const char *list, IrError *error);
+/* Keeps only the first name of a file that has several. */
+void ir_inputs_drop_repeats(IrInputs *inputs);
 void ir_inputs_free(IrInputs *inputs);
 
 #endif

@@ -60,9 +60,11 @@ bool ir_rules_add(IrRules *set, IrTree *tree, IrRule rule, unsigned moments, IrE
         if (!pattern->schema->language->patterns)
             find_name(tree, pattern, root, path, &path, &name);
         add_link(set, path, name);
+        set->sieve.passes_all |= ir_next(tree, root) || pattern->schema->language->patterns;
         for (unsigned kind = IR_FIRST_KIND; kind < pattern->schema->type_count; kind++)
             if (!path.kind || path.kind == kind) set->wanted[kind] |= moments;
     }
+    ir_sieve_add(&set->sieve, tree, pattern);
     ir_vec_push(&set->rules, rule);
     return true;
 }
@@ -72,6 +74,13 @@ void ir_rules_free(IrRules *set) {
     ir_vec_free(&set->paths);
     ir_vec_free(&set->links);
     ir_map_free(&set->first_link);
+    ir_sieve_free(&set->sieve);
+}
+
+void ir_rules_begin_walk(IrRules *set, IrWalk *walk, IrTree *tree, IrId root) {
+    ir_walk_begin(walk, tree, root, set->wanted);
+    uint32_t from = ir_node(tree, root)->span.from;
+    if (from) ir_sieve_guide(&set->sieve, walk, ir_sources_find(&tree->sources, from)->span);
 }
 
 /* The first rule from `from` on that may match, or the number of rules. */

@@ -3,7 +3,7 @@
 #ifndef IR_IR_RULES_H
 #define IR_IR_RULES_H
 
-#include "ir/pattern.h"
+#include "ir/sieve.h"
 
 enum { IR_PATH_LIMIT = 7 };
 
@@ -28,13 +28,17 @@ typedef struct {
     IR_VEC(IrRule) rules;
     IR_VEC(IrNamePath) paths;
     IR_VEC(IrRuleLink) links;
-    IrMap first_link;              /* (path index + 1, name) -> index + 1 */
+    IrMap first_link; /* (path index + 1, name) -> index + 1 */
+    IrSieve sieve;
     uint8_t wanted[IR_KIND_LIMIT]; /* for a walk: the moments to stop at */
 } IrRules;
 
 /* Checks the rule and adds it. Its patterns are tried at `moments` of a walk. */
 bool ir_rules_add(IrRules *set, IrTree *tree, IrRule rule, unsigned moments, IrError *error);
 void ir_rules_free(IrRules *set);
+
+/* Begins a walk of a file that stops wherever a rule may match. */
+void ir_rules_begin_walk(IrRules *set, IrWalk *walk, IrTree *tree, IrId root);
 
 /* Finds the first rule, from `*index` on, that matches at `node`. */
 bool ir_rules_match(const IrRules *set, IrTree *tree, IrId node, uint32_t *index,

@@ -5,6 +5,8 @@
 #include "base/scan.h"
 #include "ir/language.h"
 
+enum { GRAM_BITS = 14 };
+
 /* Whether each reading has a node that is this name, so that any match must spell it. */
 static bool is_required(IrTree *tree, const IrPattern *pattern, IrAtom name) {
     for (uint32_t i = 1; i < pattern->matching_count; i++) {
@@ -61,7 +63,8 @@ void ir_sieve_add(IrSieve *sieve, IrTree *tree, const IrPattern *pattern) {
     size_t longest = sieve->names.items[start].length;
     sieve->shortest = sieve->patterns.count ? IR_MIN(sieve->shortest, longest) : longest;
     ir_vec_push(&sieve->patterns, (IrSieveEntry){start, sieve->names.count - start});
-    sieve->is_indexed = false;
+    free(sieve->grams);
+    sieve->grams = NULL;
 }
 
 static inline uint32_t load(const char *at, size_t length) {
@@ -70,7 +73,7 @@ static inline uint32_t load(const char *at, size_t length) {
     return gram;
 }
 
-static inline uint32_t hash(uint32_t gram) { return gram * 0x9E3779B1U >> (32 - IR_SIEVE_BITS); }
+static inline uint32_t hash(uint32_t gram) { return gram * 0x9E3779B1U >> (32 - GRAM_BITS); }
 
 static bool holds_all(const IrSieve *sieve, IrSieveEntry entry, IrText text) {
     for (uint32_t i = 1; i < entry.count; i++) {
@@ -80,42 +83,80 @@ static bool holds_all(const IrSieve *sieve, IrSieveEntry entry, IrText text) {
     return true;
 }
 
-/* Whether some pattern not yet `tried` has its longest name at `at`, and its others anywhere. */
-static bool passes_at(const IrSieve *sieve, IrText text, size_t at, bool *tried) {
-    for (uint32_t i = 0; i < sieve->patterns.count; i++) {
-        IrSieveEntry entry = sieve->patterns.items[i];
-        IrText name = sieve->names.items[entry.start];
-        if (name.data[0] != text.data[at] || tried[i] || name.length > text.length - at) continue;
-        if (memcmp(text.data + at, name.data, name.length) != 0) continue;
-        tried[i] = true;
-        if (holds_all(sieve, entry, text)) return true;
+/* The samples of one text. */
+typedef struct {
+    IrText text;
+    size_t step, next; /* the place after the last sample */
+    uint32_t mask;
+    unsigned offsets; /* before that sample, where a name may start: a bit for each */
+} Scan;
+
+/* Each gram's entry has a bit for each offset that it has in some name. */
+static Scan begin_scan(IrSieve *sieve, IrText text) {
+    size_t width = IR_MIN(sieve->shortest, sizeof(uint32_t)),
+           step = IR_MIN(sieve->shortest - width + 1, 8);
+    if (!sieve->grams) {
+        sieve->grams = ir_alloc(1 << GRAM_BITS);
+        for (uint32_t i = 0; i < sieve->patterns.count; i++)
+            for (size_t offset = 0; offset < step; offset++)
+                sieve->grams[hash(load(
+                    sieve->names.items[sieve->patterns.items[i].start].data + offset, width))] |=
+                    1U << offset;
     }
-    return false;
+    return (Scan){text, step, .mask = load("\xFF\xFF\xFF\xFF", width)};
+}
+
+/* The next place where the longest name of some pattern may start, or NULL. */
+static inline const char *next_suspect(const IrSieve *sieve, Scan *scan) {
+    for (;;) {
+        for (; !scan->offsets; scan->next += scan->step) {
+            if (scan->next >= scan->text.length) return NULL;
+            scan->offsets = sieve->grams[hash(
+                load(scan->text.data + scan->next, sizeof scan->mask) & scan->mask)];
+        }
+        unsigned offset = 31 - (unsigned)__builtin_clz(scan->offsets);
+        scan->offsets ^= 1U << offset;
+        if (offset + scan->step <= scan->next)
+            return scan->text.data + scan->next - scan->step - offset;
+    }
+}
+
+static bool starts_at(const IrSieve *sieve, uint32_t pattern, IrText text, const char *at) {
+    IrText name = sieve->names.items[sieve->patterns.items[pattern].start];
+    return name.data[0] == *at && name.length <= (size_t)(text.data + text.length - at) &&
+           !memcmp(at, name.data, name.length);
+}
+
+static bool may_hide_names(const IrLanguage *language, IrText text) {
+    return language->may_hide_names && language->may_hide_names(text);
 }
 
 bool ir_sieve_passes(IrSieve *sieve, const IrLanguage *language, IrText text) {
     if (sieve->passes_all) return true;
-    /* Each gram's entry has a bit for each offset that it has in some name. */
-    size_t width = IR_MIN(sieve->shortest, sizeof(uint32_t)),
-           step = IR_MIN(sieve->shortest - width + 1, 8);
-    for (uint32_t i = 0; !sieve->is_indexed && i < sieve->patterns.count; i++)
-        for (size_t offset = 0; offset < step; offset++)
-            sieve->grams[hash(load(sieve->names.items[sieve->patterns.items[i].start].data + offset,
-                                   width))] |= 1U << offset;
-    sieve->is_indexed = true;
-
     bool *tried = ir_alloc(sieve->patterns.count), passes = false;
-    uint32_t mask = load("\xFF\xFF\xFF\xFF", width);
-    for (size_t at = 0; at < text.length && !passes; at += step) {
-        unsigned offsets = sieve->grams[hash(load(text.data + at, sizeof mask) & mask)];
-        for (size_t offset = 0; offsets && offset <= at && !passes; offsets >>= 1, offset++)
-            passes = (offsets & 1) && passes_at(sieve, text, at - offset, tried);
-    }
+    Scan scan = begin_scan(sieve, text);
+    for (const char *at; !passes && (at = next_suspect(sieve, &scan));)
+        for (uint32_t i = 0; i < sieve->patterns.count && !passes; i++) {
+            if (tried[i] || !starts_at(sieve, i, text, at)) continue;
+            tried[i] = true;
+            passes = holds_all(sieve, sieve->patterns.items[i], text);
+        }
     free(tried);
-    return passes || (language->may_hide_names && language->may_hide_names(text));
+    return passes || may_hide_names(language, text);
+}
+
+void ir_sieve_guide(IrSieve *sieve, IrWalk *walk, IrSpan span) {
+    IrText text = ir_span_text(walk->tree, span);
+    if (sieve->passes_all || may_hide_names(walk->schema->language, text)) return;
+    Scan scan = begin_scan(sieve, text);
+    walk->searched = span;
+    for (const char *at; (at = next_suspect(sieve, &scan));)
+        ir_vec_push(&walk->clues, span.from + (uint32_t)(at - text.data));
 }
 
 void ir_sieve_free(IrSieve *sieve) {
     ir_vec_free(&sieve->names);
     ir_vec_free(&sieve->patterns);
+    free(sieve->grams);
+    sieve->grams = NULL;
 }

@@ -96,6 +96,25 @@ static void note_edit(IrWalk *walk) {
     walk->edited = true;
 }
 
+static bool lacks_clues(IrWalk *walk, IrId id) {
+    IrSpan span = ir_node(walk->tree, id)->span;
+    if (span.from < walk->searched.from || span.to > walk->searched.to ||
+        ir_has(walk->tree, id, IR_DIRTY | IR_LOOSE))
+        return false;
+    /* Nodes come in the order of their text, but for those that moved. */
+    const uint32_t *clues = walk->clues.items;
+    uint32_t low = walk->next_clue, high = low;
+    if (low && clues[low - 1] >= span.from) low = 0;
+    if (high < walk->clues.count && clues[high] < span.from) high = walk->clues.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (clues[middle] < span.from) low = middle + 1;
+        else high = middle;
+    }
+    walk->next_clue = low;
+    return low == walk->clues.count || clues[low] >= span.to;
+}
+
 /* Follows the root through its replacement, and closes the nodes that are no longer in place. */
 static void note_removal(IrWalk *walk, IrChange change, IrId *old_root) {
     for (uint32_t i = 0; !change.added && i < walk->roots.count; i++) {
@@ -140,7 +159,8 @@ __attribute__((noinline)) static void resume(IrWalk *walk) {
     if (walk->changes != walk->tree->changes.count) catch_up(walk);
     IrId id = walk->entered;
     unsigned kind = ir_kind(walk->tree, id);
-    if (id && is_attached(walk, id) && (walk->skip || !open_node(walk, id, &walk->schema->types[kind])) &&
+    if (id && is_attached(walk, id) &&
+        (walk->skip || !open_node(walk, id, &walk->schema->types[kind])) &&
         (walk->wanted[kind] & IR_LEAVE))
         ir_vec_push(&walk->pending, (IrStep){id, IR_LEAVE});
     walk->entered = 0;
@@ -163,6 +183,7 @@ bool ir_walk_next(IrWalk *walk, IrStep *step) {
             if ((wanted & IR_LEAVE) && is_attached(walk, id)) return true;
             continue;
         }
+        if (walk->searched.to && lacks_clues(walk, id)) continue;
         if (!wanted && !is_landmark(id)) {
             push_children(walk, id, &walk->schema->types[kind]);
             continue;
@@ -187,6 +208,7 @@ void ir_walk_end(IrWalk *walk) {
     ir_vec_free(&walk->roots);
     ir_vec_free(&walk->path);
     ir_vec_free(&walk->pending);
+    ir_vec_free(&walk->clues);
     ir_vec_free(&walk->pages);
     ir_map_free(&walk->page_of);
     walk->entered = walk->last_page = 0;

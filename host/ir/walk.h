@@ -32,6 +32,11 @@ typedef struct {
     IrIds roots; /* the root, and what replaced it */
     IrIds path;  /* open nodes: entered, not left, and known to be attached */
     IR_VEC(IrStep) pending;
+    /* Its user may set these. An unedited node whose text is in `searched` and holds none of the
+     * `clues`, which are places in order, is passed over with all that is under it. */
+    IrSpan searched;
+    IR_VEC(uint32_t) clues;
+    uint32_t next_clue;
     /* Two bits a node, in pages, so that a walk of a small subtree stays cheap. */
     IR_VEC(IrMarkPage) pages;
     IrMap page_of;

@@ -67,3 +67,35 @@ t.edits("js", {
   { "a try with no clause is its block", "try { a(); } catch { b(); }",
     "root.body[1].handler:remove()", "{ a(); }" },
 })
+
+-- The check skips what is as it was, which must not hide that its meaning has changed.
+for _, row in ipairs {
+  {
+    "a function that is no longer async",
+    "async function f() { await (a); }",
+    "root.body[1].async = false",
+  },
+  {
+    "a function that became a generator",
+    "function f() { yield * a; }",
+    "root.body[1].generator = true",
+  },
+  {
+    "a script that became a module",
+    "with (a) b;\nc;",
+    "root.body:append(js.stmt 'export {};')",
+  },
+  {
+    "a body that became strict",
+    "function f() { a = 010; }",
+    [[root.body[1].body.body:insert(1, js.parse("'use strict';").body[1])]],
+  },
+} do
+  t.case("the check reads again the statements of " .. row[1], function()
+    local code = ("local js = ir.language 'javascript'; return function(root) %s end"):format(
+      row[3]
+    )
+    local run = t.shell("irhost -e " .. t.quote(code) .. " a.js", { ["a.js"] = row[2] })
+    t.contains(run.err, "the result would be wrong")
+  end)
+end

@@ -319,3 +319,11 @@ t.rules("jsx", {
     "function f() { $$$B }", "function f() { pre(); $$$B }",
     "function f() {\n  pre();\n  a();\n}\n" },
 })
+
+t.case("a rule finds a name that an earlier step or an escape keeps out of the text", function()
+  local rename =
+    'return { Identifier = function(node) node.name = node.name:gsub("^a$", "gone") end }'
+  t.equal(t.transform("js", "f(a(1));", "-e", rename, "--rule", "gone($X)", "$X"), "f(1);")
+  t.equal(t.transform("js", "f(\\u0067one(1));", "--rule", "gone($X)", "$X"), "f(1);")
+  t.equal(t.transform("js", "a();\nlonger();", "--rule", "a(); longer();", "b();"), "b();")
+end)

@@ -25,38 +25,9 @@ static bool says_use_strict(const JsParser *p, IrId body) {
     return false;
 }
 
-/* A body's `context` is the parser's flags where it started, and these. */
-enum { WAS_PARSED = 1 << 16, IN_MODULE = 1 << 17, NEEDS_SCRIPT = 1 << 18, IS_STRICT = 1 << 19 };
-
-static bool is_body(const IrTree *tree, IrId id) {
-    return ir_kind(tree, id) == JS_BlockStatement && js_is(tree, ir_parent(tree, id), JS_FUNCTION);
-}
-
-/* Skipping unchanged bodies spares the check of the output most of a large file. */
-static IrId parse_or_reuse_body(JsParser *p) {
-    IrTree *tree = js_tree(p);
-    unsigned context =
-        p->context.flags | (p->is_snippet ? 0 : WAS_PARSED) | (p->is_module ? IN_MODULE : 0);
-    IrId model = p->base.model ? ir_parser_next_model(&p->base, is_body) : 0;
-    unsigned then = JS(BlockStatement, tree, model)->context;
-    IrId body = (then & (NEEDS_SCRIPT - 1)) == context && model
-                    ? ir_parser_reuse(&p->base, p->token.from)
-                    : 0;
-    if (body) {
-        p->needs_script |= (then & NEEDS_SCRIPT) != 0;
-        if (then & IS_STRICT) p->context.flags |= JS_STRICT;
-        js_resume(p, js_span(p, body).to);
-        return body;
-    }
-    body = js_parse_block(p, true);
-    JS(BlockStatement, tree, body)->context =
-        context | (p->needs_script ? NEEDS_SCRIPT : 0) | (js_may(p, JS_STRICT) ? IS_STRICT : 0);
-    return body;
-}
-
 /* A function's name and parameters are strict if its body says so. */
 static IrId parse_body(JsParser *p, IrId name, IrId params) {
-    IrId body = parse_or_reuse_body(p);
+    IrId body = js_parse_function_body(p);
     if (p->is_typed || !js_may(p, JS_STRICT) || !says_use_strict(p, ir_real(js_tree(p), body)))
         return body;
     IR_EACH (param, js_tree(p), params) {

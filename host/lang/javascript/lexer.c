@@ -176,10 +176,13 @@ static const char *read_string(JsParser *p, const char *start) {
     return at + 1;
 }
 
+static const char *scan_template(const char *at){
+    IR_SCAN_UNTIL(at, (bytes == '`') | (bytes == '$') | (bytes == '\\') | (bytes <= '\r'))}
+
 uint32_t js_read_template_text(JsParser *p, uint32_t from, bool is_tagged) {
     const char *start = p->base.text + from, *at = start;
     bool spans_lines = false, is_legacy = false;
-    while (*at != '`' && !(at[0] == '$' && at[1] == '{')) {
+    while (at = scan_template(at), *at != '`' && !(at[0] == '$' && at[1] == '{')) {
         if (at >= text_end(p))
             fail_at(p, start - 1, "expected '`' to close this template, found the end of the file");
         const char *here = at++;

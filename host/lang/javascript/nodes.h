@@ -196,6 +196,8 @@ extern const struct IrFlowRules js_flow_rules;
 bool js_would_join(IrText before, IrText next);
 IrLastSeparator js_last_separator(const IrTree *tree, IrId item);
 bool js_joins_header(const IrTree *tree, IrId body);
+/* Whether the grammar ends this statement with one, be it written or not. */
+bool js_ends_with_semicolon(const IrTree *tree, IrId id);
 bool js_is_open(const IrTree *tree, IrId id, IrText printed);
 bool js_must_close(const IrTree *tree, IrId id);
 size_t js_terminator_at(IrText output, size_t end);

@@ -47,16 +47,9 @@ static IrId parse_properties(JsParser *p) {
     return first;
 }
 
-static IrId parse_program(JsParser *p) {
-    IrId body = js_parse_statements(p, true, true);
-    p->last_end = p->base.source->span.to;
-    return JS_BUILD(p, Program, p->base.source->start, body,
-                    js_atom(p, p->is_module ? T_MODULE : T_SCRIPT));
-}
-
 static IrId parse_goal(JsParser *p, unsigned goal) {
     switch (goal) {
-    case IR_GOAL_FILE: return parse_program(p);
+    case IR_GOAL_FILE: return js_parse_program(p);
     case IR_GOAL_EXPRESSION: return js_parse_expression(p, false);
     case IR_GOAL_STATEMENTS: return js_parse_statements(p, true, true);
     case JS_GOAL_PROPERTIES: return parse_properties(p);

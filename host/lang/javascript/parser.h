@@ -210,10 +210,19 @@ IrId js_parse_class_members(JsParser *p, unsigned constructor_flags);
 
 /* statements.c */
 IrId js_parse_statements(JsParser *p, bool has_directives, bool is_top_level);
-IrId js_parse_block(JsParser *p, bool is_function_body);
+IrId js_parse_directives(JsParser *p);
+IrId js_parse_item(JsParser *p, bool is_top_level);
 IrId js_parse_declaration(JsParser *p);
 IrId js_parse_cases(JsParser *p);
 void js_parse_semicolon(JsParser *p);
+
+static inline bool js_at_end_of_statements(const JsParser *p) {
+    return js_at(p, T_CLOSE_BRACE) || js_at(p, T_END) || js_at(p, T_CASE) || js_at(p, T_DEFAULT);
+}
+
+/* reuse.c */
+IrId js_parse_function_body(JsParser *p);
+IrId js_parse_program(JsParser *p);
 
 /* modules.c and jsx.c */
 IrId js_parse_string(JsParser *p);

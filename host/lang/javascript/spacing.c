@@ -63,7 +63,7 @@ bool js_joins_header(const IrTree *tree, IrId body) {
     return ir_text_base(tree)[ir_extra(tree, body)->place.from] != '{';
 }
 
-static bool ends_with_semicolon(const IrTree *tree, IrId id) {
+bool js_ends_with_semicolon(const IrTree *tree, IrId id) {
     for (;;) {
         const uint32_t *slots = ir_slots(tree, id);
         switch (ir_kind(tree, id)) {
@@ -128,7 +128,7 @@ bool js_is_open(const IrTree *tree, IrId id, IrText printed) {
         ir_has(tree, JS(IfStatement, tree, id)->alternate, IR_DIRTY))
         return false;
     return printed.length && printed.data[printed.length - 1] != ';' &&
-           ends_with_semicolon(tree, id);
+           js_ends_with_semicolon(tree, id);
 }
 
 static IrId last_child(const IrTree *tree, IrId id) {

@@ -5,6 +5,7 @@
 typedef enum { IN_LIST, IN_LABEL, IN_IF, IN_BODY } Position;
 
 static IrId parse_statement(JsParser *p, Position position);
+static IrId parse_block(JsParser *p);
 
 /* `;`, or where one is inserted (12.10) */
 void js_parse_semicolon(JsParser *p) {
@@ -303,15 +304,15 @@ static IrId parse_catch(JsParser *p) {
     IrId param = js_accept(p, T_OPEN_PAREN) ? js_parse_binding(p) : 0;
     if (param && p->is_typed) ts_annotate(p, param);
     if (param) js_close(p, T_CLOSE_PAREN, opener);
-    IrId body = js_parse_block(p, false);
+    IrId body = parse_block(p);
     return JS_BUILD(p, CatchClause, start, param, body);
 }
 
 /* `try` Block Catch? (`finally` Block)? */
 static IrId parse_try(JsParser *p) {
     uint32_t start = js_expect(p, T_TRY);
-    IrId block = js_parse_block(p, false), handler = js_at(p, T_CATCH) ? parse_catch(p) : 0;
-    IrId finalizer = js_accept(p, T_FINALLY) ? js_parse_block(p, false) : 0;
+    IrId block = parse_block(p), handler = js_at(p, T_CATCH) ? parse_catch(p) : 0;
+    IrId finalizer = js_accept(p, T_FINALLY) ? parse_block(p) : 0;
     if (!handler && !finalizer) js_expected(p, "'catch' or 'finally'");
     return JS_BUILD(p, TryStatement, start, block, handler, finalizer);
 }
@@ -363,7 +364,7 @@ static IrId parse_declaration_or_expression(JsParser *p, Position position) {
 static IrId parse_by_keyword(JsParser *p, Position position) {
     uint32_t start = p->token.from;
     switch (p->token.type) {
-    case T_OPEN_BRACE: return js_parse_block(p, false);
+    case T_OPEN_BRACE: return parse_block(p);
     case T_IF: return parse_if(p);
     case T_RETURN: return parse_return(p);
     case T_FOR: return parse_for(p);
@@ -391,7 +392,7 @@ static IrId parse_statement(JsParser *p, Position position) {
     return id;
 }
 
-static IrId parse_item(JsParser *p, bool is_top_level) {
+IrId js_parse_item(JsParser *p, bool is_top_level) {
     if (js_at(p, T_AT) && p->is_typed) return ts_parse_decorated_item(p, is_top_level);
     JsTokenType next = js_at(p, T_IMPORT) ? js_peek(p).type : T_DOT;
     if (!js_at(p, T_EXPORT) && (next == T_DOT || next == T_OPEN_PAREN))
@@ -403,7 +404,7 @@ static IrId parse_item(JsParser *p, bool is_top_level) {
 }
 
 /* Directives are the strings that start a body (11.2.1). */
-static IrId parse_directives(JsParser *p) {
+IrId js_parse_directives(JsParser *p) {
     IrTree *tree = js_tree(p);
     IrId items = 0;
     IrSpan octal = {0};
@@ -422,17 +423,16 @@ static IrId parse_directives(JsParser *p) {
 }
 
 IrId js_parse_statements(JsParser *p, bool has_directives, bool is_top_level) {
-    IrId items = has_directives ? parse_directives(p) : 0;
-    while (!js_at(p, T_CLOSE_BRACE) && !js_at(p, T_END) && !js_at(p, T_CASE) &&
-           !js_at(p, T_DEFAULT))
-        ir_chain_append(js_tree(p), &items, parse_item(p, is_top_level));
+    IrId items = has_directives ? js_parse_directives(p) : 0;
+    while (!js_at_end_of_statements(p))
+        ir_chain_append(js_tree(p), &items, js_parse_item(p, is_top_level));
     return items;
 }
 
 /* `{` Statement* `}` */
-IrId js_parse_block(JsParser *p, bool is_function_body) {
+static IrId parse_block(JsParser *p) {
     uint32_t start = js_expect(p, T_OPEN_BRACE);
-    IrId body = js_parse_statements(p, is_function_body, false);
+    IrId body = js_parse_statements(p, false, false);
     js_close(p, T_CLOSE_BRACE, start);
     return JS_BUILD(p, BlockStatement, start, body);
 }
