@@ -23,6 +23,8 @@ static struct {
 
 static void load_once(void) {
     void *library = dlopen(IR_LIBGIT2, RTLD_LAZY);
+    /* glibc may then still hold its loader's lock, and exit() would wait for that. */
+    if (!library && errno == ENOMEM) ir_out_of_memory();
     if (!library) {
         snprintf(git.failure, sizeof git.failure, "%s", dlerror());
         return;
