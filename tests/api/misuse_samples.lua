@@ -113,9 +113,20 @@ return {
   sample(
     "mlir",
     MLIR,
-    { "arith.addi $A, $B" },
+    {
+      "arith.addi $A, $B : i32",
+      "%x = arith.muli $A, $A : i32; arith.subi %x, %x : $B",
+      '"a.b"($A) ({ $$$B }) : (i32) -> ()',
+      '"a.b"($$$A) {$$$B} : (i32, i32) -> i32',
+      "cf.br $A",
+    },
     "block builder func match may_alias module op region share sweep"
   ),
-  sample("json", JSON, { '{"type": "B", "left": $A}' }, "value"),
+  sample(
+    "json",
+    JSON,
+    { '{"type": "B", "left": $A}', '{"type": $B, $$$A}', "[$$$A, $B]" },
+    "value"
+  ),
   sample("tiny", TINY, { "while $A { $B }", "let $A = $B;" }),
 }

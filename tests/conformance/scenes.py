@@ -49,11 +49,21 @@ SCENES = {
         [*RULE, "--pass", "python.percent-to-fstring"],
     ),
     "firrtl": Scene("fir", FIRRTL, ["--pass", "firrtl.fold-constants"]),
-    "mlir": Scene("mlir", MLIR, ["--pass", "mlir.canonicalize"]),
+    "mlir": Scene(
+        "mlir",
+        MLIR,
+        [
+            "--rule",
+            "arith.addi $A, $A : $T",
+            "arith.muli $A, $A : $T",
+            "--pass",
+            "mlir.canonicalize",
+        ],
+    ),
     "json": Scene(
         "json",
         b'{"type": "A", "items": [1, {"type": "B", "name": "x"}]}\n',
-        ["--language", "json", "-e", "return { B = function(node) node.name = 'longer' end }"],
+        ["--language", "json", "--rule", '{"type": "B", $$$X}', '{"type": "Longer", $$$X}'],
     ),
     "grammar": Scene(
         "tiny",
@@ -89,13 +99,13 @@ def contents(folder):
 
 
 def run(folder, arguments, **environment):
+    """A run that hangs ends with status 124."""
+    variables = (f"{name}={value}" for name, value in environment.items())
     return subprocess.run(
-        [os.environ["IRHOST"], *arguments],
+        ["timeout", "60", "env", *variables, os.environ["IRHOST"], *arguments],
         cwd=folder,
-        env=os.environ | environment,
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=120,
         check=False,
     )

@@ -14,14 +14,28 @@ from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-import scenes  # noqa: E402
+import scenes
 
 LIBRARY, FOLDER = sys.argv[1], Path(sys.argv[2], "project")
 TRIES = int(os.environ.get("TRIES", "12"))
 
 MEMORY = ["malloc", "calloc", "realloc", "mmap"]
-FILES = """open fopen64 read pread write close fstat fchown fchmod fallocate ftruncate rename
-    realpath scandir""".split()
+FILES = [
+    "open",
+    "fopen64",
+    "read",
+    "pread",
+    "write",
+    "close",
+    "fstat",
+    "fchown",
+    "fchmod",
+    "fallocate",
+    "ftruncate",
+    "rename",
+    "realpath",
+    "scandir",
+]
 
 runs, faults = Counter(), 0
 
@@ -67,13 +81,14 @@ class Trial:
     def faults(self, call, count, effect):
         result, counts = self.run(f"{call} {count} {effect}")
         yield from self.file_faults(result, call, effect)
-        cause = "memory" if call in MEMORY else "error: "
+        # glibc's iconv_open() reports some failed allocations as an encoding that it does not know.
+        cause = "memory|unknown encoding" if call in MEMORY else "error: "
         if result.returncode == 0:
             if (result.stdout, result.stderr) != (self.clean.stdout, self.clean.stderr):
                 yield "status 0, but the output differs"
         elif effect == "kill" and result.returncode == -signal.SIGKILL:
             return
-        elif result.returncode not in (1, 2) or cause not in result.stderr:
+        elif result.returncode not in (1, 2) or not re.search(cause, result.stderr):
             yield f"status {result.returncode}: {re.findall('.*error.*', result.stderr)[:2]}"
         for kind in ("blocks", "files") if call in FILES and "-j1" in self.options else ():
             # libgit2 keeps its last error, and its own leaks are not ours to find.

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-import scenes  # noqa: E402
+import scenes
 
 FOLDER = Path(sys.argv[1], "project")
 FILES = int(os.environ.get("FILES", "40"))
