@@ -10,7 +10,8 @@ set(IRHOST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,u
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(_GNU_SOURCE IR_IS_SANITIZED=$<BOOL:${IRHOST_SANITIZE}>)
+string(REPLACE , "" sanitizers "${IRHOST_SANITIZE}") # a comma would part the arguments below
+add_compile_definitions(_GNU_SOURCE IR_IS_SANITIZED=$<BOOL:${sanitizers}>)
 # A node's words are read both as an array and through a struct for its type.
 add_compile_options(-fno-strict-aliasing -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(IRHOST_WERROR)
