@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from generated import firrtl
 from timing import IRHOST, compare, measure, row
 
 COUNT = [IRHOST, "-q", "-e", "local n = 0 return { Node = function() n = n + 1 end }"]
@@ -22,29 +23,6 @@ PASSES = [
     "cover-ports",
 ]
 RUNS = int(os.environ.get("RUNS", "5"))
-
-
-def generated(out):
-    """Statements in about the proportions that Chisel writes."""
-    info = "@[generators/example/src/main/scala/example/Generated.scala 120:34]"
-    out.write("FIRRTL version 3.3.0\ncircuit M0 :\n")
-    for module in range(400):
-        out.write(f"  module M{module} :\n    input clock : Clock\n")
-        out.write("    output io : { flip a : UInt<8>[4], flip en : UInt<1>, b : UInt<8> }\n")
-        for i in range(100):
-            lines = [
-                f"reg state_{i} : UInt<8>, clock",
-                f"node _sum_T_{i} = add(io.a[{i % 4}], state_{i})",
-                f"node sum_{i} = tail(_sum_T_{i}, 1)",
-                f"node _is_T_{i} = eq(sum_{i}, UInt<8>(0h{i:x}))",
-                f"node _go_T_{i} = and(_is_T_{i}, io.en)",
-                f"node next_{i} = " + (f"not(sum_{i})" if i % 2 else f"mux(io.en, sum_{i}, io.b)"),
-                f"wire held_{i} : UInt<8>",
-                f"connect held_{i}, next_{i}",
-                f"connect state_{i}, held_{i}",
-                *([f"connect io.b, state_{i}"] if i % 4 else [f"when _go_T_{i} :", "  skip"]),
-            ]
-            out.writelines(f"    {line} {info}\n" for line in lines)
 
 
 def enlarge(design, large):
@@ -69,7 +47,7 @@ def main():
                     out.writelines(source)
             else:
                 print("FIRRTL_DESIGN is not set, so the design is a generated one.")
-                generated(out)
+                out.write(firrtl(400))
         size = design.stat().st_size / 1e6
         os.environ["LC_ALL"] = "C"
         job = f"firrtl: parse and visit {size:.0f} MB"

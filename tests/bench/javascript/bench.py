@@ -2,11 +2,12 @@
 
 import json
 import shutil
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-from timing import CACHE, IRHOST, compare, measure, on_copy, row
+from timing import CACHE, IRHOST, compare, measure, on_copy, row, run_once
 
 HERE = Path(__file__).parent
 MODULES = CACHE / "bench-javascript/node_modules"
@@ -57,10 +58,17 @@ def one_file(scratch):
         job = f"hello-world, two lines, beside a {name}"
         compare(job, [*HELLO, small], "ast-grep", theirs, 2, runs=201, stdin=small)
 
-    (parse,) = measure([IRHOST, "-q", TYPESCRIPT])
-    call = float(subprocess.check_output([*oxc("parse"), TYPESCRIPT]))
-    detail = f"{parse.cpu * 1e3:.1f} ms, oxc's call alone {call:.1f} ms"
-    row("read and parse typescript.js", detail, parse.cpu * 1e3 / call, 0.8, at_most=True)
+    rounds = [
+        (
+            run_once([IRHOST, "-q", TYPESCRIPT]).cpu * 1e3,
+            *map(float, subprocess.check_output([*oxc("parse"), TYPESCRIPT]).split()),
+        )
+        for _ in range(7)
+    ]
+    parse, *calls = map(statistics.median, zip(*rounds))
+    for which, call in zip(("first", "warm"), calls):
+        detail = f"{parse:.1f} ms, oxc's {which} call alone {call:.1f} ms"
+        row("read and parse typescript.js", detail, parse / call, 0.8, at_most=True)
 
     large = scratch / "large.js"
     large.write_bytes(TYPESCRIPT.read_bytes() * 10)

@@ -53,15 +53,24 @@ const jobs = {
     }
   },
 
-  // Prints the milliseconds of the parser's call alone.
+  // The parser's own JSON, which is never made into objects.
+  dump() {
+    const { parseSync } = require("oxc-parser/src-js/bindings.js");
+    process.stdout.write(parseSync(path, fs.readFileSync(path, "utf8")).program);
+  },
+
+  // Prints the milliseconds of the parser's call alone: its first on the file, and the median of five more.
   parse() {
     const text = fs.readFileSync(path, "utf8");
-    const times = Array.from({ length: 5 }, () => {
+    oxc.parseSync(path, "", { experimentalLazy: true }).dispose();
+    const [first, ...later] = Array.from({ length: 6 }, () => {
       const start = performance.now();
-      oxc.parseSync(path, text, { experimentalLazy: true }).dispose();
-      return performance.now() - start;
+      const result = oxc.parseSync(path, text, { experimentalLazy: true });
+      const time = performance.now() - start;
+      result.dispose();
+      return time;
     });
-    console.log(times.sort((a, b) => a - b)[2]);
+    console.log(first, later.sort((a, b) => a - b)[2]);
   },
 };
 

@@ -1,0 +1,69 @@
+"""Inputs of awkward shapes, each beside a tenth of itself."""
+
+import tempfile
+from pathlib import Path
+
+from inputs import is_wanted
+from timing import IRHOST, measure, row
+
+WARN = ["-q", "-e", "return { CallExpression = function(node) node:warn 'here' end }"]
+INSERT = "return { %s = function(node) node:insert_after(node:clone()) end }"
+REMOVE = "return { %s = function(node) return node:next() and {} end }"
+RULE = ["--rule", "f($A)", "g($A, 1)"]
+
+
+def repeated(name, item, head="", tail="\n"):
+    def write(folder, count):
+        (folder / name).write_text(head + item * count + tail)
+        return folder / name
+
+    return write
+
+
+def files(folder, count):
+    for index in range(count // 10):
+        path = folder / str(index // 100) / f"{index}.js"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("f(a);\n" if index % 2 else "h(a);\n")
+    return folder
+
+
+LINE, LINES = repeated("a.js", "f(é);"), repeated("a.js", "f(a); // one\n")
+ARRAY = repeated("a.js", "f(a), ", "x = [", "];\n")
+PYTHON = repeated("a.py", "f(a)  # one\n")
+JSON = repeated("a.json", '{"type": "A"}, ', '{"type": "B", "items": [', "1]}\n")
+FIRRTL = repeated(
+    "a.fir",
+    "    connect a, a\n",
+    "FIRRTL version 4.0.0\ncircuit A :\n  public module A :\n    output a : UInt<1>\n",
+)
+MLIR = repeated("a.mlir", '  "test.op"() : () -> ()\n', "module {\n", "}\n")
+
+JOBS = {
+    "a million matches on one line": (LINE, RULE),
+    "  their diff": (LINE, [*RULE, "--diff"]),
+    "  their places": (LINE, ["-q", "-e", "return { Node = function(n) n:location() end }"]),
+    "  their diagnostics": (LINE, WARN),
+    "a million diagnostics": (LINES, WARN),
+    "  as SARIF": (LINES, [*WARN, "--diagnostics", "sarif"]),
+    "a million changed lines, diff": (LINES, [*RULE, "--diff"]),
+    "a million items, matched": (ARRAY, RULE),
+    "a million items, removed": (ARRAY, ["-e", REMOVE % "CallExpression"]),
+    "a million siblings, doubled: javascript": (LINES, ["-e", INSERT % "Statement"]),
+    "a million siblings, doubled: python": (PYTHON, ["-e", INSERT % "Statement"]),
+    "a million siblings, doubled: firrtl": (FIRRTL, ["-e", INSERT % "Connect"]),
+    "a million siblings, doubled: mlir": (MLIR, ["-e", INSERT % '["test.op"]']),
+    "a million siblings, doubled: json": (JSON, ["-e", INSERT % "A"]),
+    "a million siblings, removed: python": (PYTHON, ["-e", REMOVE % "Statement"]),
+    "100,000 files, a rule": (files, [*RULE, "--diff"]),
+    "100,000 files, a script": (files, WARN),
+}
+
+for job, (write, options) in JOBS.items():
+    if not is_wanted(job):
+        continue
+    with tempfile.TemporaryDirectory() as tenth, tempfile.TemporaryDirectory() as whole:
+        paths = write(Path(tenth), 100_000), write(Path(whole), 1_000_000)
+        one, ten = measure(*([IRHOST, *options, path] for path in paths), runs=1)
+        detail = f"{ten.cpu:.2f} s, {ten.megabytes:.0f} MB; a tenth {one.cpu:.2f} s"
+        row(job, detail, ten.cpu / one.cpu, 13, at_most=True)
