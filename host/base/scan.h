@@ -18,7 +18,13 @@ static inline bool ir_is_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 
 static inline bool ir_is_blank(char c) { return c == ' ' || c == '\t'; }
 static inline bool ir_is_line_end(char c) { return c == '\n' || c == '\r'; }
 static inline bool ir_is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-static inline bool ir_is_one_of(char c, const char *set) { return c && strchr(set, c); }
+
+/* Not strchr(): the set is short and constant, so this becomes a few comparisons. */
+static inline bool ir_is_one_of(char c, const char *set) {
+    bool is_found = false;
+    for (size_t i = 0; i < strlen(set); i++) is_found |= c == set[i];
+    return is_found;
+}
 
 /* Whether `c` may be part of a name in some language. All bytes past ASCII may. */
 static inline bool ir_is_word(char c) {

@@ -21,7 +21,6 @@ static IrId copy_one(IrTree *tree, IrId id) {
             ir_slots(tree, copy)[i] = ir_slots(tree, id)[i];
     if (ir_has(tree, id, IR_HAS_EXTRA)) {
         IrExtra extra = *ir_extra(tree, id);
-        extra.node = copy;
         *ir_extra_for_writing(tree, copy) = extra;
     }
     return copy;

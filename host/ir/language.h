@@ -14,7 +14,7 @@ typedef enum { IR_LAST_AS_WRITTEN, IR_LAST_NEVER, IR_LAST_ALWAYS } IrLastSeparat
 
 /* A name that templates can use like a field: `test` in a condition, `write` as a placeholder.
  * The node may be an origin (see IrExtra), so these read its children through ir_real(). */
-typedef struct {
+typedef struct IrComputed {
     const char *name;
     bool (*test)(IrTree *tree, IrId node);
     void (*write)(IrTree *tree, IrId node, IrBuffer *out);

@@ -81,7 +81,7 @@ typedef struct {
     const IrFieldSpec *fields; /* in source order, ended by one with no name */
 } IrTypeSpec;
 
-typedef struct {
+typedef struct IrField {
     const IrFieldSpec *spec;
     const char *name;
     IrFieldKind kind;

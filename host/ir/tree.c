@@ -2,7 +2,7 @@
 #include "ir/language.h"
 
 /* Node 0 is all zeroes, with room for any fields, so reading through "none" is harmless. */
-enum { FIRST_ID = IR_HEADER_WORDS + IR_FIELD_LIMIT };
+enum { FIRST_ID = IR_HEADER_WORDS + IR_FIELD_LIMIT, IDS_PER_STRETCH = 64 };
 
 IrTree *ir_tree_new(void) {
     IrTree *tree = ir_alloc(sizeof *tree);
@@ -25,14 +25,19 @@ IrMark ir_tree_mark(const IrTree *tree) {
                     .attachments = tree->attachments.count};
 }
 
+static void drop_last_extra(IrTree *tree) {
+    const IrExtraLink *last = &ir_vec_pop(&tree->extras);
+    tree->last_extras.items[last->node / IDS_PER_STRETCH] = last->earlier;
+}
+
 void ir_tree_backtrack(IrTree *tree, IrMark mark) {
     ir_region_clear(tree->region, mark.top * sizeof *tree->words, tree->top * sizeof *tree->words);
     tree->top = mark.top;
     tree->trivia.count = mark.trivia;
     while (tree->borrows.count && ir_vec_last(&tree->borrows) >= mark.top) tree->borrows.count--;
-    /* Stale entries in extra_of do no harm: only a node with IR_HAS_EXTRA is looked up. */
+    /* Stale extras do no harm: only a node with IR_HAS_EXTRA is looked up, and its own is later. */
     while (tree->extras.count > mark.extras && ir_vec_last(&tree->extras).node >= mark.top)
-        tree->extras.count--;
+        drop_last_extra(tree);
 }
 
 /* Drops attachments and schemas since the mark, and all record of edits. */
@@ -52,24 +57,15 @@ static void forget(IrTree *tree, IrMark mark) {
     tree->hides_dialect = false;
 }
 
-/* A map that is mostly stale is made again, so that it does not grow from file to file. */
-static bool is_mostly_stale(const IrMap *map, uint32_t live) {
-    return map->count > 2 * live + 1024;
-}
-
 void ir_tree_rewind(IrTree *tree, IrMark mark) {
     forget(tree, mark);
     tree->generation++;
     ir_tree_backtrack(tree, mark);
-    tree->extras.count = mark.extras;
+    while (tree->extras.count > mark.extras) drop_last_extra(tree);
     ir_atoms_rewind(&tree->atoms, mark.atoms);
     ir_sources_rewind(&tree->sources, mark.sources);
-    if (is_mostly_stale(&tree->extra_of, mark.extras)) {
-        ir_map_free(&tree->extra_of);
-        for (uint32_t i = 0; i < mark.extras; i++)
-            ir_map_set(&tree->extra_of, tree->extras.items[i].node, i);
-    }
-    if (is_mostly_stale(&tree->attachment_of, mark.attachments)) {
+    /* A map that is mostly stale is made again, so that it does not grow from file to file. */
+    if (tree->attachment_of.count > 2 * mark.attachments + 1024) {
         ir_map_free(&tree->attachment_of);
         for (uint32_t i = 0; i < mark.attachments; i++)
             ir_map_set(&tree->attachment_of, tree->attachments.items[i].key, i + 1);
@@ -81,7 +77,7 @@ void ir_tree_free(IrTree *tree) {
     ir_vec_free(&tree->attachments);
     ir_map_free(&tree->attachment_of);
     ir_vec_free(&tree->extras);
-    ir_map_free(&tree->extra_of);
+    ir_vec_free(&tree->last_extras);
     ir_vec_free(&tree->trivia);
     ir_sources_free(&tree->sources);
     ir_atoms_free(&tree->atoms);
@@ -111,18 +107,25 @@ void *ir_tree_attachment(const IrTree *tree, uint64_t key) {
     return number ? tree->attachments.items[number - 1].data : NULL;
 }
 
+static IrExtra *find_extra(const IrTree *tree, IrId id) {
+    IrExtraLink *link = &tree->extras.items[tree->last_extras.items[id / IDS_PER_STRETCH] - 1];
+    while (link->node != id) link = &tree->extras.items[link->earlier - 1];
+    return &link->extra;
+}
+
 const IrExtra *ir_extra(const IrTree *tree, IrId id) {
     static const IrExtra none;
-    return ir_has(tree, id, IR_HAS_EXTRA) ? &tree->extras.items[ir_map_get(&tree->extra_of, id)]
-                                          : &none;
+    return ir_has(tree, id, IR_HAS_EXTRA) ? find_extra(tree, id) : &none;
 }
 
 IrExtra *ir_extra_for_writing(IrTree *tree, IrId id) {
-    if (ir_has(tree, id, IR_HAS_EXTRA)) return &tree->extras.items[ir_map_get(&tree->extra_of, id)];
+    if (ir_has(tree, id, IR_HAS_EXTRA)) return find_extra(tree, id);
     ir_node(tree, id)->flags |= IR_HAS_EXTRA;
-    ir_map_set(&tree->extra_of, id, tree->extras.count);
-    ir_vec_push(&tree->extras, (IrExtra){.node = id});
-    return &ir_vec_last(&tree->extras);
+    while (tree->last_extras.count <= id / IDS_PER_STRETCH) ir_vec_push(&tree->last_extras, 0);
+    uint32_t *last = &tree->last_extras.items[id / IDS_PER_STRETCH];
+    ir_vec_push(&tree->extras, (IrExtraLink){id, *last});
+    *last = tree->extras.count;
+    return &ir_vec_last(&tree->extras).extra;
 }
 
 void ir_report(IrTree *tree, IrLevel level, IrSpan span, const char *message) {

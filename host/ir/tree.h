@@ -41,7 +41,6 @@ enum { IR_HEADER_WORDS = sizeof(IrNode) / sizeof(uint32_t) };
 
 /* What few nodes need, kept apart so that the rest stay small. */
 typedef struct {
-    IrId node;
     /* Its place in the source, which decides the layout and comments around it: where the text
      * before the place ends and the text after it starts. Either may be 0. */
     IrSpan place;
@@ -54,6 +53,13 @@ typedef struct {
     bool is_copy;
     uint32_t comments; /* the last that a pass added, as an index into added_comments, plus 1 */
 } IrExtra;
+
+/* Neighbours' extras are chained, and so lie close. A hash table would miss the cache each time. */
+typedef struct {
+    IrId node;
+    uint32_t earlier; /* an index into `extras`, plus 1 */
+    IrExtra extra;
+} IrExtraLink;
 
 typedef enum {
     IR_LINE_COMMENT,
@@ -102,8 +108,9 @@ typedef struct {
     IrAtoms atoms;
     IrSources sources;
     IR_VEC(IrTrivia) trivia; /* in the order of the text */
-    IR_VEC(IrExtra) extras;
-    IrMap extra_of;
+    uint32_t last_trivia;    /* a hint for ir_trivia_index(), which sets it even in a const tree */
+    IR_VEC(IrExtraLink) extras;
+    IR_VEC(uint32_t) last_extras; /* for each stretch of ids, like IrExtraLink.earlier */
     IR_VEC(IrAttachment) attachments;
     IrMap attachment_of;
     IR_VEC(IrChange) changes; /* every edit to what is not a draft, in order */

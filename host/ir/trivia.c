@@ -2,14 +2,21 @@
 
 #include "base/scan.h"
 
+/* Questions come in the order of the text, so the last answer is mostly right again. */
 uint32_t ir_trivia_index(const IrTree *tree, uint32_t at) {
-    uint32_t low = 0, high = tree->trivia.count;
+    const IrTrivia *items = tree->trivia.items;
+    uint32_t low = IR_MIN(tree->last_trivia, tree->trivia.count), high = low;
+    if (low && items[low - 1].span.to > at)
+        low = low > 1 && items[low - 2].span.to <= at ? low - 1 : 0;
+    else if (high < tree->trivia.count && items[high].span.to <= at)
+        high = high + 1 < tree->trivia.count && items[high + 1].span.to > at ? high + 1
+                                                                             : tree->trivia.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (tree->trivia.items[middle].span.to <= at) low = middle + 1;
+        if (items[middle].span.to <= at) low = middle + 1;
         else high = middle;
     }
-    return low;
+    return ((IrTree *)tree)->last_trivia = low;
 }
 
 /* The comment or filler that holds the byte at `at`, or NULL. */

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-static IrFound find_declared(IrPrinter *printer, IrId node, const IrField *field) {
+static inline IrFound find_declared(IrPrinter *printer, IrId node, const IrField *field) {
     IrTree *tree = printer->tree;
     if (!ir_field_holds_nodes(field)) {
         IrAtom value = ir_value(tree, node, field->index);
@@ -113,6 +113,12 @@ IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path) {
         if (at == end || found.is_blank || (found.kind == IR_FOUND_CHILD && !found.node))
             return found;
     }
+}
+
+static inline IrFound find_bound(IrPrinter *printer, IrId node, const IrOp *op, IrText path) {
+    if (op->meaning.field) return find_declared(printer, node, op->meaning.field);
+    if (!op->meaning.computed) return ir_find_path(printer, node, path);
+    return (IrFound){IR_FOUND_COMPUTED, .node = node, .computed = op->meaning.computed};
 }
 
 static bool is_of_type(const IrTree *tree, IrId node, IrText name) {
@@ -234,7 +240,10 @@ bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
         IrPiece piece = {IR_PIECE_TEXT, op};
         switch (op->kind) {
         case IR_OP_JUMP: at = op->target; continue;
-        case IR_OP_UNLESS: at = holds(printer, node, &op->test) ? at : op->target; continue;
+        case IR_OP_UNLESS:
+            if (!ir_found_passes(printer, find_bound(printer, node, op, op->test.path), &op->test))
+                at = op->target;
+            continue;
         case IR_OP_INLINE: is_inline = true; continue;
         case IR_OP_SUPER: continue;
         case IR_OP_TEXT: break;
@@ -244,7 +253,7 @@ bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
             piece.kind = op->kind == IR_OP_SPACE || is_inline ? IR_PIECE_SPACE : IR_PIECE_NEWLINE;
             break;
         case IR_OP_FIELD: {
-            IrFound found = ir_find_path(printer, node, op->text);
+            IrFound found = find_bound(printer, node, op, op->text);
             if (!found.kind && !op->optional) return ir_refuse_name(printer, frame, op);
             if (found.kind == IR_FOUND_LIST) piece = list_piece(printer, op, found);
             else if (!found.node && !found.value) continue;

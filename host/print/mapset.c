@@ -120,6 +120,18 @@ const IrLanguage *ir_mapset_language(const IrMapSet *set) {
     return set->extends_language;
 }
 
+static void bind_names(IrTemplate *template, const IrType *type) {
+    const IrLanguage *language = type->schema->language;
+    for (IrOp *op = template->ops; op < template->ops + template->count; op++) {
+        IrText name = op->kind == IR_OP_UNLESS ? op->test.path : op->text;
+        if (language->open_fields || (op->kind != IR_OP_UNLESS && op->kind != IR_OP_FIELD))
+            continue;
+        op->meaning.field = ir_type_field(type, name);
+        for (const IrComputed *each = language->computed; each && each->name; each++)
+            if (ir_text_is(name, each->name)) op->meaning.computed = each;
+    }
+}
+
 const IrTemplate *ir_own_template(const IrTree *tree, IrId node) {
     const IrSchema *schema = ir_type(tree, node)->schema;
     unsigned kind = ir_kind(tree, node);
@@ -128,6 +140,7 @@ const IrTemplate *ir_own_template(const IrTree *tree, IrId node) {
         IrError error;
         schema->templates[kind] = ir_template_compile(ir_text(text), true, &error);
         assert(schema->templates[kind]);
+        bind_names(schema->templates[kind], ir_type(tree, node));
     }
     return schema->templates[kind];
 }

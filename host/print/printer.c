@@ -166,7 +166,7 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
     if (is_grouped(p, frame))
         ir_write_source(w, (IrSpan){ir_extra(tree, id)->inside.to, ir_extra(tree, id)->place.to},
                         outer_shift(p));
-    if (!frame->is_bare) write_added_comments(p, id, true);
+    if (p->tree->added_comments.count && !frame->is_bare) write_added_comments(p, id, true);
     ir_write_chain_break(p, frame);
     if (p->trace && p->frames.count) ir_trace_node(p, ir_vec_last(&p->frames).node);
 }
@@ -197,7 +197,7 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
         ir_write_operand_break(p, id);
     }
     if (ir_is_statement(tree, id)) p->statement_start = w->out.length;
-    if (!frame.is_bare) write_added_comments(p, id, false);
+    if (tree->added_comments.count && !frame.is_bare) write_added_comments(p, id, false);
     if (is_grouped(p, &frame))
         ir_write_source(w,
                         (IrSpan){ir_extra(tree, id)->place.from, ir_extra(tree, id)->inside.from},

@@ -4,8 +4,8 @@
  *   expand.c   turns a language's template and a node into pieces
  *   render.c   runs a user's template, and precedence.c says what needs parentheses there
  *   align.c    for an edited node, replaces the pieces that did not change by their source
- *   lists.c    prints the items of a list, and what stands between them
- *   lines.c    tells lists.c which statements may share a line
+ *   lists.c    prints the items of a list, and gaps.c what stands between them
+ *   lines.c    tells those which statements may share a line
  *   habits.c   keeps the layout of the file where a snippet or a new node replaces its text
  *   patches.c  at the end, makes sure of each comment and each terminator
  *   origins.c  notes where the text came from, if a source map is wanted */

@@ -27,6 +27,12 @@ typedef enum {
     IR_OP_JUMP,
 } IrOpKind;
 
+/* What a name is known to mean, in a template that serves one type only. Both may be NULL. */
+typedef struct {
+    const struct IrField *field;
+    const struct IrComputed *computed;
+} IrMeaning;
+
 typedef struct {
     IrText path;    /* empty: no test */
     IrText operand; /* of `==` or `is` */
@@ -42,6 +48,7 @@ typedef struct {
     IrText indent; /* of the template's line; for IR_OP_NEWLINE, of the line that it starts */
     IrText separator;
     IrTest test;
+    IrMeaning meaning; /* of a placeholder's path, or of a conditional's */
     bool optional;
     bool is_alone;                        /* a placeholder with a line to itself */
     uint8_t filters[IR_FILTER_LIMIT + 1]; /* see filters.h; ended by 0 */

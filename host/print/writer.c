@@ -189,14 +189,6 @@ static void copy_literal(IrWriter *w, IrText text, bool converts_line_ends) {
     }
 }
 
-static uint32_t first_trivia(const IrWriter *w, uint32_t at) {
-    const IrTrivia *items = w->tree->trivia.items;
-    uint32_t hint = w->next_trivia;
-    bool right = (!hint || items[hint - 1].span.to <= at) &&
-                 (hint == w->tree->trivia.count || items[hint].span.to > at);
-    return right ? hint : ir_trivia_index(w->tree, at);
-}
-
 /* A guard that starts a copy ended some other statement. It stays only if it has one to end. */
 static bool keeps_guard(IrWriter *w, const IrTrivia *guard, uint32_t start) {
     if (ir_skip_back(w->tree, guard->span.from) > start) return true;
@@ -227,7 +219,7 @@ void ir_write_source(IrWriter *w, IrSpan span, IrShift shift) {
     }
     if (w->copied_to != span.from || w->in_line_comment) separate(w, ir_span_text(tree, span));
 
-    uint32_t at = span.from, index = first_trivia(w, at);
+    uint32_t at = span.from, index = ir_trivia_index(tree, at);
     for (; index < tree->trivia.count && tree->trivia.items[index].span.from < span.to; index++) {
         const IrTrivia *trivia = &tree->trivia.items[index];
         IrSpan part = {IR_MAX(trivia->span.from, at), IR_MIN(trivia->span.to, span.to)};
@@ -237,7 +229,6 @@ void ir_write_source(IrWriter *w, IrSpan span, IrShift shift) {
         w->in_line_comment = trivia->kind == IR_LINE_COMMENT && at == span.to;
     }
     copy_lines(w, at, span.to, shift);
-    w->next_trivia = index;
     w->copied_to = span.to;
     w->tight = false;
     if (w->is_open && ir_skip_forward(tree, span.from) < span.to) w->is_open = false;

@@ -35,7 +35,6 @@ typedef struct {
     size_t indented_to; /* the end of indentation that nothing follows yet */
     size_t scanned_to, line_start;
     IrAtom line_indent; /* of the line at `line_start`, or 0 */
-    uint32_t next_trivia;
     IrBuffer scratch;
 
     IR_VEC(IrPrintedComment) comments;

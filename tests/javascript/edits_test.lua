@@ -34,6 +34,7 @@ t.edits("jsx", {
   { "a closing tag follows", "x = <a>b</a>;", 'first"JSXIdentifier".name = "c"', "x = <c>b</c>;" },
   { "an element with children closes", "x = <a />;", 'first"JSXElement".children:append(js.expr "b")', "x = <a>{b}</a>;" },
   { "a renamed shorthand keeps its key", "import { a } from 'm';", 'first"ImportSpecifier".local_.name = "b"', "import { a as b } from 'm';" },
+  { "a specifier whose names become one is short", "import { a as b } from 'm';", 'first"ImportSpecifier".local_.name = "a"', "import { a } from 'm';" },
   { "__proto__ stays a property", "x = { __proto__ };", 'first"Property".value.name = "p"', 'x = { ["__proto__"]: p };' },
   { "a comment is added", "a();\n", 'root.body[1]:add_comment " one\\n two"; root.body[1]:add_comment(" end", { trailing = true })', "// one\n// two\na(); // end\n" },
   { "a comment cannot end itself", "f(a);", 'first"CallExpression".arguments[1]:add_comment "*/ x"', "f(/** / x*/ a);" },

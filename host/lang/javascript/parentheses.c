@@ -256,10 +256,17 @@ static bool follows_line_end(const IrTree *tree, uint32_t at) {
     return at && ir_count_line_ends(tree, (IrSpan){ir_skip_back(tree, at), at});
 }
 
+static bool has_added_comment(const IrTree *tree, IrId id) {
+    uint32_t number = ir_extra(tree, id)->comments;
+    while (number && !tree->added_comments.items[number - 1].text)
+        number = tree->added_comments.items[number - 1].earlier;
+    return number;
+}
+
 /* The printer keeps the line end before an operand, or before the one that it replaced. */
 static bool may_start_line(Context c, IrId id) {
     for (; id; id = leading_child(c.tree, id))
-        if (ir_extra(c.tree, id)->comments || follows_line_end(c.tree, ir_place(c.tree, id).from) ||
+        if (has_added_comment(c.tree, id) || follows_line_end(c.tree, ir_place(c.tree, id).from) ||
             follows_line_end(c.tree, ir_node(c.tree, id)->span.from) ||
             follows_line_end(c.tree, ir_extra(c.tree, id)->location.from))
             return true;
