@@ -137,7 +137,6 @@ void *lh_new_object(lua_State *L, size_t size, int values, const char *type, lua
 void lh_check_generation(lua_State *L, uint32_t generation);
 
 /* members.c: fields and methods by name. */
-void lh_push_field(lua_State *L, IrId id, const IrField *field);
 void lh_set_field(lua_State *L, IrId id, const IrField *field, int index);
 /* Sets a field, or a record of fields, by the name at `key`. Fails if there is none. */
 void lh_set_named(lua_State *L, IrId id, int key, int value);
@@ -162,7 +161,6 @@ const IrSchema *lh_schema(lua_State *L, int index);
 
 /* patterns.c */
 const IrPattern *lh_pattern(lua_State *L, const IrSchema *schema, int index, unsigned goal);
-void lh_push_captures(lua_State *L, const IrCaptures *captures);
 
 /* library.c: the modules that are compiled in. */
 typedef struct {

@@ -150,7 +150,7 @@ IrSelector lh_selector(lua_State *L, const IrSchema *schema, int index) {
 
 /* Reading. */
 
-void lh_push_field(lua_State *L, IrId id, const IrField *field) {
+static inline void push_field(lua_State *L, IrId id, const IrField *field) {
     IrTree *tree = lh_tree(L);
     if (field->kind == IR_CHILD) lh_push_node(L, ir_slots(tree, id)[field->index]);
     else if (field->kind == IR_LIST) lh_push_handle(L, tree, id, field->index + 1U);
@@ -175,7 +175,7 @@ static int index_handle(lua_State *L) {
     LhName name = member(L, host, handle.id, 2);
     switch (name.meaning) {
     case FIELD:
-        lh_push_field(L, handle.id, &ir_type(host->tree, handle.id)->fields[name.detail]);
+        push_field(L, handle.id, &ir_type(host->tree, handle.id)->fields[name.detail]);
         return 1;
     case TYPE: lua_pushstring(L, ir_type_name(host->tree, handle.id)); return 1;
     case PARENT: lh_push_node(L, ir_visible_parent(host->tree, handle.id)); return 1;
@@ -201,7 +201,7 @@ static const IrField *named_field(lua_State *L, IrId id, int key) {
 static int get(lua_State *L) {
     IrId id = lh_node(L, 1);
     const IrField *field = visible_field(ir_type(lh_tree(L), id), lh_text(L, 2));
-    if (field) lh_push_field(L, id, field);
+    if (field) push_field(L, id, field);
     else if (ir_language_of(lh_tree(L), id)->open_fields) lh_push_node(L, lh_open_field(L, id, 2));
     else return index_handle(L);
     return 1;

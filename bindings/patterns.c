@@ -21,7 +21,7 @@ static const IrPattern *matchable(lua_State *L, const IrSchema *schema, int inde
     return pattern;
 }
 
-void lh_push_captures(lua_State *L, const IrCaptures *captures) {
+static void push_captures(lua_State *L, const IrCaptures *captures) {
     lua_createtable(L, 0, (int)captures->list.count);
     for (uint32_t i = 0; i < captures->list.count; i++) {
         IrCapture capture = captures->list.items[i];
@@ -89,7 +89,7 @@ static int match(lua_State *L) {
     if (!ir_pattern_match(host->tree, matchable(L, ir_type(host->tree, id)->schema, 2), id,
                           &host->captures))
         return lua_pushnil(L), 1;
-    lh_push_captures(L, &host->captures);
+    push_captures(L, &host->captures);
     return 1;
 }
 
@@ -153,7 +153,7 @@ static int find_next(lua_State *L) {
                 : !ir_selects(host->tree, &search->selector, step.node))
             continue;
         lh_push_handle(L, host->tree, host->current = step.node, 0);
-        if (search->pattern) lh_push_captures(L, &search->captures);
+        if (search->pattern) push_captures(L, &search->captures);
         return search->pattern ? 2 : 1;
     }
     ir_walk_end(&search->walk);
@@ -254,7 +254,7 @@ static int next_match(lua_State *L) {
     }
     lua_pushinteger(L, (lua_Integer)search->rule + 1);
     lh_push_node(L, host->current = search->node);
-    lh_push_captures(L, &search->captures);
+    push_captures(L, &search->captures);
     return 3;
 }
 

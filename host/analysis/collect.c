@@ -315,7 +315,8 @@ void ir_scopes_catch_up(IrScopes *s) {
     read_stale(s);
 }
 
-void ir_scopes_reach(IrScopes *s, IrId node) {
+/* Reads the tree of `node`, if that has not been done. */
+static void reach(IrScopes *s, IrId node) {
     for (; !*ir_entry(s, node); node = ir_parent(s->tree, node)) {
         if (ir_parent(s->tree, node)) continue;
         if (ir_has(s->tree, node, IR_DRAFT)) return;
@@ -329,14 +330,14 @@ void ir_scopes_reach(IrScopes *s, IrId node) {
 }
 
 IrScopeId ir_scope_of(IrScopes *s, IrId node) {
-    ir_scopes_reach(s, node);
+    reach(s, node);
     while (node && !*ir_entry(s, node)) node = ir_parent(s->tree, node);
     IrScopeId opened = node ? unit_at(s, ir_map_get(&s->unit_at, node))->scope : 0;
     return opened ? opened : scope_in_entry(s, *ir_entry(s, node));
 }
 
 const IrUse *ir_use_of(IrScopes *s, IrId node) {
-    ir_scopes_reach(s, node);
+    reach(s, node);
     uint32_t entry = *ir_entry(s, node);
     const IrUse *use = entry & IR_IS_USE ? &s->uses.items[entry - IR_IS_USE] : NULL;
     return use && use->node == node ? use : NULL;

@@ -79,8 +79,6 @@ static inline uint32_t *ir_entry(const IrScopes *s, IrId node) {
 
 /* collect.c */
 void ir_scopes_catch_up(IrScopes *s);
-/* Reads the tree of `node`, if that has not been done. */
-void ir_scopes_reach(IrScopes *s, IrId node);
 
 /* resolve.c */
 IrBindingId ir_binding_in(const IrScopes *s, IrScopeId scope, IrAtom name);

@@ -256,3 +256,13 @@ bool ir_pattern_check_binds(const IrPattern *pattern, const IrPattern *snippet, 
     }
     return true;
 }
+
+IrId ir_spelt_expression(IrTree *tree, const IrSchema *schema, IrText text, unsigned kind) {
+    IrError unused;
+    const IrPattern *pattern = ir_pattern(tree, schema, text, IR_GOAL_EXPRESSION, &unused);
+    if (!pattern) return 0;
+    IrId id = pattern->readings[0].first;
+    IrSpan span = ir_node(tree, id)->span;
+    bool is_whole = span.from == pattern->span.from && span.to == pattern->span.to;
+    return is_whole && ir_kind(tree, id) == kind ? id : 0;
+}

@@ -49,6 +49,8 @@ typedef struct {
 /* Compiles `text`, or finds it compiled. The tree owns the result. NULL on error. */
 const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, unsigned goal,
                             IrError *error);
+/* The expression of this kind that `text` spells, with nothing around it; or 0. */
+IrId ir_spelt_expression(IrTree *tree, const IrSchema *schema, IrText text, unsigned kind);
 
 /* Notes a hole, at `key` of `hole_at` unless that is 0. Fails if its name has another use. */
 bool ir_pattern_add_hole(IrPattern *pattern, uint64_t key, IrHole hole, IrError *error);

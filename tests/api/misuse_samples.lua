@@ -110,18 +110,13 @@ return {
     [[annotated declaration_of declarations_used evaluate flow_of instance_graph is_passive is_pure
     retarget type_of width_of]]
   ),
-  sample(
-    "mlir",
-    MLIR,
-    {
-      "arith.addi $A, $B : i32",
-      "%x = arith.muli $A, $A : i32; arith.subi %x, %x : $B",
-      '"a.b"($A) ({ $$$B }) : (i32) -> ()',
-      '"a.b"($$$A) {$$$B} : (i32, i32) -> i32',
-      "cf.br $A",
-    },
-    "block builder func match may_alias module op region share sweep"
-  ),
+  sample("mlir", MLIR, {
+    "arith.addi $A, $B : i32",
+    "%x = arith.muli $A, $A : i32; arith.subi %x, %x : $B",
+    '"a.b"($A) ({ $$$B }) : (i32) -> ()',
+    '"a.b"($$$A) {$$$B} : (i32, i32) -> i32',
+    "cf.br $A",
+  }, "block builder func match may_alias module op region share sweep"),
   sample(
     "json",
     JSON,

@@ -6,10 +6,7 @@
 --- may be gone because their statement is.
 
 local ir = require "irhost"
-
-local function pick(list)
-  return list[math.random(#list)]
-end
+local pick = require "conformance.pick"
 
 local function is_within(node, ancestor)
   while node and node ~= ancestor do

@@ -238,7 +238,8 @@ static void repair_property(IrTree *tree, IrId id) {
 static void repair_specifier(IrTree *tree, IrId id) {
     const uint32_t *names = ir_slots(tree, id);
     bool is_short = (names[JS_FIELD(ImportSpecifier, shorthand)] || ir_has(tree, id, IR_NEW) ||
-                     ir_has(tree, names[0], IR_EDITED) || ir_has(tree, names[1], IR_EDITED)) &&
+                     ir_has(tree, names[0], IR_NEW | IR_EDITED) ||
+                     ir_has(tree, names[1], IR_NEW | IR_EDITED)) &&
                     ir_equals(tree, names[0], names[1], NULL);
     ir_put_value(tree, id, JS_FIELD(ImportSpecifier, shorthand), is_short);
 }

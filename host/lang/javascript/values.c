@@ -86,16 +86,9 @@ static IrId spelt(IrTree *tree, IrId like, JsKind kind, const char *before, IrTe
     ir_buffer_string(&code, before);
     ir_buffer_text(&code, text);
     ir_buffer_string(&code, after);
-    IrError unused;
-    const IrPattern *pattern = ir_pattern(tree, ir_type(tree, like)->schema, ir_buffer_view(&code),
-                                          IR_GOAL_EXPRESSION, &unused);
+    IrId id = ir_spelt_expression(tree, ir_type(tree, like)->schema, ir_buffer_view(&code), kind);
     ir_buffer_free(&code);
-    IrId id = pattern ? pattern->readings[0].first : 0;
-    IrSpan span = ir_node(tree, id)->span;
-    return ir_kind(tree, id) == kind && span.from == pattern->span.from &&
-                   span.to == pattern->span.to
-               ? id
-               : 0;
+    return id;
 }
 
 static bool is_template_text(IrText text) {

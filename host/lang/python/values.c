@@ -37,15 +37,7 @@ bool py_is_string(IrTree *tree, IrId id) {
 
 /* The Constant that `text` spells, with nothing around it; or 0. */
 static IrId spelt(IrTree *tree, IrId like, IrText text) {
-    IrError unused;
-    const IrPattern *pattern =
-        ir_pattern(tree, ir_type(tree, like)->schema, text, IR_GOAL_EXPRESSION, &unused);
-    IrId id = pattern ? pattern->readings[0].first : 0;
-    IrSpan span = ir_node(tree, id)->span;
-    return ir_kind(tree, id) == PY_Constant && span.from == pattern->span.from &&
-                   span.to == pattern->span.to
-               ? id
-               : 0;
+    return ir_spelt_expression(tree, ir_type(tree, like)->schema, text, PY_Constant);
 }
 
 static bool is_name(IrTree *tree, IrId like, IrText text, bool may_have_dots) {

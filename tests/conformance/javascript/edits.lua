@@ -1,15 +1,8 @@
 --- JavaScript's part of ../random_edits.lua.
 
 local ir = require "irhost"
+local pick = require "conformance.pick"
 local js = ir.language "javascript"
-
-local function pick(words)
-  local list = {}
-  for word in words:gmatch "%S+" do
-    list[#list + 1] = word
-  end
-  return list[math.random(#list)]
-end
 
 local function holds(node, ...)
   for _, name in ipairs { ... } do

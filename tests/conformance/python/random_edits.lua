@@ -1,15 +1,8 @@
 --- Python's part of ../random_edits.lua.
 
 local ir = require "irhost"
+local pick = require "conformance.pick"
 local py = ir.language "python"
-
-local function pick(words)
-  local list = {}
-  for word in words:gmatch "%S+" do
-    list[#list + 1] = word
-  end
-  return list[math.random(#list)]
-end
 
 local function is_value(node)
   local is_index = node:is "Tuple" and node:field() == "slice"

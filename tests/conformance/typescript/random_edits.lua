@@ -1,12 +1,9 @@
 --- TypeScript's part of ../random_edits.lua: JavaScript's edits, and those of types.
 
 local ir = require "irhost"
+local pick = require "conformance.pick"
 local rules = require "conformance.javascript.edits"
 local ts = ir.language "typescript"
-
-local function pick(list)
-  return list[math.random(#list)]
-end
 
 local function add(list, more)
   table.move(more, 1, #more, #list + 1, list)
