@@ -32,6 +32,7 @@ static IrId only_child(const IrTree *tree, IrId id) {
 
 /* A copy of the hole `model` in which each `$NAME` is `name`; or 0. */
 static IrId with_name(const Builder *b, IrId model, IrAtom name) {
+    if (!ir_check_complete(b->tree, model, b->error)) return 0; /* as a member with no key is not */
     IrId copy = ir_instantiate(b->tree, model);
     for (IrId id = copy; id; id = ir_following(b->tree, copy, id, true))
         if (ir_name_of(b->tree, id) && !ir_set_value(b->tree, id, 0, name, b->error)) return 0;
@@ -45,7 +46,7 @@ static IrId around(const Builder *b, IrId model, IrId item) {
     IrId inner = only_child(tree, model);
     for (; inner && !ir_fits(tree, ir_parent(tree, inner), ir_field_of(tree, inner), item); depth++)
         inner = only_child(tree, inner);
-    if (!inner) return 0;
+    if (!inner || !ir_check_complete(tree, model, b->error)) return 0;
     IrId copy = inner = ir_instantiate(tree, model);
     while (depth--) inner = only_child(tree, inner);
     /* From its template, a statement gets its terminator. */
@@ -143,13 +144,24 @@ static bool fill_values(const Builder *b, IrId model, IrId copy) {
     return true;
 }
 
+/* Detaches the captures that moved into a draft which cannot be finished, so that none leads to it.
+ */
+static IrId abandon(const Builder *b, IrId draft) {
+    for (uint32_t i = 0; i < b->captures->nodes.count; i++) {
+        IrId item = b->captures->nodes.items[i];
+        if (ir_parent(b->tree, item) >= draft) ir_unlink(b->tree, item);
+    }
+    return 0;
+}
+
 static IrId build_one(const Builder *b, IrId root) {
     IrTree *tree = b->tree;
     IrId result = ir_instantiate(tree, root);
     for (IrId model = root, copy = result; model && b->pattern->holes.count;) {
         const IrHole *hole = ir_hole(b->pattern, model);
         IrId next = ir_following(tree, result, copy, !hole);
-        if (!(hole ? fill_hole(b, model, copy, hole) : fill_values(b, model, copy))) return 0;
+        if (!(hole ? fill_hole(b, model, copy, hole) : fill_values(b, model, copy)))
+            return abandon(b, result);
         model = ir_following(tree, root, model, !hole);
         copy = next;
     }

@@ -36,8 +36,9 @@ IrFound ir_find_field(IrPrinter *printer, IrId node, IrText name) {
     const IrType *type = ir_type(printer->tree, node);
     const IrOpenFields *open = type->schema->language->open_fields;
     IrId held = open ? open->get(printer->tree, node, name) : 0;
-    if (held) return find_held(printer->tree, held);
     const IrField *field = ir_type_field(type, name);
+    /* An open field hides a declared one, but not the list that the open fields are in. */
+    if (held && !(field && (field->options & IR_KEYED))) return find_held(printer->tree, held);
     if (field) return find_declared(printer, node, field);
     bool is_escaped = name.length > 1 && name.data[name.length - 1] == '_';
     return is_escaped ? ir_find_field(printer, node, (IrText){name.data, name.length - 1})

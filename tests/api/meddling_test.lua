@@ -69,3 +69,20 @@ t.case("a handle that outlives its file is stale, in every language", function()
   local out = t.output("irhost -q -j1 -e " .. t.quote(script) .. " *.*", files)
   t.equal(select(2, out:gsub("this node is stale", "")), 6)
 end)
+
+t.case("a run of members takes nothing that has no key", function()
+  local json = ir.language "json"
+  for _, value in ipairs { { json.parse '{"type": "B"}' }, { 1 }, "text" } do
+    t.fails(function()
+      json.expr('{"type": "A", $$$X}', { X = value })
+    end, "JSONMember")
+  end
+end)
+
+t.case("a snippet that fails does not keep the nodes that it was given", function()
+  local given = js.expr "a"
+  t.fails(function()
+    js.expr("f($A, $B)", { A = given, B = js.stmt "return;" })
+  end, "CallExpression.arguments takes")
+  t.equal(given.parent, nil)
+end)

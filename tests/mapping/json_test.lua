@@ -210,3 +210,10 @@ for _, row in ipairs {
     t.equal(run.status, 2)
   end)
 end
+
+t.case("a member may have the name of one of irhost's own fields", function()
+  for _, value in ipairs { "2", "[]" } do
+    local text = ('{\n  "json_members": %s\n}\n'):format(value)
+    t.equal(t.transform("json", text, "--format", "pretty"), text)
+  end
+end)
