@@ -17,19 +17,25 @@ static void mark_stale(IrScopes *s, uint32_t unit) {
     ir_vec_push(&s->stale, unit);
 }
 
-static uint32_t unit_of_node(IrScopes *s, IrId node) {
-    uint32_t unit = ir_map_get(&s->unit_at, node);
-    if (unit) return unit;
-    ir_vec_push(&s->units, (IrUnit){node});
-    ir_map_set(&s->unit_at, node, s->units.count - 1);
-    return s->units.count - 1;
+/* Until there is an edit no node is read twice, so these maps are filled only when they are asked.
+ */
+
+static uint32_t known_unit(IrScopes *s, IrId node) {
+    for (uint32_t index = s->unit_at.count + 1; index < s->units.count; index++)
+        ir_map_set(&s->unit_at, unit_at(s, index)->node, index);
+    return ir_map_get(&s->unit_at, node);
 }
 
-/* Until there is an edit no node is read twice, so `scope_at` is filled only when it is asked. */
 static IrScopeId known_scope(IrScopes *s, IrId node, unsigned kind) {
     for (IrScopeId id = s->scope_at.count + 1; id < s->scopes.count; id++)
         ir_map_set(&s->scope_at, ir_pair(s->scopes.items[id].node, s->scopes.items[id].kind), id);
     return ir_map_get(&s->scope_at, ir_pair(node, kind));
+}
+
+static uint32_t unit_of_node(IrScopes *s, IrId node) {
+    uint32_t unit = s->has_met_edits ? known_unit(s, node) : 0;
+    if (!unit) ir_vec_push(&s->units, (IrUnit){node});
+    return unit ? unit : s->units.count - 1;
 }
 
 /* What the language calls. */
@@ -106,6 +112,7 @@ void ir_scope_use(IrCollector *c, IrOccurrence occurrence) {
 void ir_scope_declare(IrCollector *c, IrOccurrence occurrence, IrScopeId owner) {
     occurrence.flags |= IR_DECLARES;
     add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, owner);
+    ir_vec_push(&c->scopes->declarations, unit_at(c->scopes, c->scopes->unit)->first_use);
 }
 
 void ir_scope_forward(IrCollector *c, IrOccurrence occurrence, IrScopeId target) {
@@ -134,14 +141,14 @@ void ir_scope_schedule(IrCollector *c, IrId first, IrScopeId scope, unsigned rol
     schedule(c->scopes, (IrPending){first, scope, role, true});
 }
 
-static inline void schedule_children(IrScopes *s, IrId node, const IrType *type, IrScopeId scope) {
-    const uint32_t *slots = ir_slots(s->tree, node);
+static inline void schedule_children(IrScopes *s, const uint32_t *slots, const IrType *type,
+                                     IrScopeId scope) {
     for (unsigned i = type->chain_count; i--;)
         schedule(s, (IrPending){slots[type->chains[i]], scope, 0, true});
 }
 
 void ir_scope_schedule_children(IrCollector *c, IrId node, IrScopeId scope) {
-    schedule_children(c->scopes, node, ir_type(c->tree, node), scope);
+    schedule_children(c->scopes, ir_slots(c->tree, node), ir_type(c->tree, node), scope);
 }
 
 /* Reading. */
@@ -167,7 +174,7 @@ static void visit_pending(IrCollector *c) {
         }
         *ir_entry(s, node) = c->scope = scope;
         if (!rules->visited[kind] || !rules->visit(c, node, role))
-            schedule_children(s, node, &types[kind], scope);
+            schedule_children(s, ir_slots(tree, node), &types[kind], scope);
     }
 }
 
@@ -241,10 +248,10 @@ static IrScopeId scope_in_entry(const IrScopes *s, uint32_t entry) {
 /* Reading parts of units: see IrScopeRules.is_flat. A node that is not in a unit has no entry. */
 
 /* The subtree that a change concerns; 0 if it concerns the root or a unit as a whole. */
-static IrId part_changed(const IrScopes *s, IrChange change) {
+static IrId part_changed(IrScopes *s, IrChange change) {
     IrId part = change.added ? change.added : change.removed ? change.removed : change.parent;
-    bool is_whole = ir_map_get(&s->unit_at, part) ||
-                    (!ir_parent(s->tree, change.parent) && ir_map_get(&s->unit_at, change.parent));
+    bool is_whole =
+        known_unit(s, part) || (!ir_parent(s->tree, change.parent) && known_unit(s, change.parent));
     return s->rules->is_flat && !is_whole ? part : 0;
 }
 
@@ -305,7 +312,7 @@ void ir_scopes_catch_up(IrScopes *s) {
             ir_map_set(&passed, node, 1);
         if (!node || !*ir_entry(s, node)) continue;
         /* Parts of a function, such as its name, are read with what is around it. */
-        uint32_t own = ir_map_get(&s->unit_at, node);
+        uint32_t own = known_unit(s, node);
         mark_stale(s, own ? own : s->scopes.items[scope_in_entry(s, *ir_entry(s, node))].unit);
         IrId child = change.added ? change.added : change.removed;
         if (own && !(child && ir_is_statement(tree, child))) mark_stale(s, unit_at(s, own)->owner);
@@ -332,7 +339,8 @@ static void reach(IrScopes *s, IrId node) {
 IrScopeId ir_scope_of(IrScopes *s, IrId node) {
     reach(s, node);
     while (node && !*ir_entry(s, node)) node = ir_parent(s->tree, node);
-    IrScopeId opened = node ? unit_at(s, ir_map_get(&s->unit_at, node))->scope : 0;
+    if (!s->has_met_edits && !(*ir_entry(s, node) & IR_IS_USE)) return *ir_entry(s, node);
+    IrScopeId opened = node ? unit_at(s, known_unit(s, node))->scope : 0;
     return opened ? opened : scope_in_entry(s, *ir_entry(s, node));
 }
 
@@ -346,9 +354,9 @@ const IrUse *ir_use_of(IrScopes *s, IrId node) {
 static void free_scopes(void *data) {
     IrScopes *s = data;
     for (uint32_t i = 0; i < s->units.count; i++) ir_vec_free(&s->units.items[i].children);
-    void *arrays[] = {s->scopes.items,  s->bindings.items, s->uses.items,
-                      s->units.items,   s->entries.items,  s->names.items,
-                      s->pending.items, s->stale.items,    s->altered.items};
+    void *arrays[] = {s->scopes.items,  s->bindings.items,    s->uses.items,    s->units.items,
+                      s->entries.items, s->names.items,       s->pending.items, s->stale.items,
+                      s->altered.items, s->declarations.items};
     IrMap *maps[] = {&s->scope_at,    &s->binding_at,     &s->unit_at,
                      &s->next_suffix, &s->passes_through, &s->altered_in};
     for (size_t i = 0; i < IR_COUNT(arrays); i++) free(arrays[i]);
@@ -371,6 +379,8 @@ IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error) {
         ir_vec_reserve(&s->uses, tree->top / 16);
         ir_vec_reserve(&s->bindings, tree->top / 64);
         ir_vec_reserve(&s->scopes, tree->top / 128);
+        ir_vec_reserve(&s->names, tree->atoms.records.count);
+        ir_vec_reserve(&s->units, tree->top / 256);
         ir_vec_push(&s->scopes, (IrScope){0});
         ir_vec_push(&s->bindings, (IrBinding){0});
         ir_vec_push(&s->uses, (IrUse){0});

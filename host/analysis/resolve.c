@@ -209,14 +209,14 @@ __attribute__((flatten)) void ir_link_uses(IrScopes *s, uint32_t first) {
     for (IrUse *use = &uses[first]; s->has_forwards && use != uses; use = &uses[use->next_in_unit])
         if ((use->flags & IR_FORWARDS) && s->scopes.items[use->scope].parent)
             alter(s, binding_for(s, use->scope, use->name))->forward = use->binding;
-    bool has_late = false;
-    for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit]) {
-        if (!(use->flags & IR_DECLARES)) continue;
-        if (is_late(s, use)) has_late = true;
-        else declare(s, use);
+    uint32_t late = 0;
+    for (uint32_t i = 0; i < s->declarations.count; i++) {
+        uint32_t index = s->declarations.items[i];
+        if (is_late(s, &uses[index])) s->declarations.items[late++] = index;
+        else declare(s, &uses[index]);
     }
-    for (IrUse *use = &uses[first]; has_late && use != uses; use = &uses[use->next_in_unit])
-        if ((use->flags & IR_DECLARES) && is_late(s, use)) declare(s, use);
+    for (uint32_t i = 0; i < late; i++) declare(s, &uses[s->declarations.items[i]]);
+    s->declarations.count = 0;
     for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit])
         if (!(use->flags & IR_DECLARES)) resolve(s, use);
 }

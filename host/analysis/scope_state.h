@@ -66,6 +66,7 @@ struct IrScopes {
     uint32_t unit, reading;
     IR_VEC(IrPending) pending;
     IR_VEC(uint32_t) stale;
+    IR_VEC(uint32_t) declarations; /* among the uses that are not linked yet */
     IR_VEC(IrAltered) altered;
     IrMap altered_in;
     bool is_first_reading, has_forwards;

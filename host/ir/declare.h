@@ -5,13 +5,14 @@
  *          FIELD(alternate, IR_CHILD, "Statement", .options = IR_OPTIONAL))
  *
  * with its categories, its options and its fields. To use it, define NODE, define FIELD as one of
- * the two forms below, and include the file: lang/javascript/nodes.h and schema.c show how. */
+ * the forms below, and include the file: lang/javascript/nodes.h and schema.c show how. */
 #ifndef IR_IR_DECLARE_H
 #define IR_IR_DECLARE_H
 
 #include "ir/tree.h"
 
 #define IR_FIELD_AS_MEMBER(name, ...) uint32_t name;
+#define IR_FIELD_AS_KIND(name, kind, ...) kind,
 #define IR_FIELD_AS_SPEC(field, of_kind, ...) \
     {.name = #field, .kind = of_kind, .accepts = __VA_ARGS__},
 

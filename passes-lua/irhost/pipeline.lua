@@ -85,6 +85,7 @@ end
 function M.open(given)
   options = given
   collectgarbage "restart"
+  collectgarbage("step", -1024) -- kilobytes of credit, which spare a small run any collection
   if options.notes_files then
     require("irhost.depends").note_reads()
   end

@@ -134,8 +134,12 @@ static IrId parse_new(JsParser *p) {
 
 IrId js_parse_left_hand_side(JsParser *p) {
     uint32_t start = p->token.from;
+    static const bool may_be_suffix[T_COUNT] = {
+        [T_DOT] = true,          [T_OPEN_PAREN] = true, [T_OPEN_BRACKET] = true,
+        [T_QUESTION_DOT] = true, [T_BACKTICK] = true,   [T_NOT] = true,
+        [T_LESS] = true,         [T_LEFT_SHIFT] = true};
     IrId base = js_at(p, T_NEW) ? parse_new(p) : js_parse_primary(p);
-    return parse_suffixes(p, start, base, ANYWHERE);
+    return may_be_suffix[p->token.type] ? parse_suffixes(p, start, base, ANYWHERE) : base;
 }
 
 IrId js_parse_decorator_expression(JsParser *p) {

@@ -311,6 +311,7 @@ void js_next(JsParser *p) {
     p->token.type = starting_with[(uint8_t)*at];
     if (p->token.type == T_NAME) next_name(p, at);
     else if (p->token.type) p->token.to = p->token.from + 1;
+    else if (*at == '.' && ir_is_letter(at[1])) p->token.to = position(p, token(p, T_DOT, at + 1));
     else next_other(p, at);
 }
 

@@ -2,10 +2,10 @@
 #include "lang/javascript/parser.h"
 
 static inline IrId take_name(JsParser *p) {
-    uint32_t start = p->token.from;
-    IrAtom name = p->token.name;
+    IrId id = ir_node_new(js_tree(p), &p->base.schema->types[JS_Identifier], js_token_span(p));
+    JS(Identifier, js_tree(p), id)->name = p->token.name;
     js_next(p);
-    return JS_BUILD(p, Identifier, start, name);
+    return id;
 }
 
 /* IdentifierName: any word, as after a dot */

@@ -71,11 +71,20 @@ typedef struct {
 
 #define js_fail(p, span, ...) ir_parser_fail(&(p)->base, span, __VA_ARGS__)
 
+static const uint8_t js_field_kinds[][8] = {
+#define FIELD IR_FIELD_AS_KIND
+#define NODE(name, categories, options, fields) [JS_##name] = {fields 0},
+#include "lang/javascript/nodes.def"
+#undef NODE
+#undef FIELD
+};
+
 /* A node from `start` to the end of the last token. The fields must not parse anything. */
 #define JS_BUILD(p, Type, ...) JS_BUILD_FROM(p, Type, __VA_ARGS__, )
 #define JS_BUILD_FROM(p, Type, start, ...) \
-    ir_parser_build(&(p)->base, JS_##Type, (IrSpan){start, (p)->last_end}, \
-                    &(Js##Type){{0}, __VA_ARGS__}, sizeof(Js##Type))
+    ir_parser_build_known(&(p)->base, JS_##Type, (IrSpan){start, (p)->last_end}, \
+                          &(Js##Type){{0}, __VA_ARGS__}, sizeof(Js##Type), \
+                          js_field_kinds[JS_##Type])
 
 #define TS_BUILD(p, Type, ...) TS_BUILD_AS(p, JS_##Type, Type, __VA_ARGS__, )
 /* A node of a kind that has the fields of `Type`. */

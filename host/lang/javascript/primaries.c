@@ -15,8 +15,8 @@ IrId js_parse_literal(JsParser *p) {
     if (fields.pattern || fields.bigint || js_at(p, T_NULL)) fields.value = IR_NULL;
     if (js_at(p, T_TRUE) || js_at(p, T_FALSE)) fields.value = js_at(p, T_TRUE) ? IR_TRUE : IR_FALSE;
     js_next(p);
-    return ir_parser_build(&p->base, JS_Literal, (IrSpan){start, p->last_end}, &fields,
-                           sizeof fields);
+    return ir_parser_build_known(&p->base, JS_Literal, (IrSpan){start, p->last_end}, &fields,
+                                 sizeof fields, js_field_kinds[JS_Literal]);
 }
 
 /* "`" text (`${` Expression `}` text)* "`" */
