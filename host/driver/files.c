@@ -1,6 +1,6 @@
 /* A file is replaced by renaming a finished copy over it. One that a new file could not stand in
- * for (it has other names, or an owner that we cannot give) is overwritten instead, after its room
- * is reserved, and with the finished copy beside it until that is done. */
+ * for (it has other names, or an owner that we cannot give) is overwritten instead: after its room
+ * is reserved, with the finished copy beside it, and by a process that outlives a kill of ours. */
 #include "driver/files.h"
 
 #include <errno.h>
@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -67,6 +68,7 @@ void ir_files_guard_writes(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < IR_COUNT(numbers); i++)
         if (signal(numbers[i], on_signal) == SIG_IGN) signal(numbers[i], SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, a child's status would be lost */
     signal(SIGXFSZ, SIG_IGN); /* the write then fails, as on a full disk */
 }
 
@@ -106,17 +108,28 @@ static bool make_alike(int copy, int file, const struct stat *status) {
     return status->st_nlink == 1;
 }
 
+/* Its status is an errno. */
+static _Noreturn void overwrite_in_child(int file, IrText text, const char *copy) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    setsid(); /* before the first byte, so a kill of the whole group cannot tear the file */
+    if (!write_all(file, text) || ftruncate(file, (off_t)text.length) != 0) _exit(errno);
+    unlink(copy);
+    _exit(0);
+}
+
 static bool overwrite(int file, IrText text, const char *copy, IrError *error) {
-    if (text.length && fallocate(file, FALLOC_FL_KEEP_SIZE, 0, (off_t)text.length) != 0 &&
-        errno != EOPNOTSUPP) {
-        fail(error, "write it");
-    } else if (!write_all(file, text) || ftruncate(file, (off_t)text.length) != 0) {
-        return ir_fail(error, (IrSpan){0}, "cannot write it: %s; its new text is in %.300s",
-                       strerror(errno), copy);
-    } else {
-        return unlink(copy), true;
-    }
-    return unlink(copy), false;
+    bool has_room = !text.length ||
+                    fallocate(file, FALLOC_FL_KEEP_SIZE, 0, (off_t)text.length) == 0 ||
+                    errno == EOPNOTSUPP;
+    pid_t child = has_room ? fork() : -1;
+    if (child < 0) return fail(error, "write it"), unlink(copy), false;
+    if (!child) overwrite_in_child(file, text, copy);
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    return !status || ir_fail(error, (IrSpan){0}, "cannot write it: %s; its new text is in %.300s",
+                              strerror(WIFEXITED(status) ? WEXITSTATUS(status) : EINTR), copy);
 }
 
 /* `file` is open on `path`, or is -1 if that does not exist. */

@@ -11,8 +11,7 @@ from timing import IRHOST, measure, row
 
 SIZES = (2_000, 1_000_000, 10_000_000)
 SCRIPT = Path(__file__).with_name("features.lua")
-IN_LUA = """walk read write list map find match text location construct snippet scopes cfg
-    render""".split()
+IN_LUA = "walk read write list map find match text location construct snippet scopes cfg render"
 
 
 def commands(language):
@@ -43,7 +42,7 @@ def time_language(name, language, folder):
             small, large, huge = measure(*([IRHOST, *options, *each] for each in inputs), runs=3)
             detail = f"{small.cpu * 1e3:.1f} ms, {large.cpu * 1e3:.0f} ms"
             row(f"{name}: {feature}", detail, huge.cpu / large.cpu / scale, 13, at_most=True)
-    for feature in IN_LUA:
+    for feature in IN_LUA.split():
         if feature in language.lacks.split() or not is_wanted(f"{name}: Lua, {feature}"):
             continue
         arguments = {"feature": feature, "pattern": language.pattern, "new": language.replacement}

@@ -20,6 +20,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* clang-format off */
@@ -34,7 +35,8 @@
 enum { CALLS(NUMBER) CALL_COUNT };
 static const char *const names[] = {CALLS(NAME)};
 
-static atomic_long counts[CALL_COUNT], blocks;
+static atomic_long early_counts[CALL_COUNT], *counts = early_counts, blocks;
+static pid_t irhost;
 static atomic_bool is_exhausted;
 static char chosen[32], effect[8];
 static long chosen_count;
@@ -44,7 +46,11 @@ __attribute__((constructor)) static void read_choice(void) {
     const char *choice = getenv("DISTURB");
     if (choice) sscanf(choice, "%31s %15s %7s", chosen, count, effect);
     chosen_count = strtol(count, NULL, 10);
-    for (int call = 0; call < CALL_COUNT; call++) counts[call] = 0;
+    irhost = getpid();
+    /* Shared, since a child of irhost's makes some of the calls. */
+    counts = (atomic_long *)syscall(SYS_mmap, NULL, sizeof early_counts,
+                                    PROT_READ | PROT_WRITE, /* NOLINT(performance-no-int-to-ptr) */
+                                    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 }
 
 __attribute__((destructor)) static void report(void) {
@@ -61,16 +67,16 @@ static bool is_chosen(int call) {
     return ++counts[call] == chosen_count && !strcmp(names[call], chosen);
 }
 
-static void take_effect(int call) {
-    if (!strcmp(effect, "kill")) raise(SIGKILL);
+/* Returns whether the call is to fail: a child that has killed irhost goes on with it. */
+static bool take_effect(int call) {
+    if (!strcmp(effect, "kill")) return kill(irhost, SIGKILL), false;
     is_exhausted = !strcmp(effect, "stay");
     errno = call <= CALL_mmap ? ENOMEM : EIO;
+    return true;
 }
 
 static bool fails(int call) {
-    if (!is_chosen(call) && !(is_exhausted && call <= CALL_mmap)) return false;
-    take_effect(call);
-    return true;
+    return (is_chosen(call) || (is_exhausted && call <= CALL_mmap)) && take_effect(call);
 }
 
 /* Memory. dlsym() may itself allocate, so these go by the second names that glibc gives them. */
@@ -138,9 +144,8 @@ int open(const char *path, int flags, ...) {
 
 ssize_t write(int file, const void *from, size_t size) {
     if (!is_chosen(CALL_write)) return REAL(write)(file, from, size);
-    REAL(write)(file, from, size / 2);
-    take_effect(CALL_write);
-    return -1;
+    ssize_t half = REAL(write)(file, from, size / 2);
+    return take_effect(CALL_write) ? -1 : half;
 }
 
 /* As on Linux, the file is closed even if that fails. */

@@ -60,7 +60,7 @@ class Trial:
     def file_faults(self, result, call, effect):
         found = scenes.contents(FOLDER)
         copies = [found.pop(path) for path in list(found) if ".irhost-" in path]
-        # A file with two names is overwritten in place. If that stops half way, its copy stays.
+        # A file with two names is overwritten in place. If that fails half way, its copy stays.
         torn = [
             path for path in found if found[path] not in (self.old.get(path), self.new.get(path))
         ]
@@ -69,7 +69,7 @@ class Trial:
             and len(torn) == 2
             and self.new["second-name"] in copies
             and "second-name" in torn
-            and (effect == "kill" or "its new text is in" in result.stderr)
+            and "its new text is in" in result.stderr
         )
         if (torn and not is_saved) or self.old.keys() - found.keys():
             yield f"damaged: {torn}"
