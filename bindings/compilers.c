@@ -27,8 +27,8 @@ static void push_diagnostic(lua_State *L, IrDiagnostic diagnostic) {
     lua_setfield(L, -2, "span");
 }
 
-/* native.isolated(f): all that `f` reported or raised. The file that is being worked on sees none.
- */
+/* native.isolated(f): all that `f` reported or raised. The file that is being worked on
+ * sees none. */
 static int isolated(lua_State *L) {
     LhHost *host = lh_host(L);
     IrTree *tree = host->tree;

@@ -44,8 +44,8 @@ static int quote(lua_State *L) {
     return 1;
 }
 
-/* native.explained(): the input's path, its text if it was read, and its diagnostics as JSON lines
- */
+/* native.explained(): the input's path, its text if it was read, and its diagnostics as
+ * JSON lines */
 static int explained(lua_State *L) {
     LhHost *host = lh_host(L);
     const char *path = host->options->paths.items[0];

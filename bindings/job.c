@@ -60,8 +60,8 @@ static int suggest(lua_State *L) {
     return 1;
 }
 
-/* native.begin_pass(readonly, hides_dialect): how many errors and how many edits the file has had
- */
+/* native.begin_pass(readonly, hides_dialect): how many errors and how many edits the file
+ * has had */
 static int begin_pass(lua_State *L) {
     LhHost *host = lh_host(L);
     host->is_readonly = lua_toboolean(L, 1);

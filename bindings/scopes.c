@@ -1,5 +1,5 @@
-/* Scopes and bindings in Lua. Each has one object, whose fields are worked out when they are read.
- */
+/* Scopes and bindings in Lua. Each has one object, whose fields are worked out when they
+ * are read. */
 #include "open.h"
 
 #include "analysis/scopes.h"

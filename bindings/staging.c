@@ -9,8 +9,8 @@
 #include <pthread.h>
 #include <stddef.h>
 
-/* caller(stop): the file and line of the innermost script, unless the function `stop` is met first
- */
+/* caller(stop): the file and line of the innermost script, unless the function `stop` is
+ * met first */
 static int caller(lua_State *L) {
     lua_Debug frame;
     for (int level = 1; lua_getstack(L, level, &frame); level++) {
@@ -152,8 +152,8 @@ _Noreturn static void refuse(lua_State *L, const Function *function, int positio
             strcmp(found, "number") != 0 || letter != 'i' ? found : "a fraction");
 }
 
-/* Copies the items to `data`; or if that is NULL, makes each the right kind of number where it is.
- */
+/* Copies the items to `data`; or if that is NULL, makes each the right kind of number where
+ * it is. */
 static void read_items(lua_State *L, const Function *function, int position, char *data) {
     char letter = function->inputs[position - 1];
     for (lua_Integer i = 0, size = (lua_Integer)lua_rawlen(L, position); i < size; i++) {

@@ -17,8 +17,8 @@ static void mark_stale(IrScopes *s, uint32_t unit) {
     ir_vec_push(&s->stale, unit);
 }
 
-/* Until there is an edit no node is read twice, so these maps are filled only when they are asked.
- */
+/* Until there is an edit no node is read twice, so these maps are filled only when they
+ * are asked. */
 
 static uint32_t known_unit(IrScopes *s, IrId node) {
     for (uint32_t index = s->unit_at.count + 1; index < s->units.count; index++)
@@ -125,8 +125,8 @@ void ir_scope_expose(IrCollector *c, IrId node) {
     add_use(c->scopes, (IrOccurrence){node, .flags = IR_PINS}, IR_EXPOSURE, c->scope, 0);
 }
 
-/* Which fields are empty, and where lists end, cannot be guessed; so nothing here branches on it.
- */
+/* Which fields are empty, and where lists end, cannot be guessed; so nothing here branches
+ * on it. */
 static inline void schedule(IrScopes *s, IrPending next) {
     ir_vec_reserve(&s->pending, (size_t)s->pending.count + 1);
     s->pending.items[s->pending.count] = next;

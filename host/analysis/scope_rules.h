@@ -1,8 +1,8 @@
 /* What a language says about its names: which nodes open scopes, declare names and use them.
  *
  * A tree is read in units: the root, and each function. An edit has only its own unit read again.
- * The order of calls does not matter, since names are resolved when the whole unit has been read.
- */
+ * The order of calls does not matter, since names are resolved when the whole unit has
+ * been read. */
 #ifndef IR_ANALYSIS_SCOPE_RULES_H
 #define IR_ANALYSIS_SCOPE_RULES_H
 
@@ -49,8 +49,8 @@ typedef struct IrScopeRules {
     void (*after_rename)(IrScopes *scopes, IrTree *tree, IrId declaration, IrAtom old_name);
     /* For a language whose units are large: only units open scopes, all of them are children of the
      * root, whose type is the first, and `visit` needs no role. Then an edit has only the nodes
-     * that it concerns read again.
-     */
+     * that it concerns
+     * read again. */
     bool is_flat;
     /* Whether a declaration is a binding of its own, beside one of its name in other spaces. */
     bool (*stands_apart)(const IrTree *tree, IrId declaration);

@@ -40,7 +40,7 @@ static void prefer_huge_pages(void *from, size_t size) {
 void ir_memory_tune(void) {
 #ifdef M_TOP_PAD
     mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 4);
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
 #endif
 }
 

@@ -14,8 +14,8 @@
 #define IR_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* The one failure that is not returned: it reports and ends the process with status 1. Libraries
- * are given allocators that end here too, since they crash on a NULL or go on with a wrong result.
- */
+ * are given allocators that end here too, since they crash on a NULL or go on with a
+ * wrong result. */
 _Noreturn void ir_out_of_memory(void);
 /* Between these, a thread that runs out of memory waits for the caller, who must allocate none. */
 void ir_hold_exit(void);

@@ -24,8 +24,8 @@ static IrSource *read_all(IrSources *sources, int file, const char *name, IrErro
     struct stat status;
     size_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
     for (size_t length = 0;;) {
-        /* A source has padding after it, so one more byte may be read: it tells if there is more.
-         */
+        /* A source has padding after it, so one more byte may be read: it tells if there
+         * is more. */
         size_t wanted =
             length <= size && size ? size : IR_MAX(IR_MIN(length + CHUNK, IR_SOURCE_LIMIT), length);
         char *room = ir_sources_room(sources, wanted, error);

@@ -63,8 +63,8 @@ static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, IrIgno
     free(entries);
 }
 
-/* A relative path that stays under the current folder is kept whole; of any other, the last name.
- */
+/* A relative path that stays under the current folder is kept whole; of any other, the
+ * last name. */
 static size_t relative_part(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash && (path[0] == '/' || strstr(path, "../")) ? (size_t)(slash + 1 - path) : 0;

@@ -24,8 +24,8 @@ typedef struct {
     void *data;
 } IrInputs;
 
-/* The language of a file that is named outright: `wanted` or a dialect of it, if that is not NULL.
- */
+/* The language of a file that is named outright: `wanted` or a dialect of it, if that is
+ * not NULL. */
 const IrLanguage *ir_language_of_named(const char *path, const IrLanguage *wanted);
 
 /* Adds a file, or in order of name the files in a folder that are of a language that applies, less

@@ -164,8 +164,8 @@ static bool match_items(Matcher *m, IrId wanted, IrId found, const Rest *rest) {
            match_values(m, wanted, real) && match_rest(m, &(Rest){wanted, found, 0, rest});
 }
 
-/* The text of a run that is a whole list; for an empty one, the place before its closing bracket.
- */
+/* The text of a run that is a whole list; for an empty one, the place before its
+ * closing bracket. */
 static IrSpan filling_of(const IrTree *tree, Binding run, IrId last) {
     if (run.count) {
         bool whole = !ir_prev(tree, run.first) && !ir_next(tree, last);

@@ -26,8 +26,8 @@ void ir_parser_init(IrParser *parser, IrTree *tree, const IrSchema *schema, cons
 
 _Noreturn void ir_parser_fail(IrParser *parser, IrSpan span, const char *format, ...)
     IR_PRINTF(3, 4);
-/* Fails with "expected WHAT, found 'token'". If `opener` is not 0, adds "to close '(' on line N".
- */
+/* Fails with "expected WHAT, found 'token'". If `opener` is not 0, adds "to close '(' on
+ * line N". */
 _Noreturn void ir_parser_expected(IrParser *parser, IrSpan token, const char *what,
                                   uint32_t opener);
 

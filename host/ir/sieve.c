@@ -31,6 +31,7 @@ static void add_names(IrSieve *sieve, IrTree *tree, const IrPattern *pattern, Ir
         IrText name = ir_atom_text(tree, atom), own = ir_span_text(tree, ir_node(tree, id)->span);
         size_t plain = 0;
         while (plain < name.length && ir_is_word(name.data[plain]) && name.data[plain] > 0) plain++;
+        if (ir_is_digit(name.data[0])) continue; /* a number has other spellings */
         if (!plain || plain < name.length || ir_value_hole(pattern, id, i)) continue;
         if (!memmem(own.data, own.length, name.data, name.length) ||
             !is_required(tree, pattern, atom))

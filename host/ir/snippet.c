@@ -144,8 +144,8 @@ static bool fill_values(const Builder *b, IrId model, IrId copy) {
     return true;
 }
 
-/* Detaches the captures that moved into a draft which cannot be finished, so that none leads to it.
- */
+/* Detaches the captures that moved into a draft which cannot be finished, so that none leads
+ * to it. */
 static IrId abandon(const Builder *b, IrId draft) {
     for (uint32_t i = 0; i < b->captures->nodes.count; i++) {
         IrId item = b->captures->nodes.items[i];

@@ -3,8 +3,8 @@
  * Its template is expanded twice: for its origin, and for it as it is now. The origin's pieces are
  * found in the source. Then the two rows are merged, in the order of the operations that gave them:
  * what is in both is copied, what is only in the old is left out, and what is only in the new is
- * printed. The source between two pieces goes with the layout there, or else with the later piece.
- */
+ * printed. The source between two pieces goes with the layout there, or else with the
+ * later piece. */
 #include "base/scan.h"
 #include "ir/trivia.h"
 #include "print/state.h"

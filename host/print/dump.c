@@ -33,8 +33,8 @@ static void write_line(IrTree *tree, IrId id, IrBuffer *out) {
     }
 }
 
-/* Open fields are shown as scripts see them: with no glue, and no field that only gives the type.
- */
+/* Open fields are shown as scripts see them: with no glue, and no field that only gives
+ * the type. */
 static bool is_shown(IrTree *tree, IrId id) {
     const IrOpenFields *open = ir_language_of(tree, id)->open_fields;
     if (!open) return !(ir_field_of(tree, id)->options & IR_HIDDEN);

@@ -6,8 +6,8 @@
 
 /* One line for each node: its field, type, line and column, and the values that it has. */
 void ir_dump_tree(IrTree *tree, IrId root, IrBuffer *out);
-/* `{"type": ..., "fields": {...}, "span": [from, to]}`, with byte offsets; new nodes have no span.
- */
+/* `{"type": ..., "fields": {...}, "span": [from, to]}`, with byte offsets; new nodes have
+ * no span. */
 void ir_dump_json(IrTree *tree, IrId root, IrBuffer *out);
 
 #endif

@@ -42,8 +42,8 @@ static bool starts_small(const char *at, const char *end) {
 }
 
 /* Changes the case of the first letter of the text, of each later word, and of the rest. With a
- * `joiner`, words also start at a capital next to a small letter, and only it stands between them.
- */
+ * `joiner`, words also start at a capital next to a small letter, and only it stands
+ * between them. */
 static void recase(IrBuffer *out, IrText text, Case *first, Case *initial, Case *rest,
                    const char *joiner) {
     int32_t previous = 0;

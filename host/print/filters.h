@@ -17,8 +17,8 @@ uint8_t ir_filter_named(IrText name, IrError *error);
 void ir_filters_apply(const uint8_t *filters, IrBuffer *buffer, size_t start);
 /* Whether one of them puts the text in quotes. */
 bool ir_filters_quote(const uint8_t *filters);
-/* Whether they are just a quoting for a language that spells numbers, booleans and null as we do.
- */
+/* Whether they are just a quoting for a language that spells numbers, booleans and null as
+ * we do. */
 bool ir_filters_keep_literals(const uint8_t *filters);
 
 #endif

@@ -143,8 +143,8 @@ IrId ir_list_step(IrPrinter *p) {
     return item;
 }
 
-/* If the items were a whole list in brackets elsewhere, all that stood between those comes along.
- */
+/* If the items were a whole list in brackets elsewhere, all that stood between those
+ * comes along. */
 static bool take_filling(IrPrinter *p, IrListState *list, const IrPiece *piece) {
     const IrTree *tree = p->tree;
     const char *text = ir_text_base(tree);

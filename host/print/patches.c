@@ -201,8 +201,8 @@ static bool place_below_statement(IrPrinter *p, const IrTrivia *comment) {
     return true;
 }
 
-/* Outer statements first; of equal ones, the one printed first comes last, and so is the innermost.
- */
+/* Outer statements first; of equal ones, the one printed first comes last, and so is
+ * the innermost. */
 static int compare_anchors(const void *left, const void *right) {
     const IrAnchor *a = left, *b = right;
     if (a->span.from != b->span.from) return a->span.from < b->span.from ? -1 : 1;

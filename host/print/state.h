@@ -46,8 +46,8 @@ typedef struct {
     IrId item, list_owner; /* if it is a list: the next item, */
     uint32_t count;        /* how many came before, */
     IrAtom list_indent;    /* and the indentation of its lines */
-    /* Places in the output, or 0: of the placeholder, of a child to be filtered, after a line end.
-     */
+    /* Places in the output, or 0: of the placeholder, of a child to be filtered, after a
+     * line end. */
     size_t start, filtered, line_end;
 } IrMapState;
 
@@ -153,8 +153,8 @@ bool ir_map_needs_parentheses(IrPrinter *printer, IrId node);
 /* align.c. Pushes the pieces of an edited node. False if it must be printed afresh. */
 bool ir_align(IrPrinter *printer, const IrFrame *frame);
 
-/* lists.c. Each call of ir_list_step() prints up to the next item and returns it; 0 ends the list.
- */
+/* lists.c. Each call of ir_list_step() prints up to the next item and returns it; 0 ends
+ * the list. */
 void ir_list_begin(IrPrinter *printer, const IrFrame *frame, const IrPiece *piece);
 IrId ir_list_step(IrPrinter *printer);
 
@@ -179,8 +179,8 @@ void ir_join_header(IrPrinter *printer, IrId node);
 void ir_write_operand_break(IrPrinter *printer, IrId node);
 /* After a capture that a snippet goes on from with a `.`: breaks the line if the file did. */
 void ir_write_chain_break(IrPrinter *printer, const IrFrame *frame);
-/* Whether the list is to be spread over lines, and whether a separator then follows its last item.
- */
+/* Whether the list is to be spread over lines, and whether a separator then follows its
+ * last item. */
 bool ir_list_spreads(const IrPrinter *printer, const IrListState *list);
 bool ir_list_had_last_separator(const IrPrinter *printer, const IrListState *list);
 

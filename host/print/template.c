@@ -70,8 +70,8 @@ static size_t line_end_length(const char *at) {
 }
 
 /* After a conditional's tag that began at `tag`: passes over its line if that holds nothing else.
- * Each line's text is then followed by its own line end, and the next line by its own indentation.
- */
+ * Each line's text is then followed by its own line end, and the next line by its
+ * own indentation. */
 static void pass_over_line(Compiler *c, const char *tag) {
     size_t blanks = strspn(c->at, " \t"), end = line_end_length(c->at + blanks);
     if (c->result->soft || tag != c->line + c->indent.length || (!end && c->at[blanks])) return;

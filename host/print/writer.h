@@ -63,8 +63,8 @@ void ir_write_terminator(IrWriter *writer);
 
 IrAtom ir_writer_indentation(IrWriter *writer);
 bool ir_writer_at_line_start(IrWriter *writer);
-/* `indent`, and then `blanks`: as they are, or as steps of the file if they are a soft template's.
- */
+/* `indent`, and then `blanks`: as they are, or as steps of the file if they are a
+ * soft template's. */
 IrAtom ir_writer_deeper(IrWriter *writer, IrAtom indent, IrText blanks, bool soft);
 /* The shift that gives the source line of `at` the indentation `to`. */
 IrShift ir_writer_shift(IrWriter *writer, uint32_t at, IrAtom to);

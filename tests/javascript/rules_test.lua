@@ -325,5 +325,6 @@ t.case("a rule finds a name that an earlier step or an escape keeps out of the t
     'return { Identifier = function(node) node.name = node.name:gsub("^a$", "gone") end }'
   t.equal(t.transform("js", "f(a(1));", "-e", rename, "--rule", "gone($X)", "$X"), "f(1);")
   t.equal(t.transform("js", "f(\\u0067one(1));", "--rule", "gone($X)", "$X"), "f(1);")
+  t.equal(t.transform("js", "x = 0x10n;", "--rule", "16n", "k"), "x = k;")
   t.equal(t.transform("js", "a();\nlonger();", "--rule", "a(); longer();", "b();"), "b();")
 end)

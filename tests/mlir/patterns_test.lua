@@ -92,7 +92,7 @@ for _, row in ipairs {
   { 0, "%x is used as i64, but it is i32", program(ADD), TWICE, "arith.muli $A, $A : i64" },
   { 0, "is used as i32, but its replacement is i1", program(ADD), TWICE, "arith.cmpi eq, $A, $A : $T" },
   { 0, "needs the attribute 'value'", program(ADD), TWICE, '"arith.constant"() : () -> $T' },
-  { 0, "cannot have 1 indices", program(ADD, "%l = memref.load %m[%i, %i] : memref<?x4xf32>"), "memref.load $M[$I, $_] : $T", "memref.load $M[$I] : $T" },
+  { 0, "cannot have 1 index", program(ADD, "%l = memref.load %m[%i, %i] : memref<?x4xf32>"), "memref.load $M[$I, $_] : $T", "memref.load $M[$I] : $T" },
   { 0, "cannot have 0 sizes", program(ADD, "%n = memref.alloc(%i) : memref<?xf32>"), "memref.alloc($$$) : $T", "memref.alloca() : $T" },
   { 0, "still uses it", program(ADD), TWICE, "" },
   { 0, "uses a result of the arith.addi", program(ADD), "$R = " .. TWICE, "arith.muli $R, $A : $T" },
@@ -159,5 +159,30 @@ t.case("rules with Lua in them, and snippets with regions", function()
       "  scf.yield %x : i32",
       "}"
     )
+  )
+end)
+
+local CALLER =
+  "func.func private @g()\nfunc.func @f() {\n  func.call @g() : () -> ()\n  return\n}\n"
+
+-- stylua: ignore
+for _, row in ipairs {
+  { CALLER, "func.func private @g()", "func.func private @h()", "calls @g, which is no function here" },
+  { CALLER, "func.func private @g()", "", "calls @g, which is no function here" },
+  { CALLER, "func.func private @g()", "func.func private @g(i32)", "but @g takes (i32)" },
+  { CALLER, "func.func private @g()", "func.func @g()", "cannot be public" },
+  { program(ADD), "arith.addi $A, $B : $T", "arith.addi $A, $B overflow<nsw, foo> : $T", "the flag 'foo'" },
+} do
+  t.case(("'%s' is not written"):format(row[3]), function()
+    local command = ("irhost --rule %s %s a.mlir"):format(t.quote(row[2]), t.quote(row[3]))
+    t.contains(t.shell(command, { ["a.mlir"] = row[1] }).err, row[4])
+  end)
+end
+
+t.case("a semicolon may part the operations of a region", function()
+  local region = "scf.execute_region -> $T { %t = arith.muli $A, $A : $T; scf.yield %t : $T }"
+  t.contains(
+    t.transform("mlir", program(ADD), "--rule", "arith.addi $A, $A : $T", region),
+    "scf.yield %t"
   )
 end)

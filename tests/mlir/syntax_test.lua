@@ -58,7 +58,7 @@ for text, message in pairs {
   ['"a.b"(%x) : (i1) -> ()'] = "1:7: %x is not defined here",
   ['%x = "a.b"() : () -> i1\n%x = "a.b"() : () -> i1'] = "2:1: %x is already defined on line 1",
   ['%x = "a.b"() : () -> i1\n"a.c"(%x) : (i8) -> ()'] = "2:7: %x is used as i8, but on line 1 it is i1",
-  ['%x:2 = "a.b"() : () -> i1'] = "a.b has 1 results here, but 2 are named",
+  ['%x:2 = "a.b"() : () -> i1'] = "a.b has 1 results here, but the names are for 2",
   ['"a.b"() ({\n"a.c"()[^gone] : () -> ()\n}) : () -> ()'] = "2:9: ^gone is not defined here",
   ['"a.b"() {x = [1, 2} : () -> ()'] = "expected ']' to close '[' on line 1, found '}'",
   ['"a.b"() {x = #nowhere} : () -> ()'] = "expected an alias that is defined earlier",

@@ -30,6 +30,7 @@ t.edits("ts", {
   { "a return type", "function f() {}", 'root.body[1].returnType = ts.TSVoidKeyword {}', "function f(): void {}" },
   { "modifiers", "class A { private static a = 1; }", 'local m = root.body[1].body.body[1]; m.accessibility = nil; m.readonly = true', "class A { static readonly a = 1; }" },
   { "a definite name", "let a!: A;", "root.body[1].declarations[1].id.typeAnnotation = nil", "let a;" },
+  { "a signature that ends before a block", "function f( ): void;{}a;", 'root.body[3].expression.name = "b"', "function f( ): void;{}b;" },
   { "a union of one", "let a: A | B;", 'root:find "TSUnionType"().types:remove(1)', "let a: B;" },
   { "a member after one with no separator", "let a: { a: A };", 'root:find "TSTypeLiteral"().members:append(ts.signature "b: B")', "let a: { a: A; b: B };" },
   { "a decorated class leaves its export", "@a export class A {}", "root.body[1]:replace(root.body[1].declaration)", "@a class A {}" },
@@ -54,4 +55,12 @@ end)
 t.case("the example", function()
   local out = t.output 'cd "$ROOT/examples/typescript"; irhost --script no_any.lua parse.ts'
   t.contains(out, "text: unknown, seen: (string | null)[]", "catch (error: unknown)")
+end)
+
+t.case("a cast that moves to a file with JSX is refused", function()
+  local code = "return ir.pass { whole_program = function(files) "
+    .. "files[2].root.body:append(files[1].root.body[1]:clone()) end }"
+  local files = { ["a.ts"] = "function f() { x = <T>b; }\n", ["b.tsx"] = "z();\n" }
+  local run = t.shell("irhost -e " .. t.quote(code) .. " a.ts b.tsx", files)
+  t.contains(run.err, "the result would be wrong")
 end)

@@ -58,8 +58,8 @@ FirType fir_literal_type(IrTree *tree, IrId literal);
 FirType fir_operation_type(IrTree *tree, IrId id, const FirType *args, uint32_t count,
                            unsigned version);
 
-/* constants.c. A literal for a DoPrim of literals; 0 for anything else, or if it has no one value.
- */
+/* constants.c. A literal for a DoPrim of literals; 0 for anything else, or if it has no
+ * one value. */
 IrId fir_evaluate(IrTree *tree, IrId id);
 
 /* renames.c, for the scope rules. */

@@ -27,8 +27,8 @@ static IrId parse_ports(FirParser *p, FirHeader header) {
     return first;
 }
 
-/* In a pattern, a `$$$NAME` that is the first of a module's lines, and not the last, is its ports.
- */
+/* In a pattern, a `$$$NAME` that is the first of a module's lines, and not the last, is
+ * its ports. */
 static IrId parse_ports_hole(FirParser *p, FirHeader header) {
     FirCursor before = p->now;
     uint32_t start = fir_here(p);

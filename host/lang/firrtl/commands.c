@@ -1,8 +1,8 @@
 /* Parsing the statements that are written as calls. */
 #include "lang/firrtl/parser.h"
 
-/* A command's fields so far. Each call of these functions adds the next, as its type declares them.
- */
+/* A command's fields so far. Each call of these functions adds the next, as its type
+ * declares them. */
 typedef struct {
     IrNode node;
     uint32_t fields[FIR_FIELD(Fprint, info) + 1];

@@ -243,8 +243,8 @@ static IrId parse_after_word(FirParser *p, FirWord word, uint32_t start, FirHead
 }
 
 /* When the output is checked, a statement of one line that has the same text in the same version
- * need not be parsed again, if what follows cannot continue it. That halves the cost of the check.
- */
+ * need not be parsed again, if what follows cannot continue it. That halves the cost of
+ * the check. */
 static IrId reuse_statement(FirParser *p) {
     IrTree *tree = fir_tree(p);
     IrId model = ir_parser_next_model(&p->base, is_model);

@@ -82,8 +82,8 @@ IrId js_parse_function(JsParser *p, JsForm form) {
     unsigned flags = js_accept(p, T_ASYNC) ? JS_MAY_AWAIT : 0;
     js_expect(p, T_FUNCTION);
     if (js_accept(p, T_STAR)) flags |= JS_MAY_YIELD;
-    /* An expression's name belongs to the function itself; a declaration's, to what is around it.
-     */
+    /* An expression's name belongs to the function itself; a declaration's, to what is
+     * around it. */
     JsContext outer = form == JS_AS_EXPRESSION ? js_enter_function(p, flags) : p->context;
     IrId name =
         form == JS_AS_DECLARATION || p->token.type >= T_FIRST_WORD ? js_parse_binding_name(p) : 0;

@@ -1,6 +1,6 @@
 /* JSX (facebook.github.io/jsx). Inside a tag the tokens are JavaScript's, but for names with
- * dashes, strings, and `>`. A tag's `>` and a child's `}` are not passed, since text follows them.
- */
+ * dashes, strings, and `>`. A tag's `>` and a child's `}` are not passed, since text
+ * follows them. */
 #include "base/scan.h"
 #include "ir/copy.h"
 #include "ir/trivia.h"

@@ -176,8 +176,9 @@ static const char *read_string(JsParser *p, const char *start) {
     return at + 1;
 }
 
-static const char *scan_template(const char *at){
-    IR_SCAN_UNTIL(at, (bytes == '`') | (bytes == '$') | (bytes == '\\') | (bytes <= '\r'))}
+static const char *scan_template(const char *at) {
+    IR_SCAN_UNTIL(at, (bytes == '`') | (bytes == '$') | (bytes == '\\') | (bytes <= '\r'));
+}
 
 uint32_t js_read_template_text(JsParser *p, uint32_t from, bool is_tagged) {
     const char *start = p->base.text + from, *at = start;

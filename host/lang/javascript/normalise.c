@@ -74,8 +74,8 @@ static bool is_directive(IrTree *tree, IrId id) {
     return is_string_statement(tree, id) && JS(ExpressionStatement, tree, id)->directive;
 }
 
-/* A file's directives stay ahead of what is inserted, and no other string becomes one by drifting.
- */
+/* A file's directives stay ahead of what is inserted, and no other string becomes one
+ * by drifting. */
 static void keep_directives(IrTree *tree, IrId body, IrFormat format) {
     IrId first_other = ir_slots(tree, body)[0];
     IrError unused;
@@ -296,8 +296,8 @@ static void repair_template(IrTree *tree, IrId id) {
     ir_list_zip(tree, id);
 }
 
-/* Some nodes are written in two ways, and their text may be the other one than their place needs.
- */
+/* Some nodes are written in two ways, and their text may be the other one than their
+ * place needs. */
 static void repair_spelling(IrTree *tree, IrId id) {
     if (ir_has(tree, id, IR_NEW) && ir_kind(tree, id) != JS_Literal) return;
     switch (ir_kind(tree, id)) {

@@ -4,10 +4,17 @@
 
 /* The `context` of a body or a program is the parser's flags where it started, and these. Those
  * from NEEDS_SCRIPT on tell what its own code did. */
-enum { WAS_PARSED = 1 << 16, IN_MODULE = 1 << 17, NEEDS_SCRIPT = 1 << 18, IS_STRICT = 1 << 19 };
+enum {
+    WAS_PARSED = 1 << 16,
+    IN_MODULE = 1 << 17,
+    HAS_JSX = 1 << 18,
+    NEEDS_SCRIPT = 1 << 19,
+    IS_STRICT = 1 << 20
+};
 
 static unsigned context_here(const JsParser *p) {
-    return p->context.flags | (p->is_snippet ? 0 : WAS_PARSED) | (p->is_module ? IN_MODULE : 0);
+    return p->context.flags | (p->is_snippet ? 0 : WAS_PARSED) | (p->is_module ? IN_MODULE : 0) |
+           (p->has_jsx ? HAS_JSX : 0);
 }
 
 static unsigned outcome(const JsParser *p) {

@@ -180,7 +180,9 @@ static IrId repair_child(IrTree *tree, IrId id) {
             ir_forget_text(tree, id);
         break;
     case JS_TSDeclareFunction: /* with no `;`, it would take a block for its body */
-        if (ir_kind(tree, ir_next(tree, id)) == JS_BlockStatement) ir_forget_text(tree, id);
+        if (ir_kind(tree, ir_next(tree, id)) == JS_BlockStatement && !ir_has(tree, id, IR_NEW) &&
+            ir_text_base(tree)[ir_own_text(tree, id).to - 1] != ';')
+            ir_forget_text(tree, id);
         break;
     case JS_TSTypeParameterDeclaration:
     case JS_TSTypeParameterInstantiation:

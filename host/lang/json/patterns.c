@@ -11,8 +11,8 @@ static bool study(IrTree *tree, IrPattern *pattern, IrError *error) {
     return true;
 }
 
-/* Whether a member says nothing about its object: it is a node's "span", or a later one hides it.
- */
+/* Whether a member says nothing about its object: it is a node's "span", or a later one
+ * hides it. */
 static bool is_passed_over(const IrTree *tree, IrId object, IrId member) {
     const JSONObject *self = JSON(Object, tree, object);
     IrText key = ir_atom_text(tree, JSON(Member, tree, ir_real(tree, member))->key);

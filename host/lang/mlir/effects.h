@@ -16,12 +16,12 @@ typedef IR_VEC(MlirTouch) MlirTouches;
 
 /* An operand that `op` lacks gives neither a value nor a name. */
 MlirTouch mlir_touch_of(const IrTree *tree, IrId op, MlirAccess access);
-/* The MLIR_EFFECTS of an operation and all that it runs. Appends to `touches`, unless that is NULL.
- */
+/* The MLIR_EFFECTS of an operation and all that it runs. Appends to `touches`, unless that
+ * is NULL. */
 unsigned mlir_effects(IrTree *tree, IrId op, MlirTouches *touches);
 
-/* Whether a value is new memory that only reads and writes use, so that nothing else can reach it.
- */
+/* Whether a value is new memory that only reads and writes use, so that nothing else can
+ * reach it. */
 bool mlir_is_private(IrTree *tree, IrId value);
 bool mlir_may_alias(IrTree *tree, IrId a, IrId b);
 

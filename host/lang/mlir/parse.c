@@ -54,6 +54,7 @@ IrId mlir_parse_region(MlirParser *p, IrId op, IrId arguments) {
     while (*p->at && *p->at != '}') {
         if (*p->at == '^') block = parse_block_label(p);
         else parse_operation(p, block, MLIR_FIELD(Block, operations));
+        if (p->base.source->is_snippet) mlir_accept(p, ';');
     }
     mlir_close_with(p, "'}'", opener);
     ir_node(p->tree, region)->span = mlir_since(p, opener);
@@ -155,8 +156,8 @@ static void define_results(MlirParser *p, IrId op, uint32_t first_group, uint32_
     for (uint32_t i = first_group; i < p->results.count; i++) named += p->results.items[i].count;
     if (named && named != count)
         ir_parser_fail(&p->base, p->results.items[first_group].span,
-                       "%.100s has %u results here, but %llu are named", ir_type_name(p->tree, op),
-                       count, (unsigned long long)named);
+                       "%.100s has %u results here, but the names are for %llu",
+                       ir_type_name(p->tree, op), count, (unsigned long long)named);
     for (uint32_t i = 0; i < count && !named; i++) add_result(p, op, *type++, (IrSpan){0});
     for (uint32_t i = first_group; i < p->results.count; i++) {
         MlirResultGroup group = p->results.items[i];

@@ -1,8 +1,8 @@
 /* The syntax that only one operation has: signatures, switches and the bounds of scf.forall. */
 #include "lang/mlir/reading.h"
 
-/* Adds a type to `types`, and its dictionary to `dictionaries`. Returns whether that is not empty.
- */
+/* Adds a type to `types`, and its dictionary to `dictionaries`. Returns whether that is
+ * not empty. */
 static bool read_parameter(Reading *r, IrBuffer *types, IrBuffer *dictionaries, IrId argument) {
     MlirParser *p = r->p;
     IrAtom type = mlir_take_atom(p, mlir_scan_type);

@@ -159,8 +159,8 @@ static bool arguments_changed(const IrTree *tree, IrId block) {
            any_is_dirty(tree, MLIR(Block, tree, block)->arguments);
 }
 
-/* Whether all of an operation's text still holds, but for its uses and the insides of its regions.
- */
+/* Whether all of an operation's text still holds, but for its uses and the insides of
+ * its regions. */
 static bool can_patch(const MlirPrinter *p, IrId id) {
     const IrTree *tree = p->tree;
     const MlirOperation *op = MLIR(Operation, tree, id);

@@ -142,6 +142,9 @@ static bool check_function(Check *c) {
         return refuse(c,
                       spelling(c, mlir_atom(tree, "defines %s a second time", spelling(c, name))));
     IrId entry = MLIR(Region, tree, MLIR(Operation, tree, c->op)->regions)->blocks;
+    IrText visibility = attribute_of(tree, c->op, "sym_visibility");
+    if (!entry && (!visibility.length || ir_text_is(visibility, "\"public\"")))
+        return refuse(c, "has no body, so it cannot be public");
     return !entry || agree(c, "has the arguments", arguments_of(c, entry), "its type", "takes",
                            inputs_of(type));
 }
@@ -210,8 +213,8 @@ static bool check_choice(Check *c) {
     return true;
 }
 
-/* Each group of operands after the flag goes to one successor; the last one of a switch, to many.
- */
+/* Each group of operands after the flag goes to one successor; the last one of a switch,
+ * to many. */
 static bool check_branch(Check *c) {
     IrTree *tree = c->tree;
     const MlirFormat *format = mlir_info(tree, c->op)->format;
@@ -279,5 +282,23 @@ bool mlir_check_relations(IrTree *tree, IrId op, IrMap *symbols, IrError *error)
     if (!check_terminators(&c)) return false;
     for (size_t i = 0; i < IR_COUNT(rules); i++)
         if (is_named(tree, op, rules[i].name)) return rules[i].holds(&c);
+    return true;
+}
+
+static bool changes_function(const IrTree *tree, IrChange change) {
+    IrId owner = ir_kind(tree, change.parent) == MLIR_Attribute ? ir_parent(tree, change.parent)
+                                                                : change.parent;
+    bool is_mlir = ir_language_of(tree, change.parent) == &ir_mlir;
+    return is_mlir &&
+           (is_named(tree, change.removed, "func.func") || is_named(tree, owner, "func.func"));
+}
+
+bool mlir_check_callers(IrTree *tree, IrId root, IrMap *symbols, IrError *error) {
+    bool is_needed = false;
+    for (uint32_t i = 0; i < tree->changes.count && !is_needed; i++)
+        is_needed = changes_function(tree, tree->changes.items[i]);
+    for (IrId id = root; id && is_needed; id = ir_following(tree, root, id, true))
+        if (is_named(tree, id, "func.call") && !check_call(&(Check){tree, id, symbols, error}))
+            return false;
     return true;
 }

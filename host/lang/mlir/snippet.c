@@ -42,7 +42,7 @@ static IrText checked(MlirParser *p, IrAtom filled, MlirScanner *scanner) {
         return (IrText){text.data, (size_t)(end - text.data)};
     if (end != text.data + text.length)
         ir_parser_fail(&p->base, (IrSpan){0}, "'%.200s' does not fit its place: expected %s",
-                       text.data, end ? "less" : scan.expected);
+                       text.data, end ? "only its first part" : scan.expected);
     return text;
 }
 

@@ -130,7 +130,9 @@ static bool check_dimensions(IrTree *tree, IrId op, const MlirFormat *format, Ir
     return (ir_text_starts(shape, "memref") && wanted == found) ||
            ir_fail(error, ir_location(tree, op), "%s of %.150s cannot have %u %s",
                    ir_type_name(tree, op), ir_atom_text(tree, type).data, found,
-                   allocates ? "sizes" : "indices");
+                   allocates    ? found == 1 ? "size" : "sizes"
+                   : found == 1 ? "index"
+                                : "indices");
 }
 
 static bool check_attributes(IrTree *tree, IrId op, const MlirFormat *format, IrError *error) {
@@ -144,9 +146,26 @@ static bool check_attributes(IrTree *tree, IrId op, const MlirFormat *format, Ir
     return true;
 }
 
+static bool check_flags(IrTree *tree, IrId op, IrError *error) {
+    IR_EACH (attribute, tree, MLIR(Operation, tree, op)->attrs) {
+        IrText text = ir_atom_text(tree, MLIR(Attribute, tree, attribute)->source), flag;
+        const char *known = ir_text_starts(text, "#arith.overflow<") ? "none nsw nuw"
+                            : ir_text_starts(text, "#arith.fastmath<")
+                                ? "none reassoc nnan ninf nsz arcp contract afn fast"
+                                : NULL;
+        for (IrText flags = known ? mlir_inside(text) : ir_text(""); mlir_take_item(&flags, &flag);)
+            if (!ir_words_have(known, flag))
+                return ir_fail(error, ir_location(tree, op),
+                               "%s has the flag '%.*s', which is none of: %s",
+                               ir_type_name(tree, op), IR_TEXT_ARGS(flag), known);
+    }
+    return true;
+}
+
 bool mlir_check_alone(IrTree *tree, IrId op, IrError *error) {
     const MlirFormat *format = mlir_info(tree, op)->format;
-    if (format && !check_attributes(tree, op, format, error)) return false;
+    if (format && !(check_attributes(tree, op, format, error) && check_flags(tree, op, error)))
+        return false;
     if (ir_words_have("memref.load memref.store memref.alloc memref.alloca",
                       ir_text(ir_type_name(tree, op))))
         return check_dimensions(tree, op, format, error);

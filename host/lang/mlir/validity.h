@@ -14,5 +14,7 @@ bool mlir_check_alone(IrTree *tree, IrId op, IrError *error);
 /* relations.c. Terminators, branches, calls and symbols. `symbols` is a cache, at first empty, that
  * holds until the tree is edited. */
 bool mlir_check_relations(IrTree *tree, IrId op, IrMap *symbols, IrError *error);
+/* If a function was removed, or its name or type may have changed: every call under `root`. */
+bool mlir_check_callers(IrTree *tree, IrId root, IrMap *symbols, IrError *error);
 
 #endif

@@ -156,6 +156,7 @@ bool mlir_verify(IrTree *tree, IrId root, bool only_edited, IrError *error) {
     if (is_file) show_results(&v, MLIR(File, tree, root)->body);
     bool right =
         is_file ? verify_items(&v, MLIR(File, tree, root)->body) : verify_operation(&v, root);
+    right = right && (!only_edited || mlir_check_callers(tree, root, &v.symbols, error));
     hide_from(&v, 0);
     ir_vec_free(&v.visible);
     ir_map_free(&v.symbols);

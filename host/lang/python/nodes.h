@@ -47,8 +47,8 @@ enum {
 
 enum { PY_GOAL_HANDLERS = IR_FIRST_OWN_GOAL, PY_GOAL_CASES, PY_GOAL_PATTERN };
 
-/* How tightly an expression binds. The first few are not ordered: each place says which it takes.
- */
+/* How tightly an expression binds. The first few are not ordered: each place says which
+ * it takes. */
 typedef enum {
     PY_GENERATOR, /* with no parentheses of its own */
     PY_YIELD,

@@ -20,7 +20,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* clang-format off */
@@ -42,15 +41,14 @@ static char chosen[32], effect[8];
 static long chosen_count;
 
 __attribute__((constructor)) static void read_choice(void) {
+    /* Shared, since a child of irhost's makes some of the calls. */
+    counts =
+        mmap(NULL, sizeof early_counts, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     char count[16] = "";
     const char *choice = getenv("DISTURB");
     if (choice) sscanf(choice, "%31s %15s %7s", chosen, count, effect);
     chosen_count = strtol(count, NULL, 10);
     irhost = getpid();
-    /* Shared, since a child of irhost's makes some of the calls. */
-    counts = (atomic_long *)syscall(SYS_mmap, NULL, sizeof early_counts,
-                                    PROT_READ | PROT_WRITE, /* NOLINT(performance-no-int-to-ptr) */
-                                    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 }
 
 __attribute__((destructor)) static void report(void) {
