@@ -154,6 +154,11 @@ static void insert_before(IrPrinter *p, size_t at, const IrTrivia *comment, bool
     IrText out = ir_buffer_view(&p->writer.out), text = ir_span_text(p->tree, comment->span);
     size_t indented = blanks_before(out, at);
     if (at && out.data[at - 1] == text.data[0]) ir_patch_insert(p, at, ir_text(" "));
+    /* A comment of another form, as JavaScript's `-->`, may be one only at the start of a line. */
+    const char *opener = p->writer.language->line_comment;
+    if (comment->kind == IR_LINE_COMMENT && opener && !ir_text_starts(text, opener) &&
+        !starts_line(out, indented))
+        ir_patch_insert(p, at, ir_text(opener));
     ir_patch_insert(p, at, text);
     on_own_line = comment->kind == IR_LINE_COMMENT || (on_own_line && starts_line(out, indented));
     ir_patch_insert(p, at, ir_text(on_own_line ? p->writer.newline : " "));

@@ -1,12 +1,14 @@
 /* What must hold of a file and of a pattern, in any language. */
 #include "fuzz.h"
 
-#include "base/unicode.h"
 #include "ir/parser.h"
 #include "ir/pattern.h"
 #include "ir/verify.h"
+#include "lang/mlir/nodes.h"
 #include "print/check.h"
 #include "print/printer.h"
+
+#include <unistr.h>
 
 void fuzz_file(IrTree *tree, const IrLanguage *language, IrText text, bool may_refuse) {
     IrError error = {0};
@@ -16,13 +18,15 @@ void fuzz_file(IrTree *tree, const IrLanguage *language, IrText text, bool may_r
     fuzz_demand(ir_verify(tree, root, &error), "the tree is wrong", &error);
     IrBuffer out = {0};
     ir_touch(tree, root);
-    fuzz_demand(ir_print_file(tree, root, IR_FORMAT_KEEP, &out, &error), "it does not print",
-                &error);
+    bool prints = ir_print_file(tree, root, IR_FORMAT_KEEP, &out, &error);
+    /* MLIR is parsed without a look at dominance, but is not written without one. */
+    if (!prints && language == &ir_mlir && !mlir_verify(tree, root, false, &error)) return;
+    fuzz_demand(prints, "it does not print", &error);
     fuzz_demand(ir_text_equals(ir_buffer_view(&out), text), "the bytes changed", &error);
     /* A string that is not UTF-8 may have no other spelling, and is then refused. */
     fuzz_demand((ir_print_file(tree, root, IR_FORMAT_PRETTY, &out, &error) &&
                  ir_check_output(tree, root, ir_buffer_view(&out), &error)) ||
-                    may_refuse || !ir_utf8_is_valid(text),
+                    may_refuse || u8_check((const uint8_t *)text.data, text.length),
                 "pretty", &error);
     ir_buffer_free(&out);
 }

@@ -90,3 +90,7 @@ t.case("long chains are ordinary", function()
     assert(root:cfg().exit.reachable and #root:scope().unresolved > 50000)
   end
 end)
+
+t.case("an HTML comment that leaves the start of its line is still a comment", function()
+  t.contains(t.transform("js", "a:\n/* b */\n--> c\nd;\n", "--format", "pretty"), "//--> c\n")
+end)

@@ -46,10 +46,12 @@ static const char *skip_block_comment(JsParser *p, const char *start) {
     return at + 1;
 }
 
-/* Annex B.1.1: in a script, `<!--` starts a comment, and so does `-->` at the start of a line. */
+/* Annex B.1.1: in a script, `<!--` starts a comment, and so does `-->` at the start of a line.
+ * TypeScript has neither. */
 static bool starts_html_comment(JsParser *p, const char *at) {
     bool starts_line = p->token.after_newline || p->last_end <= p->base.source->start;
-    if (p->is_module || !(!strncmp(at, "<!--", 4) || (starts_line && !strncmp(at, "-->", 3))))
+    if (p->is_module || p->is_typed ||
+        !(!strncmp(at, "<!--", 4) || (starts_line && !strncmp(at, "-->", 3))))
         return false;
     return p->needs_script = true;
 }
