@@ -109,6 +109,13 @@ void ir_atoms_init(IrAtoms *atoms) {
     resize(atoms, FIRST_CAPACITY);
 }
 
+void ir_atoms_reserve(IrAtoms *atoms, uint32_t more) {
+    size_t count = (size_t)atoms->records.count + more, capacity = (size_t)atoms->mask + 1;
+    ir_vec_reserve(&atoms->records, count);
+    while (capacity < count * SLOTS_PER_ATOM) capacity *= 2;
+    if (capacity > (size_t)atoms->mask + 1) resize(atoms, capacity);
+}
+
 void ir_atoms_rewind(IrAtoms *atoms, uint32_t count) {
     while (atoms->records.count > count) {
         IrAtom last = atoms->records.count - 1;

@@ -36,6 +36,8 @@ typedef struct {
 
 void ir_atoms_init(IrAtoms *atoms);
 void ir_atoms_free(IrAtoms *atoms);
+/* Makes room for `more` atoms. */
+void ir_atoms_reserve(IrAtoms *atoms, uint32_t more);
 /* Forgets every atom from `count` on. */
 void ir_atoms_rewind(IrAtoms *atoms, uint32_t count);
 

@@ -11,7 +11,10 @@
 #include <emmintrin.h>
 #endif
 
-enum { IR_SCAN_PADDING = 32 };
+enum {
+    IR_SCAN_PADDING = 32,
+    IR_READ_AHEAD = 1024, /* bytes, for a prefetch */
+};
 
 static inline bool ir_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool ir_is_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }

@@ -95,9 +95,21 @@ IrId ir_parser_scalar(IrParser *parser, IrSpan span, IrAtom value) {
     return id;
 }
 
+/* Arrays that start near the size that real code needs are spared their copies and page faults. */
+static void make_room(IrTree *tree, uint32_t bytes) {
+    enum { LARGE = 1 << 20, BYTES_PER_ITEM = 320, FIRST_NODES = 512 << 10 };
+    if (bytes < LARGE) return;
+    ir_atoms_reserve(&tree->atoms, bytes / BYTES_PER_ITEM);
+    ir_vec_reserve(&tree->trivia, tree->trivia.count + bytes / BYTES_PER_ITEM * 2);
+    ir_vec_reserve(&tree->extras, tree->extras.count + bytes / BYTES_PER_ITEM);
+    ir_vec_reserve(&tree->last_extras, bytes / 32);
+    ir_region_touch(tree->region, FIRST_NODES);
+}
+
 IrId ir_parse(IrTree *tree, const IrLanguage *language, const IrSource *source, IrError *error) {
     const IrSchema *schema = ir_tree_schema(tree, language);
     if (!schema) return ir_fail(error, (IrSpan){0}, "more than %d languages", IR_LANGUAGE_LIMIT);
+    make_room(tree, source->span.to - source->span.from);
     IrId root = 0;
     return language->parse(tree, schema, source, IR_GOAL_FILE, &root, error) ? root : 0;
 }

@@ -267,10 +267,13 @@ void ir_report(IrTree *tree, IrLevel level, IrSpan span, const char *message);
 
 /* Making nodes. These check nothing and record nothing: they are for parsers and for edit.c. */
 
+enum { IR_WRITE_AHEAD = 256 }; /* words */
+
 static inline IrId ir_node_new(IrTree *tree, const IrType *type, IrSpan span) {
     IrId id = tree->top;
     tree->top += IR_HEADER_WORDS + type->field_count;
     if (IR_UNLIKELY(tree->top > tree->limit)) ir_out_of_memory();
+    __builtin_prefetch(tree->words + id + IR_WRITE_AHEAD, 1);
     *ir_node(tree, id) = (IrNode){.type = type->id, .span = span};
     return id;
 }

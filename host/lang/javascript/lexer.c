@@ -291,7 +291,7 @@ static inline bool may_start_space(char c) {
 
 /* These are apart from js_next() so that it saves no registers for a token of one character. */
 
-__attribute__((noinline)) static void next_name(JsParser *p, const char *at) {
+__attribute__((noinline, flatten)) static void next_name(JsParser *p, const char *at) {
     p->token.to = position(p, read_name(p, at));
 }
 
@@ -305,6 +305,7 @@ __attribute__((noinline)) static void next_other(JsParser *p, const char *at) {
 void js_next(JsParser *p) {
     const char *at = p->base.text + (p->last_end = p->token.to);
     p->token.after_newline = p->token.is_legacy = false;
+    __builtin_prefetch(at + IR_READ_AHEAD);
     at += *at == ' ';
     if (ir_is_line_end(*at)) {
         p->token.after_newline = true;
