@@ -1,5 +1,5 @@
 /* Lua's small objects. Lua tells the size of what it frees, so a block needs no header, and a list
- * for each size is all the bookkeeping. Beside malloc(), that is a tenth of a small run.
+ * for each size is all the bookkeeping. That spares a small run a sixth of its instructions.
  *
  * Only an absurd request can fail. A `pcall` would take a want of memory for the failure that it
  * expects, and the run would go on to a wrong result. */

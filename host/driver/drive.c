@@ -343,7 +343,7 @@ static void *resize_for_gmp(void *block, size_t old_size, size_t size) {
     return ir_realloc(block, size);
 }
 
-/* A thread would be a tenth of a small run. Sanitizers fix the main stack's size at the start. */
+/* This spares a small run a thread. Sanitizers fix the main stack's size at the start. */
 static bool enlarge_own_stack(void) {
     struct rlimit limit;
     if (IR_IS_SANITIZED || gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0)

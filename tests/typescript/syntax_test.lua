@@ -80,3 +80,7 @@ t.case("the extension tells the dialect, in any case", function()
   t.contains(t.shell("irhost in.tsx", { ["in.tsx"] = "<A>a;" }).err, "never closed")
   t.contains(t.shell("irhost in.js", { ["in.js"] = "a as A;" }).err, "expected ';'")
 end)
+
+t.case("there are no HTML comments", function()
+  t.equal(t.transform("ts", "a <!--b;", "--format", "pretty"), "a < !--b;\n")
+end)

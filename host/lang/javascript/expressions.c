@@ -315,7 +315,7 @@ __attribute__((noinline)) static IrId parse_assignment(JsParser *p, bool no_in) 
     return result;
 }
 
-/* Two in five are a lone name, which is spared the descent. */
+/* Many are a lone name, which is spared the descent. */
 IrId js_parse_assignment(JsParser *p, bool no_in) {
     static const bool ends_it[256] = {[','] = true, [')'] = true, [']'] = true, [';'] = true};
     return js_at(p, T_NAME) && ends_it[(uint8_t)p->base.text[p->token.to]]
