@@ -145,6 +145,13 @@ static int element_type(lua_State *L) {
     return lh_push_value(L, mlir_element_type(lh_tree(L), atom(L, 1))), 1;
 }
 
+/* plain_integer(value): see syntax.h */
+static int plain_integer(lua_State *L) {
+    int64_t number;
+    if (!mlir_plain_integer(lh_tree(L), value(L, 1), &number)) return 0;
+    return lua_pushinteger(L, number), 1;
+}
+
 static void push_items(lua_State *L, IrText list) {
     lua_newtable(L);
     IrText item;
@@ -174,12 +181,10 @@ static int uses(lua_State *L) {
     IrId used = definition(L, 1);
     lua_Integer count = 0;
     lua_newtable(L);
-    MLIR_EACH_USE(use, tree, used) {
-        lua_Integer position = 1;
-        for (IrId each = use; (each = ir_prev(tree, each));) position++;
+    MLIR_EACH_USE (use, tree, used) {
         lh_push_node(L, ir_parent(tree, use));
         lua_rawseti(L, -2, ++count);
-        lua_pushinteger(L, position);
+        lua_pushinteger(L, mlir_position(tree, use));
         lua_rawseti(L, -2, ++count);
     }
     return 1;
@@ -196,9 +201,7 @@ static int is_used(lua_State *L) {
 
 /* is_within(node, ancestor) */
 static int is_within(lua_State *L) {
-    IrId id = lh_node(L, 1), ancestor = lh_node(L, 2);
-    while (id && id != ancestor) id = ir_parent(lh_tree(L), id);
-    return lua_pushboolean(L, id != 0), 1;
+    return lua_pushboolean(L, ir_is_within(lh_tree(L), lh_node(L, 1), lh_node(L, 2))), 1;
 }
 
 static int replace_all_uses(lua_State *L) {
@@ -338,6 +341,7 @@ static int open_functions(lua_State *L) {
         {"resolve", resolve},
         {"attribute_type", attribute_type},
         {"element_type", element_type},
+        {"plain_integer", plain_integer},
         {"split", split},
         {"uses", uses},
         {"target", target},

@@ -4,6 +4,8 @@
 local folds = require "mlir.lib.folds"
 local graph = require "mlir.lib.graph"
 local ir = require "irhost"
+local slice = require("mlir.lib.lists").slice
+
 local mlir = ir.language "mlir"
 
 local rules = {}
@@ -14,12 +16,13 @@ local function rule(pattern, replacement)
   rules[#rules + 1] = { pattern, replacement }
 end
 
+--- A replacement by a number, for a result that is no vector or tensor.
 ---@param number integer
 ---@return function
 local function gives(number)
   return function(_, builder, op)
-    return (op.result.tpe:find "^i%d+$" or op.result.tpe == "index")
-      and builder:constant(number, op.result.tpe)
+    local tpe = op.result.tpe
+    return graph.width_of(tpe) and builder:constant(number, tpe)
   end
 end
 
@@ -27,14 +30,14 @@ end
 ---@param builder mlir.Builder
 ---@param op mlir.Operation
 local function fold(_, builder, op)
-  local value = folds.fold(op)
+  local operands = op.operands
+  local value = folds.fold(op, operands[1], operands[2])
   return value ~= nil and builder:constant(value, op.result.tpe)
 end
 
 local CONSTANT = { "arith.constant" }
-for _, name in ipairs(folds.names) do
-  rule({ name, CONSTANT }, fold)
-  rule({ name, CONSTANT, CONSTANT }, fold)
+for name, known in pairs(folds.known) do
+  rule({ name, CONSTANT, known.arity == 2 and CONSTANT or nil }, fold)
 end
 
 --- The operand that leaves the other as it is.
@@ -71,19 +74,19 @@ rule({ "arith.select", false, "$_", "$X" }, "$X")
 rule({ "arith.select", "$_", "$X", "$X" }, "$X")
 rule({ "arith.select", "$X", true, false }, "$X")
 
-rule({ "arith.cmpi", "$X", "$X", predicate = "$P" }, function(captures, builder, op)
-  return gives((captures.P == "eq" or captures.P:find "[lg]e$") and 1 or 0)(captures, builder, op)
-end)
+for result, predicates in pairs { [0] = "ne slt sgt ult ugt", [1] = "eq sle sge ule uge" } do
+  for predicate in predicates:gmatch "%S+" do
+    rule({ "arith.cmpi", "$X", "$X", predicate = predicate }, gives(result))
+  end
+end
 
+-- `(x + a) + b` becomes `x + (a + b)`. If that sum were not folded, the rule might apply to it for ever.
 for _, name in ipairs { "arith.addi", "arith.muli", "arith.andi", "arith.ori", "arith.xori" } do
   local a, b = { "arith.constant", as = "$A" }, { "arith.constant", as = "$B" }
-  rule({ name, { name, "$X", a }, b }, function(captures, builder)
-    local is_scalar = captures.A.result.constant and captures.B.result.constant
-    return is_scalar
-      and builder:value(
-        name,
-        { captures.X, builder:value(name, { captures.A.result, captures.B.result }) }
-      )
+  rule({ name, { name, "$X", a }, b }, function(captures, builder, op)
+    local value = folds.fold(op, captures.A.result, captures.B.result)
+    return value ~= nil
+      and builder:value(name, { captures.X, builder:constant(value, op.result.tpe) })
   end)
 end
 
@@ -105,8 +108,7 @@ local function inline(op, region, builder)
     table.insert(builder.made, block.operations[1])
     block.operations[1]:move_before(op)
   end
-  local yielded = block.terminator.operands
-  return table.move(yielded, 1, #yielded, 1, {})
+  return slice(block.terminator.operands, 1)
 end
 
 rules["scf.if"] = function(op, builder)
@@ -118,7 +120,7 @@ rules["scf.for"] = function(op)
   local from, to = op.operands[1].constant, op.operands[2].constant
   local never_runs = op.operands[1] == op.operands[2]
     or math.type(from) and math.type(to) and from >= to
-  return never_runs and table.move(op.operands, 4, #op.operands, 1, {})
+  return never_runs and slice(op.operands, 4)
 end
 
 rules["cf.cond_br"] = function(op)
@@ -128,7 +130,7 @@ rules["cf.cond_br"] = function(op)
   end
   local way = condition and 1 or 2
   return mlir.op("cf.br", {
-    operands = table.move(op.operands, ranges[way][1], ranges[way][2], 1, {}),
+    operands = slice(op.operands, ranges[way][1], ranges[way][2]),
     successors = { op.successors[way] },
   })
 end

@@ -56,11 +56,30 @@ for _, row in ipairs {
   { "unreachable blocks go", "dce", "cf.br", 1, "cf.br ^b ; ^a: cf.br ^a ; ^b:" },
   { "a known branch is taken", "canonicalize", "log.line", 1, "%t = arith.constant false ; scf.if %t { use %x ; use %x } else { use %x }" },
   { "a division by zero is not folded", "canonicalize", "arith.divsi", 1, "%z = arith.constant 0 : i64 ; %a = arith.divsi %z, %z : i64 ; use %a" },
+  { "constants in a chain are gathered", "canonicalize", "arith.addi", 1, "%k = arith.constant 3 : i64 ; %a = arith.addi %x, %k : i64 ; %b = arith.addi %k, %a : i64 ; use %b" },
+  { "but not those too wide to fold", "canonicalize", "arith.addi", 2, '%k = arith.constant 3 : i128 ; %a = arith.addi %k, %k : i128 ; %b = arith.addi %a, %k : i128 ; "my.use"(%b) : (i128) -> ()' },
+  { "only a comparison has a predicate", "canonicalize", "arith.addi", 0, '%k = arith.constant 3 : i64 ; %a = arith.addi %k, %k {predicate = "eq"} : i64 ; use %a' },
+  { "a value compared with itself", "canonicalize", "cf.assert", 1, '%a = arith.cmpi ule, %x, %x : i64 ; cf.assert %a, "" ; %b = arith.cmpi ne, %x, %x : i64 ; cf.assert %b, ""' },
 } do
   t.case(row[1], function()
     t.equal(left(row[2], row[3], row[5]), row[4])
   end)
 end
+
+t.case("a constant is signed, however it and its type are written", function()
+  local root = mlir.parse [[
+!byte = i8
+!real = f64
+%a = arith.constant 255 : i8
+%b = arith.constant 255 : !byte
+%c = arith.constant 0xFF : i8
+%d = arith.constant 18446744073709551615 : i64
+%e = arith.constant -1.0 : !real
+]]
+  for op in root:find "arith.constant" do
+    t.equal(op.result.constant, -1)
+  end
+end)
 
 t.case("work leaves a loop of blocks, but not past its guard", function()
   local _, root = left(

@@ -66,7 +66,7 @@ static IrId child_holding(const IrTree *tree, IrId parent, IrId id) {
 
 static bool check_unused(Splice *s, IrId definition, const IrMap *going) {
     IrTree *tree = s->tree;
-    MLIR_EACH_USE(use, tree, definition) {
+    MLIR_EACH_USE (use, tree, definition) {
         IrId holder = child_holding(tree, s->parent, use), user = ir_parent(tree, use);
         if (holder && ir_map_get(going, holder)) continue;
         uint32_t at = ir_location(tree, user).from;
@@ -150,10 +150,10 @@ static bool replace_operation(Splice *s, IrIds *values, Rewirings *uses) {
     }
     uint32_t wanted = 0, given = values->count;
     IR_EACH (result, tree, MLIR(Operation, tree, old)->results) {
-        MLIR_EACH_USE(use, tree, result)
-        if (ir_parent(tree, use) != old &&
-            !(MLIR(Operation, tree, old)->regions && child_holding(tree, old, use)))
-            ir_vec_push(uses, (Rewiring){use, wanted});
+        MLIR_EACH_USE (use, tree, result)
+            if (ir_parent(tree, use) != old &&
+                !(MLIR(Operation, tree, old)->regions && child_holding(tree, old, use)))
+                ir_vec_push(uses, (Rewiring){use, wanted});
         wanted++;
     }
     bool takes_results = !given && mlir_is(tree, ir_vec_last(&s->fresh), MLIR_Operation);

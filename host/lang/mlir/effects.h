@@ -20,17 +20,22 @@ MlirTouch mlir_touch_of(const IrTree *tree, IrId op, MlirAccess access);
  * is NULL. */
 unsigned mlir_effects(IrTree *tree, IrId op, MlirTouches *touches);
 
+/* A region of several blocks may loop for ever. */
+static inline unsigned mlir_effects_of_branching(const IrTree *tree, IrId region) {
+    return ir_next(tree, MLIR(Region, tree, region)->blocks) ? MLIR_TRAP : 0;
+}
+
 /* Whether a value is new memory that only reads and writes use, so that nothing else can
  * reach it. */
 bool mlir_is_private(IrTree *tree, IrId value);
 bool mlir_may_alias(IrTree *tree, IrId a, IrId b);
 
-/* Whether an operation is unused, and has no effect but to read or allocate. */
+/* sweep.c. Whether an operation is unused, and has no effect but to read or allocate. */
 bool mlir_is_dead(IrTree *tree, IrId op);
 
 /* These return how many operations they removed, under a File or an operation. */
 
-/* Removes all that is dead. */
+/* sweep.c. Removes all that is dead. */
 uint32_t mlir_sweep(IrTree *tree, IrId root);
 /* share.c. Replaces each operation whose results an earlier one gives too. */
 uint32_t mlir_share(IrTree *tree, IrId root);

@@ -12,12 +12,6 @@ typedef struct {
     bool is_deriving; /* the second round, when all variables are bound */
 } Fitting;
 
-static MlirRun take(const IrTree *tree, IrId *next, uint32_t count) {
-    MlirRun run = {*next, count};
-    while (count--) *next = ir_next(tree, *next);
-    return run;
-}
-
 static bool refuse_count(Fitting *f, const char *what, uint32_t found) {
     f->fit = MLIR_INVALID;
     return ir_fail(f->error, ir_location(f->tree, f->op), "%s cannot have %u %s%s",
@@ -53,7 +47,7 @@ static bool divide_operands(Fitting *f) {
         if (sizes[i] > left || (sizes[i] > 1 && !format->groups[i].many) ||
             (!sizes[i] && !is_variadic))
             return refuse_count(f, "operand", total);
-        f->parts->groups[i] = take(f->tree, &next, sizes[i]);
+        f->parts->groups[i] = mlir_take_run(f->tree, &next, sizes[i]);
         left -= sizes[i];
     }
     return !left || refuse_count(f, "operand", total);
@@ -102,7 +96,7 @@ static bool unify_results(Fitting *f) {
     for (unsigned i = 0; i < format->result_count; i++) {
         uint32_t size = format->results[i].many ? left - (format->result_count - 1 - i) : 1;
         if (size > left) return refuse_count(f, "result", total);
-        unify(f, format->results[i], take(f->tree, &next, size));
+        unify(f, format->results[i], mlir_take_run(f->tree, &next, size));
         left -= size;
     }
     return !left || refuse_count(f, "result", total);
@@ -134,7 +128,7 @@ static bool unify_arguments(Fitting *f) {
     f->parts->many_bound = total - fixed;
     f->parts->arguments = (MlirRun){next, total};
     for (const MlirElement *e = first; e < end; e++)
-        if (bound_by(f, e)) unify(f, e->rule, take(tree, &next, bound_by(f, e)));
+        if (bound_by(f, e)) unify(f, e->rule, mlir_take_run(tree, &next, bound_by(f, e)));
     return true;
 }
 

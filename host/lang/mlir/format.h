@@ -93,6 +93,18 @@ typedef struct {
     uint32_t count;
 } MlirRun;
 
+/* All from `first` to the end of its list. */
+static inline MlirRun mlir_run_from(const IrTree *tree, IrId first) {
+    return (MlirRun){first, mlir_count(tree, first)};
+}
+
+/* Takes `count` items from `*next` on, and moves that past them. */
+static inline MlirRun mlir_take_run(const IrTree *tree, IrId *next, uint32_t count) {
+    MlirRun run = {*next, count};
+    while (count--) *next = ir_next(tree, *next);
+    return run;
+}
+
 typedef struct {
     MlirRun groups[MLIR_GROUP_LIMIT], variables[MLIR_VARIABLES];
     uint32_t bound;      /* a bit for each variable */

@@ -1,3 +1,4 @@
+/* MLIR as the core sees it: its schema, and the checks on what a script puts in a field. */
 #include "lang/mlir/patterns.h"
 #include "lang/mlir/uses.h"
 

@@ -24,10 +24,6 @@ static void unname(Namer *n, IrId value) {
     ir_vec_push(&n->unnamed, (Unnamed){value, n->unit});
 }
 
-static bool is_follower(const IrTree *tree, IrId value) {
-    return strchr(ir_atom_text(tree, MLIR(Value, tree, value)->name).data, '#');
-}
-
 static bool has_moved(const IrTree *tree, IrId value) {
     return ir_has(tree, ir_parent(tree, value), IR_MOVED) || ir_has(tree, value, IR_DIRTY);
 }
@@ -38,7 +34,7 @@ static void define(Namer *n, IrId value) {
     IrId other = name ? ir_map_get(&n->visible, name) : 0;
     if (MLIR(Value, tree, other)->name != name) other = 0;
     if (!name || (other && (has_moved(tree, value) || !has_moved(tree, other) ||
-                            is_follower(tree, ir_next(tree, other))))) {
+                            mlir_follows_in_group(tree, ir_next(tree, other))))) {
         unname(n, value);
         return;
     }
@@ -57,7 +53,7 @@ static void define_all(Namer *n, IrId first) {
     IrAtom base = 0;
     uint32_t index = 0;
     IR_EACH (value, tree, first) {
-        if (!is_follower(tree, value)) {
+        if (!mlir_follows_in_group(tree, value)) {
             define(n, value);
             base = ir_kind(tree, ir_parent(tree, value)) == MLIR_Operation
                        ? MLIR(Value, tree, value)->name

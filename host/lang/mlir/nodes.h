@@ -52,6 +52,18 @@ static inline uint32_t mlir_count(const IrTree *tree, IrId first) {
     return count;
 }
 
+/* Where an item is in its list, from 1. */
+static inline uint32_t mlir_position(const IrTree *tree, IrId item) {
+    uint32_t position = 1;
+    while ((item = ir_prev(tree, item))) position++;
+    return position;
+}
+
+/* Whether a result, which may be 0, is written as part of the `%name:count` before it. */
+static inline bool mlir_follows_in_group(const IrTree *tree, IrId result) {
+    return result && strchr(ir_atom_text(tree, MLIR(Value, tree, result)->name).data, '#');
+}
+
 /* An operation's Attribute of that name, or 0. */
 static inline IrId mlir_attribute(const IrTree *tree, IrId op, IrAtom name) {
     IrId attribute = MLIR(Operation, tree, op)->attrs;

@@ -1,3 +1,5 @@
+/* Declarations are attachments of the tree. A row of table.c becomes one when it is first needed.
+ */
 #include "lang/mlir/format.h"
 
 #include <assert.h>

@@ -1,3 +1,4 @@
+/* Files, regions, blocks, and operations in the generic syntax or with their old text. */
 #include "ir/copy.h"
 #include "ir/parser.h"
 #include "ir/trivia.h"
@@ -14,16 +15,7 @@ static bool any_is_dirty(const IrTree *tree, IrId first) {
     return false;
 }
 
-static MlirRun all_of(const IrTree *tree, IrId first) {
-    return (MlirRun){first, mlir_count(tree, first)};
-}
-
 /* Names, types and attributes. */
-
-/* Whether a result is written as part of the `%name:count` before it. */
-static bool follows_in_group(const IrTree *tree, IrId result) {
-    return result && strchr(ir_atom_text(tree, MLIR(Value, tree, result)->name).data, '#');
-}
 
 /* Only the text of a part of a tree has names that are not settled. */
 static void put_definition(MlirPrinter *p, IrId id) {
@@ -36,7 +28,7 @@ void mlir_print_name(MlirPrinter *p, IrId id) {
     const IrTree *tree = p->tree;
     IrId target = ir_kind(tree, id) == MLIR_Value ? id : mlir_target(tree, id);
     put_definition(p, target);
-    if (follows_in_group(tree, ir_next(tree, target)) && !follows_in_group(tree, target))
+    if (mlir_follows_in_group(tree, ir_next(tree, target)) && !mlir_follows_in_group(tree, target))
         mlir_put(p, "#0");
 }
 
@@ -104,7 +96,7 @@ static bool is_discardable(const MlirAttribute *attribute, const MlirFormat *for
 static void print_generic(MlirPrinter *p, IrId id) {
     const IrTree *tree = p->tree;
     const MlirOperation *op = MLIR(Operation, tree, id);
-    MlirRun operands = all_of(tree, op->operands);
+    MlirRun operands = mlir_run_from(tree, op->operands);
     mlir_put(p, "\"");
     mlir_put_atom(p, op->name);
     mlir_put(p, "\"(");
@@ -112,7 +104,7 @@ static void print_generic(MlirPrinter *p, IrId id) {
     mlir_put(p, ")");
     if (op->successors) {
         mlir_put(p, "[");
-        mlir_print_names(p, all_of(tree, op->successors));
+        mlir_print_names(p, mlir_run_from(tree, op->successors));
         mlir_put(p, "]");
     }
     mlir_print_attributes(p, id, is_property, NULL, " <{", "}>");
@@ -125,7 +117,7 @@ static void print_generic(MlirPrinter *p, IrId id) {
     mlir_put(p, " : (");
     mlir_print_types(p, operands);
     mlir_put(p, ") -> ");
-    mlir_print_result_types(p, all_of(tree, op->results));
+    mlir_print_result_types(p, mlir_run_from(tree, op->results));
 }
 
 static void print_results(MlirPrinter *p, IrId result) {
@@ -135,7 +127,7 @@ static void print_results(MlirPrinter *p, IrId result) {
     while (result) {
         uint32_t count = 1;
         put_definition(p, result);
-        while (follows_in_group(tree, result = ir_next(tree, result))) count++;
+        while (mlir_follows_in_group(tree, result = ir_next(tree, result))) count++;
         if (count > 1) ir_buffer_format(p->out, ":%u", count);
         mlir_put(p, result ? ", " : " = ");
     }

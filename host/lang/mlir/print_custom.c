@@ -50,12 +50,6 @@ static bool is_integer(IrText text) {
 
 static void put_text(Writing *w, IrText text) { ir_buffer_text(w->p->out, text); }
 
-static MlirRun take(const IrTree *tree, IrId *next, uint32_t count) {
-    MlirRun run = {*next, count};
-    while (count--) *next = ir_next(tree, *next);
-    return run;
-}
-
 /* Values and types. */
 
 static bool write_arguments(Writing *w, const MlirElement *e) {
@@ -66,7 +60,7 @@ static bool write_arguments(Writing *w, const MlirElement *e) {
         if (!w->argument || MLIR(Value, w->tree, w->argument)->loc) return false;
         mlir_print_name(w->p, w->argument);
         if (inits.first)
-            mlir_put(w->p, " = "), mlir_print_names(w->p, take(w->tree, &inits.first, 1));
+            mlir_put(w->p, " = "), mlir_print_names(w->p, mlir_take_run(w->tree, &inits.first, 1));
         if (count) mlir_put(w->p, ", ");
     }
     return true;
@@ -95,7 +89,8 @@ static bool write_indices(Writing *w, IrText list, MlirRun operands, const char 
     mlir_put(w->p, opener);
     for (IrText item; mlir_take_item(&list, &item);) {
         if (!ir_text_is(item, MLIR_DYNAMIC)) put_text(w, item);
-        else if (operands.count--) mlir_print_names(w->p, take(w->tree, &operands.first, 1));
+        else if (operands.count--)
+            mlir_print_names(w->p, mlir_take_run(w->tree, &operands.first, 1));
         else return false;
         if (list.length) mlir_put(w->p, ", ");
     }
@@ -120,7 +115,7 @@ static bool write_region(Writing *w, IrId region, IrAtom terminator, bool implie
 }
 
 static bool write_next_region(Writing *w, IrAtom terminator, bool implies_block) {
-    return write_region(w, take(w->tree, &w->region, 1).first, terminator, implies_block);
+    return write_region(w, mlir_take_run(w->tree, &w->region, 1).first, terminator, implies_block);
 }
 
 /* The syntax of single operations. */
@@ -172,7 +167,7 @@ static bool write_signature(Writing *w) {
 static bool write_target(Writing *w, MlirRun operands) {
     if (!w->successor) return false;
     mlir_put(w->p, ": ");
-    mlir_print_names(w->p, take(w->tree, &w->successor, 1));
+    mlir_print_names(w->p, mlir_take_run(w->tree, &w->successor, 1));
     if (!operands.count) return true;
     mlir_put(w->p, "(");
     mlir_print_names(w->p, operands);
@@ -201,7 +196,7 @@ static bool write_switch(Writing *w, const MlirElement *e) {
         mlir_put(w->p, ", ");
         put_text(w, value);
         operands.count -= count;
-        if (!write_target(w, take(w->tree, &operands.first, count))) return false;
+        if (!write_target(w, mlir_take_run(w->tree, &operands.first, count))) return false;
     }
     mlir_put(w->p, " ]");
     return !values.length && !operands.count;
@@ -209,7 +204,7 @@ static bool write_switch(Writing *w, const MlirElement *e) {
 
 static bool write_cases(Writing *w) {
     IrText values = named_text(w, "cases"), value;
-    IrId fallback = take(w->tree, &w->region, 1).first;
+    IrId fallback = mlir_take_run(w->tree, &w->region, 1).first;
     if (!strip_array(&values, "array<i64")) return false;
     while (mlir_take_item(&values, &value)) {
         ir_buffer_format(w->p->out, "case %.*s ", IR_TEXT_ARGS(value));
@@ -327,7 +322,8 @@ static bool write_element(Writing *w, const MlirElement *e) {
         return mlir_put(p, "("), mlir_print_types(p, variable), mlir_put(p, ")"), true;
     case MLIR_FUNCTION_TYPE: return write_function_type(w, e);
     case MLIR_SUCCESSOR:
-        return w->successor && (mlir_print_names(p, take(w->tree, &w->successor, 1)), true);
+        return w->successor &&
+               (mlir_print_names(p, mlir_take_run(w->tree, &w->successor, 1)), true);
     case MLIR_REGION: return write_next_region(w, e->text, false);
     case MLIR_BODY: return write_next_region(w, 0, true);
     case MLIR_REGION_LIST:
@@ -384,7 +380,8 @@ static bool write_operation(Writing *w) {
         const MlirElement *end = first + e->end, *inner = e + 1;
         while (inner < end && !has_content(w, inner)) inner++;
         for (; inner == end && e + 1 < end; e++)
-            if (e[1].kind == MLIR_REGION && !take(w->tree, &w->region, 1).first) return false;
+            if (e[1].kind == MLIR_REGION && !mlir_take_run(w->tree, &w->region, 1).first)
+                return false;
     }
     return !w->successor && !w->region;
 }

@@ -36,10 +36,6 @@ static IrText attribute_of(IrTree *tree, IrId op, const char *name) {
 
 /* Types. */
 
-static Types types_from(const IrTree *tree, IrId first) {
-    return (Types){{first, mlir_count(tree, first)}};
-}
-
 static Types inputs_of(IrText type) { return (Types){.text = mlir_inside(type)}; }
 
 static Types results_of(IrText type) {
@@ -82,15 +78,15 @@ static bool agree(Check *c, const char *what, Types found, const char *whose, co
 }
 
 static Types operands_of(const Check *c, IrId op) {
-    return types_from(c->tree, MLIR(Operation, c->tree, op)->operands);
+    return (Types){mlir_run_from(c->tree, MLIR(Operation, c->tree, op)->operands)};
 }
 
 static Types values_of(const Check *c, IrId op) {
-    return types_from(c->tree, MLIR(Operation, c->tree, op)->results);
+    return (Types){mlir_run_from(c->tree, MLIR(Operation, c->tree, op)->results)};
 }
 
 static Types arguments_of(const Check *c, IrId block) {
-    return types_from(c->tree, MLIR(Block, c->tree, block)->arguments);
+    return (Types){mlir_run_from(c->tree, MLIR(Block, c->tree, block)->arguments)};
 }
 
 /* Symbols. */
@@ -231,10 +227,10 @@ static bool check_branch(Check *c) {
         if (group < end) {
             group++;
         } else if (mlir_take_item(&cases, &size)) {
-            passed.run.count = IR_MIN(passed.run.count, (uint32_t)strtoul(size.data, NULL, 10));
-            Types rest = {parts.groups[group]};
-            for (uint32_t i = 0; i < passed.run.count; i++) take_type(tree, &rest);
-            parts.groups[group] = rest.run;
+            MlirRun *rest = &parts.groups[group];
+            uint32_t count = IR_MIN(rest->count, (uint32_t)strtoul(size.data, NULL, 10));
+            passed.run = mlir_take_run(tree, &rest->first, count);
+            rest->count -= count;
         } else {
             break;
         }

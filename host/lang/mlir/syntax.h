@@ -54,6 +54,11 @@ bool mlir_same_text(IrTree *tree, IrAtom a, IrAtom b);
 /* Whether two types differ for certain: a layout or a dialect's type may have many spellings. */
 bool mlir_types_differ(IrTree *tree, IrAtom a, IrAtom b);
 
+/* The signed number that a value is, if an `arith.constant` gives it in decimal and its type is
+ * `index` or `i2` to `i64`. Most constants are so; passes-lua/mlir/lib/graph.lua reads the others.
+ */
+bool mlir_plain_integer(const IrTree *tree, IrId value, int64_t *number);
+
 /* These give 0 if there is none. */
 IrAtom mlir_attribute_type(IrTree *tree, IrAtom attribute);
 IrAtom mlir_element_type(IrTree *tree, IrAtom shaped);

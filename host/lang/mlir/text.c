@@ -155,6 +155,25 @@ bool mlir_types_differ(IrTree *tree, IrAtom a, IrAtom b) {
     return a != b && !agree(tree, a, b, true);
 }
 
+/* Constants. */
+
+bool mlir_plain_integer(const IrTree *tree, IrId value, int64_t *number) {
+    const MlirOperation *op = MLIR(Operation, tree, ir_parent(tree, value));
+    if (ir_kind(tree, ir_parent(tree, value)) != MLIR_Operation ||
+        !ir_text_is(ir_atom_text(tree, op->name), "arith.constant"))
+        return false;
+    const MlirAttribute *attribute = MLIR(Attribute, tree, op->attrs);
+    const char *text = ir_atom_text(tree, attribute->source).data,
+               *type = ir_atom_text(tree, mlir_type_of(tree, value)).data;
+    if (type[0] != 'i' || !ir_text_is(ir_atom_text(tree, attribute->name), "value")) return false;
+    char *end;
+    uint64_t bits = strtoull(text, &end, 10);
+    long width = ir_is_digit(type[1]) ? strtol(type + 1, NULL, 10) : 64;
+    if (end == text || *end != ' ' || width < 2 || width > 64) return false;
+    *number = (int64_t)(bits << (64 - width)) >> (64 - width);
+    return true;
+}
+
 /* Derived types. */
 
 IrAtom mlir_attribute_type(IrTree *tree, IrAtom attribute) {

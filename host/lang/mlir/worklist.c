@@ -1,7 +1,7 @@
 #include "lang/mlir/worklist.h"
 
-#include "base/scan.h"
 #include "lang/mlir/effects.h"
+#include "lang/mlir/syntax.h"
 #include "lang/mlir/uses.h"
 
 void mlir_worklist_add_rule(MlirWorklist *list, IrAtom name, MlirGuard guard) {
@@ -21,18 +21,11 @@ void mlir_worklist_free(MlirWorklist *list) {
 
 /* Guards. */
 
-/* Only a decimal integer can be ruled out here; any other constant is left to the rule. */
+/* Only a plain integer can be ruled out here; any other constant is left to the rule. */
 static bool may_be_constant(const IrTree *tree, const MlirOperandGuard *guard, IrId value) {
-    IrId attribute = MLIR(Operation, tree, ir_parent(tree, value))->attrs;
-    if (!attribute || ir_next(tree, attribute)) return true;
-    const char *text = ir_atom_text(tree, MLIR(Attribute, tree, attribute)->source).data,
-               *type = ir_atom_text(tree, mlir_type_of(tree, value)).data;
-    char *end;
-    uint64_t bits = strtoull(text, &end, 10);
-    long width = type[0] != 'i' ? 0 : ir_is_digit(type[1]) ? strtol(type + 1, NULL, 10) : 64;
-    if (end == text || *end != ' ' || width < 2 || width > 64) return true;
-    return guard->constant == MLIR_AN_INTEGER &&
-           !((bits ^ (uint64_t)guard->integer) << (64 - width));
+    int64_t number;
+    return !mlir_plain_integer(tree, value, &number) ||
+           (guard->constant == MLIR_AN_INTEGER && number == guard->integer);
 }
 
 static bool operand_passes(const IrTree *tree, const MlirOperandGuard *guard, IrId operand) {
@@ -85,7 +78,7 @@ void mlir_worklist_push_neighbours(MlirWorklist *list, IrId op) {
     IR_EACH (operand, tree, MLIR(Operation, tree, op)->operands)
         push(list, ir_parent(tree, mlir_target(tree, operand)));
     IR_EACH (result, tree, MLIR(Operation, tree, op)->results) {
-        MLIR_EACH_USE(use, tree, result) push(list, ir_parent(tree, use));
+        MLIR_EACH_USE (use, tree, result) push(list, ir_parent(tree, use));
     }
 }
 

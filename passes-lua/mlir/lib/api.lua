@@ -42,19 +42,13 @@ local function words_of(effects)
   return table.concat(words, " ")
 end
 
-local DECLARATION_KEYS = { "effects", "format" }
+local DECLARATION_KEYS = { effects = "string or table", format = "string" }
 
 --- `mlir.declare("log.line", { effects = { write = "log" }, format = "%T attrs() : T" })`
 ---@param name string
 ---@param spec { effects?: mlir.Effects|string, format?: string }
 local function declare(name, spec)
-  for key in pairs(spec) do
-    if key ~= "effects" and key ~= "format" then
-      native.fail(
-        ("a declaration has no '%s'%s"):format(key, native.suggest(tostring(key), DECLARATION_KEYS))
-      )
-    end
-  end
+  require("irhost.keys").check(spec, DECLARATION_KEYS, "a declaration")
   core.declare(name, spec.effects and words_of(spec.effects), spec.format)
 end
 
@@ -101,16 +95,19 @@ return {
     may_alias = core.may_alias,
     share = core.share,
     sweep = core.sweep,
-    match = lazy("rewrite", "match"),
+    match = lazy("match", "match"),
     rewrite = lazy("rewrite", "rewrite"),
     verify = core.verify,
   },
   members = {
     attributes = property("Operation", attributes.view),
     attribute = attributes.get,
-    result = property("Operation", function(op)
-      return op.results[1]
-    end),
+    result = {
+      get = function(node)
+        local results = node.results
+        return results and results[1]
+      end,
+    },
     signature = build.signature,
     effects = core.effects,
     has = core.has,

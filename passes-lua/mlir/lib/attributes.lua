@@ -80,11 +80,12 @@ function M.spell(value, tpe)
   local kind = type(value)
   if kind == "number" then
     tpe = tpe or math.type(value) == "integer" and "i64" or "f64"
-    if is_float(tpe) then
-      return spell_float(value * 1.0, tpe) .. " : " .. tpe
+    local meant = core.resolve(tpe)
+    if is_float(meant) then
+      return spell_float(value * 1.0, meant) .. " : " .. tpe
     end
     local integer = math.tointeger(value) or native.fail(("%s is no %s"):format(value, tpe))
-    return tpe == "i1" and tostring(integer ~= 0) or integer .. " : " .. tpe
+    return meant == "i1" and tostring(integer ~= 0) or integer .. " : " .. tpe
   elseif kind == "string" then
     return core.quote(value)
   elseif kind == "boolean" then
@@ -177,7 +178,7 @@ function M.read(source, tpe)
   if short then -- as most are
     return math.tointeger(short)
   elseif source:find "^[%d-]" then
-    return read_number(source, tpe or core.attribute_type(source))
+    return read_number(source, core.resolve(tpe or core.attribute_type(source) or "i64"))
   elseif source == "true" or source == "false" or source == "unit" then
     return source ~= "false"
   elseif source:find '^@?"' then

@@ -214,20 +214,26 @@ end
 local Builder = { __name = "builder" }
 Builder.__index = Builder
 
+---@param builder mlir.Builder
+---@param op mlir.Operation
+---@return mlir.Operation
+local function put(builder, op)
+  if builder.before then
+    builder.before:insert_before(op)
+  else
+    builder.block.operations:append(op)
+  end
+  if builder.made then
+    builder.made[#builder.made + 1] = op
+  end
+  return op
+end
+
 ---@param name string
 ---@param spec? mlir.OperationSpec
 ---@return mlir.Operation
 function Builder:op(name, spec)
-  local op = make(name, spec or {}, self.loc, self.at)
-  if self.before then
-    self.before:insert_before(op)
-  else
-    self.block.operations:append(op)
-  end
-  if self.made then
-    self.made[#self.made + 1] = op
-  end
-  return op
+  return put(self, make(name, spec or {}, self.loc, self.at))
 end
 
 --- The result of an operation that has one: of the type `tpe`, or else of its first operand's.
@@ -249,12 +255,10 @@ local TYPE_OF = { integer = "i64", float = "f64" }
 ---@param tpe? string
 ---@return mlir.Value
 function Builder:constant(value, tpe)
-  return self:value(
-    "arith.constant",
-    {},
-    tpe or TYPE_OF[math.type(value)] or "i1",
-    { value = value }
-  )
+  tpe = tpe or TYPE_OF[math.type(value)] or "i1"
+  local op = core.operation("arith.constant", { tpe }, nil, self.loc, self.at)
+  attributes.set(op, "value", value)
+  return put(self, op).results[1]
 end
 
 --- `mlir.builder(block)` or `mlir.builder(op)`

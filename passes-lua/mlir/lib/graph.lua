@@ -47,17 +47,32 @@ end
 ---@param value mlir.Value
 ---@return number|boolean|nil
 function M.constant(value)
+  local plain = core.plain_integer(value)
+  if plain then
+    return plain
+  end
   local op = value.parent
   local attribute = op and op.type == "arith.constant" and core.attribute(op, "value") or nil
   local number = attribute and attributes.read(attribute.source)
   if math.type(number) ~= "integer" then
     return number
   end
-  local width = math.tointeger(value.tpe:match "^i(%d+)$") or 64
+  local width = M.width_of(value.tpe) or 64
   if width == 1 then
     return number ~= 0
   end
   return M.wrap(number --[[@as integer]], width)
+end
+
+local WIDTHS = { i1 = 1, i8 = 8, i16 = 16, i32 = 32, i64 = 64, index = 64 }
+
+--- The number of bits of a signless integer type or `index`; nil for any other type.
+---@param tpe string
+---@return integer?
+function M.width_of(tpe)
+  return WIDTHS[tpe]
+    or WIDTHS[core.resolve(tpe)]
+    or math.tointeger(core.resolve(tpe):match "^i(%d+)$")
 end
 
 --- The signed integer that has the same low `width` bits.

@@ -33,6 +33,13 @@ with tempfile.TemporaryDirectory() as top:
             reprint,
         )
         compare(f"mlir: cse, {size}", ours, "mlir-opt", theirs, share)
+        compare(
+            f"mlir: canonicalize, {size}",
+            [IRHOST, "--pass", "mlir.canonicalize", path],
+            "mlir-opt",
+            [*OPT, "--canonicalize", path],
+            2,
+        )
         left, peer = operations(ours), operations(theirs)
         row(
             f"mlir: operations after cse, {size}",

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reading and reprinting, and common subexpressions, on 20 MB of generic MLIR, beside mlir-opt.
+# Reading and reprinting, mlir.cse and mlir.canonicalize, on 20 MB of generic MLIR, beside mlir-opt.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/tools.sh
