@@ -3,8 +3,11 @@
 
 local graph = require "mlir.lib.graph"
 local ir = require "irhost"
+local lists = require "mlir.lib.lists"
 local native = require "irhost.native"
 local units = require "mlir.lib.c.unit"
+
+local join, slice = lists.join, lists.slice
 
 local HEAD = [[
 #include <math.h>
@@ -31,31 +34,11 @@ for _, part in ipairs { "arithmetic", "memory" } do
   end
 end
 
---- Joins the texts that are not empty.
----@param separator string
----@param texts string[]
----@return string
-local function join(separator, texts)
-  local kept = {}
-  for _, text in ipairs(texts) do
-    kept[#kept + 1] = text ~= "" and text or nil
-  end
-  return table.concat(kept, separator)
-end
-
 ---@param ... string
 ---@return string
 local function braces(...)
   local text = join("\n", { ... })
   return text == "" and "{}" or "{\n    " .. text:gsub("\n", "\n    ") .. "\n}"
-end
-
----@param list any
----@param first integer
----@param last? integer
----@return mlir.Value[]
-local function slice(list, first, last)
-  return table.move(list, first, last or #list, 1, {})
 end
 
 --- Assigns all at once: a source may be a target too.
@@ -137,8 +120,9 @@ local function program(unit, func)
   if func:attribute "sym_name" ~= "main" or inputs[1] or results[2] then
     return ""
   end
-  local form = not results[1] and "%s();"
-    or results[1]:find "^f" and 'printf("%%.17g\\n", %s());'
+  local tpe = result_type(unit, func)
+  local form = tpe == "void" and "%s();"
+    or (tpe == "float" or tpe == "double") and 'printf("%%.17g\\n", %s());'
     or 'printf("%%lld\\n", (long long)%s());'
   return "int main(void) " .. braces(form:format(unit:symbol "main"))
 end
@@ -184,7 +168,9 @@ end
 maps.File = function(root, render, context)
   local unit, prototypes, definitions = units.of(context), {}, {}
   for func in root:find "func.func" do
-    unit.external[func:attribute "sym_name"] = not func.regions[1].blocks[1]
+    if not func.regions[1].blocks[1] then
+      unit:add_external(func)
+    end
     local parameters = func:signature()
     for index, tpe in ipairs(parameters) do
       parameters[index] = unit:type(tpe, func)

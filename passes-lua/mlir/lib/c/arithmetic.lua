@@ -1,8 +1,11 @@
 --- The C target's maps for `arith` and `math`. Integers are kept signed and worked on as `uint64_t`,
 --- so that they wrap.
 
+local graph = require "mlir.lib.graph"
 local native = require "irhost.native"
 local units = require "mlir.lib.c.unit"
+
+local core = native.mlir()
 
 ---@type table<string, ir.MapFunction>
 local maps = {}
@@ -26,7 +29,7 @@ local FORMULAS = {
   minimumf = "isnan($1) || $1 < $2 || ($1 == $2 && signbit($1)) ? $1 : $2",
   select = "$1 ? $2 : $3",
   extsi = "$s1", index_cast = "$s1", sitofp = "$s1", trunci = "$u1", extui = "$u1", index_castui = "$u1",
-  uitofp = "$u1", extf = "$1", truncf = "$1", fptosi = "(int64_t)$1", fptoui = "(uint64_t)$1",
+  uitofp = "$u1", extf = "$1", fptosi = "(int64_t)$1", fptoui = "(uint64_t)$1",
 }
 
 -- stylua: ignore
@@ -87,12 +90,13 @@ local function assign(op, context, ...)
     if formula:find "irhost_opaque" then
       unit:need(OPAQUE)
     end
+    local tpe = unit:type(result.tpe, result)
     local text = formula
-      :gsub("%$f", result.tpe == "f32" and "f" or "")
+      :gsub("%$f", tpe == "float" and "f" or "")
       :gsub("%$([su]?)(%d)", function(view, position)
         return operand(unit, op.operands[tonumber(position)], view)
       end)
-    local keeps_low_bit = result.tpe == "i1" and not PREDICATES[op.type] and formula:find "%$[su]"
+    local keeps_low_bit = tpe == "bool" and not PREDICATES[op.type] and formula:find "%$[su]"
     lines[index] = (keeps_low_bit and "%s = (%s) & 1;" or "%s = %s;"):format(
       unit:name(result),
       text
@@ -124,9 +128,17 @@ for name, wide in pairs {
       op,
       context,
       "$u1 * $u2",
-      ("%s >> %s"):format(wide, op.result.tpe:match "%d+" or 64)
+      ("%s >> %s"):format(wide, graph.width_of(op.result.tpe))
     )
   end
+end
+
+maps["arith.truncf"] = function(op, _, context)
+  local mode = op:attribute "roundingmode"
+  if mode and mode ~= "to_nearest_even" then
+    native.fail(("the C target has no rounding mode %s"):format(mode), op)
+  end
+  return assign(op, context, "$1")
 end
 
 maps["arith.bitcast"] = function(op, _, context)
@@ -142,8 +154,6 @@ local function literal(number)
     return "INT64_MIN"
   elseif math.type(number) ~= "float" then
     return tostring(number)
-  elseif number ~= number then
-    return string.pack(">d", number):byte() > 127 and "-NAN" or "NAN"
   elseif math.abs(number) == math.huge then
     return number < 0 and "-INFINITY" or "INFINITY"
   end
@@ -155,7 +165,14 @@ maps["arith.constant"] = function(op, _, context)
   if number == nil then
     native.fail("the C target has no constant " .. op.attributes.value:text(), op)
   end
-  return ("%s = %s;"):format(units.of(context):name(op.result), literal(number))
+  local unit = units.of(context)
+  local name = unit:name(op.result)
+  if number ~= number then -- MLIR writes a NaN as its bits, and a bitcast may read them
+    local bits = core.resolve(op.attributes.value.source):match "0x%x+"
+    local holder = unit:type(op.result.tpe) == "float" and "uint32_t" or "uint64_t"
+    return ("memcpy(&%s, &(%s){%s}, sizeof %s);"):format(name, holder, bits, name)
+  end
+  return ("%s = %s;"):format(name, literal(number))
 end
 
 return maps

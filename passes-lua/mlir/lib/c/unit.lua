@@ -143,6 +143,25 @@ function Unit:name(node)
   return name
 end
 
+--- The names of variables, labels and temporaries.
+local LOCAL_NAME = "^[vbt]%d+$"
+
+--- Notes a function that is defined elsewhere, and so cannot be renamed.
+---@param func mlir.Operation
+function Unit:add_external(func)
+  local symbol = func:attribute "sym_name"
+  if not symbol:find "^[%a_][%w_]*$" or symbol:find(LOCAL_NAME) then
+    native.fail(("the C target cannot call an outside function named %q"):format(symbol), func)
+  end
+  self.external[symbol] = true
+end
+
+---@param byte string
+---@return string
+local function escape(byte)
+  return ("_%02x"):format(byte:byte())
+end
+
 --- A function keeps its name, unless C cannot take that; then it ends in `_`, as does one that did already.
 ---@param symbol string
 ---@return string
@@ -150,15 +169,13 @@ function Unit:symbol(symbol)
   if self.external[symbol] then
     return symbol
   end
-  local name = symbol:gsub("[^%w_]", function(byte)
-    return ("_%02x"):format(byte:byte())
-  end)
+  local name = symbol:gsub("[^%w_]", escape):gsub("^%d", escape)
   local is_taken = RESERVED[name]
     or RESERVED[name:gsub("[fl]$", "")]
-    or name:find "^[vbt]%d+$"
+    or name:find(LOCAL_NAME)
     or name:find "_t?$"
     or name:find "^irhost_"
-  return (name:find "^%d" and "f" or "") .. name .. ((is_taken or name ~= symbol) and "_" or "")
+  return (is_taken or name ~= symbol) and name .. "_" or name
 end
 
 return M
