@@ -27,6 +27,13 @@ def main():
   t.equal(result.err .. result.out, "10.5\n")
 end)
 
+t.case("all of math may be imported", function()
+  t.equal(
+    run("from math import *\ne = 2\ndef main():\n    return pow(e, abs(-3)) / 16\n").out,
+    "0.5\n"
+  )
+end)
+
 t.case("the example's kernels", function()
   local main =
     "def main():\n    return collatz(27) * 1000 + count_primes(100) + weekday(2000, 2, 29) * 100\n"
@@ -55,6 +62,8 @@ for source, message in pairs {
   ["def f(x: float):\n    return x << 1\n"] = "in.py:2:12: error: the operator LShift cannot be lowered for a float and an int",
   ["def f(x):\n    return x\n"] = "nothing calls f(), so its parameters need annotations",
   ["N = 1\nN += 1\ndef f():\n    return N\n"] = "in.py:4:12: error: 'N' is not a constant",
+  ["pi = 3\nfrom math import *\ndef f():\n    return pi\n"] = "'pi' might be replaced by `from math import *`",
+  ["if N:\n    from m import *\ndef f():\n    return abs(1)\n"] = "'abs' might come from `from m import *`",
   ["def f() -> int:\n    return 0.5\n"] = "declared to return an int, but returns a float",
   ["def f():\n    return 9223372036854775808\n"] = "does not fit in 64 bits",
   ["import math\ndef sin(x: float):\n    return math.sin(x)\n"] = "would take the place of C's sin()",

@@ -23,7 +23,8 @@ local M = {}
 ---@field root ir.Node
 ---@field names table<string, import.Global?>
 ---@field functions import.Source[]
----@field stars table<string, boolean?> the modules of `import *`
+---@field has_all_of_math? boolean by `from math import *`
+---@field unknown_star? string the module of any other `import *`, or of one that may not run
 ---@field lines? string[]
 local Globals = {}
 Globals.__index = Globals
@@ -68,6 +69,22 @@ local function add_constants(names, target, value)
   end
 end
 
+---@param statement ir.Node an ImportFrom
+---@return string
+local function module_of(statement)
+  return ("."):rep(statement.level) .. (statement.module or "")
+end
+
+--- `import *` may replace any function or constant that stands above it.
+---@param module string
+function Globals:doubt_definitions(module)
+  for name, global in next, self.names do
+    if global.func or global.value then
+      self.names[name] = { fault = ("might be replaced by `from %s import *`"):format(module) }
+    end
+  end
+end
+
 ---@param statement ir.Node
 function Globals:add(statement)
   local names = self.names
@@ -81,12 +98,13 @@ function Globals:add(statement)
   elseif statement:is "AnnAssign" and statement.value then
     add_constants(names, statement.target, statement.value)
   elseif statement:is "Import" or statement:is "ImportFrom" then
-    local prefix = statement:is "Import" and ""
-      or ("."):rep(statement.level) .. (statement.module or "") .. "."
+    local prefix = statement:is "Import" and "" or module_of(statement) .. "."
     for _, alias in ipairs(statement.names) do
       local own = alias.asname or alias.name:match "^[^.]*"
       names[own] = { path = prefix .. (alias.asname and alias.name or own) }
-      self.stars[prefix] = self.stars[prefix] or own == "*" or nil
+      if own == "*" then
+        self:doubt_definitions(module_of(statement))
+      end
     end
   end
 end
@@ -96,7 +114,7 @@ end
 ---@param ignored? ir.Node
 ---@return import.Globals
 function M.new(root, ignored)
-  local self = setmetatable({ root = root, names = {}, functions = {}, stars = {} }, Globals)
+  local self = setmetatable({ root = root, names = {}, functions = {} }, Globals)
   local counts = {}
   for _, statement in ipairs(root.body) do
     if statement ~= ignored then
@@ -116,6 +134,16 @@ function M.new(root, ignored)
         { fault = "is not a constant: the module must set it once, at its top level" }
     end
   end
+  for statement in root:find "ImportFrom" do
+    if statement.names[1].name == "*" then
+      local module = module_of(statement)
+      if module == "math" and statement.parent == root then
+        self.has_all_of_math = true
+      else
+        self.unknown_star = module
+      end
+    end
+  end
   for statement in root:find "Global" do
     for _, name in ipairs(statement.names) do
       self.names[name] = { fault = "is not a constant: a function declares it global" }
@@ -130,20 +158,15 @@ end
 ---@return import.Global
 function Globals:find(node, name)
   local found = self.names[name]
-  for module in pairs(self.stars) do
-    if module ~= "math." and not found then
-      types.refuse(
-        node,
-        ("'%s' might come from `from %s import *`"):format(name, module:sub(1, -2))
-      )
-    end
+  if not found and self.unknown_star then
+    types.refuse(node, ("'%s' might come from `from %s import *`"):format(name, self.unknown_star))
   end
   if found and found.fault then
     types.refuse(node, ("'%s' %s"):format(name, found.fault))
   end
   local is_builtin = (" abs bool float int max min range round "):find(" " .. name .. " ", 1, true)
   return found
-    or { path = (self.stars["math."] and not is_builtin and "math." or "builtins.") .. name }
+    or { path = (self.has_all_of_math and not is_builtin and "math." or "builtins.") .. name }
 end
 
 --- CPython's column of a place: in bytes, from 0.
