@@ -6,6 +6,7 @@
 --- guess the type of its result: if that proves wrong, the outermost body starts over with the next guess.
 
 local ir = require "irhost"
+local keys = require "irhost.keys"
 local native = require "irhost.native"
 local scope = require "irhost.stage.scope"
 local types = require "irhost.stage.types"
@@ -191,6 +192,8 @@ function Func.__call(func, ...)
   )
 end
 
+local KEYS = { "string or table", returns = "string or table" }
+
 --- `stage.func("twice", { "f64" }, function(x) return x * 2.0 end)`
 ---@param name string
 ---@param params { [integer]: stage.Type|string, returns?: any }
@@ -205,11 +208,7 @@ function M.new(name, params, body)
   then
     native.fail "stage.func takes a name, a list of types and a function"
   end
-  for key in pairs(params) do
-    if type(key) ~= "number" and key ~= "returns" then
-      native.fail(("a list of parameters has no key '%s', only 'returns'"):format(key))
-    end
-  end
+  keys.check(params, KEYS, "a list of parameters")
   local func = setmetatable({
     name = name,
     params = types.list(params),

@@ -131,7 +131,7 @@ local function lower(program, node, op)
       op.lower
     )
   node:replace(mlir.op("func.call", {
-    operands = table.move(node.operands, 1, #node.operands, 1, {}),
+    operands = node.operands,
     types = types.in_mlir(op.results),
     attributes = { callee = symbol_of(program, program.lowered[op]) },
   }))

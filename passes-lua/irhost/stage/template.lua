@@ -28,7 +28,7 @@ function M.fill(template, texts)
 end
 
 --- The helpers that `code` names, and those that they name. A helper comes after those that it uses.
----@param helpers string[] each names itself before any other
+---@param helpers string[] each is named by the first `irhost_NAME` that has `(` or `=` after it
 ---@param code string
 ---@return string[]
 function M.helpers_for(helpers, code)
@@ -40,7 +40,7 @@ function M.helpers_for(helpers, code)
   end
   note(code)
   for index = #helpers, 1, -1 do
-    if named[helpers[index]:match "irhost_[%w_]+"] then
+    if named[helpers[index]:match "(irhost_[%w_]+) ?[(=]"] then
       table.insert(needed, 1, helpers[index])
       note(helpers[index])
     end

@@ -45,12 +45,6 @@ local OUTPUT = [[
 #define IRHOST_END_LINE() putchar('\n')
 #endif]]
 
---- A helper names itself after the type that it returns.
-local NAMED = {}
-for index, helper in ipairs(HELPERS) do
-  NAMED[index] = ("/* %s */\n%s"):format(helper:match "(irhost_[%w_]+)%(", helper)
-end
-
 --- Puts the helpers that a statement names above the functions.
 ---@param text string
 ---@param context table
@@ -58,8 +52,8 @@ end
 local function with_helpers(text, context)
   local unit = units.of(context)
   unit:type(STRING)
-  for _, helper in ipairs(template.helpers_for(NAMED, text)) do
-    unit:need((helper:gsub("^[^\n]*\n", "")))
+  for _, helper in ipairs(template.helpers_for(HELPERS, text)) do
+    unit:need(helper)
   end
   return text
 end
@@ -73,15 +67,28 @@ for name, formula in pairs {
   concat = "$0 = irhost_concat($1, $2);",
   equal = "$0 = $1.size[0] == $2.size[0] && !memcmp($1.data, $2.data, (size_t)$2.size[0]);",
   less = "$0 = irhost_less($1, $2);",
-  format = '$0 = irhost_concat(irhost_format_$2((char[32]){0}, $1), irhost_string("", 0));',
 } do
   maps["stage." .. name] = function(op, render, context)
-    local texts = { [0] = render(op.result), [2] = op.operands[1].tpe }
+    local texts = { [0] = render(op.result) }
     for index, operand in ipairs(op.operands) do
       texts[index] = render(operand)
     end
     return with_helpers(template.fill(formula, texts), context)
   end
+end
+
+--- The text of a number lasts only to the end of its block.
+---@param value mlir.Value
+---@param render function
+---@return string
+local function text_of(value, render)
+  return value.tpe == STRING and render(value)
+    or ("irhost_format_%s((char[32]){0}, %s)"):format(value.tpe, render(value))
+end
+
+maps["stage.format"] = function(op, render, context)
+  local copy = '%s = irhost_concat(%s, irhost_string("", 0));'
+  return with_helpers(copy:format(render(op.result), text_of(op.operands[1], render)), context)
 end
 
 maps["stage.string"] = function(op, render, context)
@@ -94,10 +101,8 @@ maps["stage.print"] = function(op, render, context)
   local lines = {}
   units.of(context):need(OUTPUT)
   for index, operand in ipairs(op.operands) do
-    local form = operand.tpe == STRING and "irhost_write($1);"
-      or "irhost_write(irhost_format_$2((char[32]){0}, $1));"
     lines[index] = (index > 1 and 'IRHOST_WRITE("\\t", 1);\n' or "")
-      .. template.fill(form, { render(operand), operand.tpe })
+      .. ("irhost_write(%s);"):format(text_of(operand, render))
   end
   lines[#lines + 1] = "IRHOST_END_LINE();"
   return with_helpers(table.concat(lines, "\n"), context)

@@ -3,6 +3,8 @@
 --- it is a constant, or pure and used once.
 
 local ir = require "irhost"
+local join = require("mlir.lib.lists").join
+local new_locals = require("irhost.stage.targets.locals").new
 local template = require "irhost.stage.template"
 
 local fill = template.fill
@@ -24,14 +26,6 @@ local DEEPEST_EXPRESSION = 6
 ---@field most_locals? integer past that many, values are kept in a table
 ---@field helpers string[]
 ---@field [string] any templates
-
----@class stage.Unit
----@field names table<mlir.Value, string?>
----@field depths table<mlir.Value, integer?> of the expressions that are written where they are used
----@field users table<mlir.Value, mlir.Operation|false|nil> false if there are several
----@field count integer
----@field locals integer in scope
----@field spilled integer
 
 --- These write each operand once.
 local INLINES = {}
@@ -82,91 +76,27 @@ local function formula_of(dialect, op)
   return last and formulas[name .. " " .. last.tpe] or formulas[name]
 end
 
+---@param formula string
+---@return boolean
+local function repeats_operand(formula)
+  return formula:find "%$(%d).*%$%1" ~= nil
+end
+
 ---@param dialect stage.Dialect
 ---@return ir.MapSet
 function M.new(dialect)
   ---@type table<string, string|ir.MapFunction>
   local maps = { ["stage.yield"] = "", ["memref.dealloc"] = "", Region = "{blocks}" }
 
-  local function type_of(tpe, context)
-    return dialect.type and dialect.type(tpe, context) or ""
-  end
-
-  --- Names a value, and says whether the name is a new local.
-  local function introduce(value, context)
-    local unit = context.unit
-    if unit.locals >= (dialect.most_locals or math.huge) then
-      unit.spilled = unit.spilled + 1
-      unit.names[value] = ("spilled[%d]"):format(unit.spilled)
-      return unit.names[value], false
-    end
-    unit.names[value], unit.count, unit.locals = "x" .. unit.count, unit.count + 1, unit.locals + 1
-    return unit.names[value], true
-  end
-
-  local function let(value, text, context)
-    local name, is_local = introduce(value, context)
-    return fill(is_local and dialect.let or dialect.assign, { name, text })
-  end
-
-  local function declare(value, context, tpe)
-    local name, is_local = introduce(value, context)
-    tpe = tpe or value.tpe
-    return is_local and fill(dialect.declare, { name, type_of(tpe, context) }) or ""
-  end
-
-  local function names_of(list, context)
-    local names = {}
-    for index, value in ipairs(list) do
-      names[index] = context.unit.names[value]
-    end
-    return names
-  end
-
-  --- A name, with no parentheses around it, for a place that needs none.
-  local function bare(value, context)
-    local name = context.unit.names[value]
-    return name:match "^%((.*)%)$" or name
-  end
-
-  local function list_of(list, context, first)
-    local texts = {}
-    for index = first or 1, #list do
-      texts[#texts + 1] = bare(list[index], context)
-    end
-    return table.concat(texts, ", ")
-  end
-
-  local function join(lines, separator)
-    local kept = {}
-    for _, line in ipairs(lines) do
-      kept[#kept + 1] = line ~= "" and line or nil
-    end
-    return table.concat(kept, separator or "\n")
-  end
-
-  --- Renders what lies in a scope of its own, of which the language itself takes `hidden` locals.
-  local function scoped(context, hidden, render, subject)
-    local before = context.unit.locals
-    context.unit.locals = before + hidden
-    local text = render(subject)
-    context.unit.locals = before
-    return text
-  end
-
-  local function repeats_operand(formula)
-    return formula:find "%$(%d).*%$%1" ~= nil
-  end
-
   local function expression(op, _, context)
-    local unit, result, depth = context.unit, op.result, 1
-    local formula, user = assert(formula_of(dialect, op)), unit.users[result]
-    local text = fill(formula, names_of(op.operands, context))
+    local locals, result, depth = context.locals, op.result, 1
+    local formula, user = assert(formula_of(dialect, op)), locals.users[result]
+    local text = fill(formula, locals:names_of(op.operands))
     for _, operand in ipairs(op.operands) do
-      depth = math.max(depth, (unit.depths[operand] or 0) + 1)
+      depth = math.max(depth, (locals.depths[operand] or 0) + 1)
     end
     if formula == "$1" and depth == 1 then
-      unit.names[result] = text
+      locals.names[result] = text
       return ""
     elseif
       user
@@ -176,12 +106,12 @@ function M.new(dialect)
     then
       local outer = formula_of(dialect, user)
       if INLINES[user.type] or outer and not repeats_operand(outer) then
-        unit.names[result], unit.depths[result] =
+        locals.names[result], locals.depths[result] =
           formula == "$1" and text or "(" .. text .. ")", depth
         return ""
       end
     end
-    return let(result, text, context)
+    return locals:let(result, text)
   end
 
   for key in pairs(dialect.formulas) do
@@ -191,7 +121,7 @@ function M.new(dialect)
   maps["arith.cmpf"] = expression
 
   function maps.Value(value, _, context)
-    return context.unit.names[value]
+    return context.locals.names[value]
   end
 
   function maps.Operand(operand, render)
@@ -203,19 +133,19 @@ function M.new(dialect)
     for index, op in ipairs(block.operations) do
       lines[index] = render(op)
     end
-    return join(lines)
+    return join("\n", lines)
   end
 
   maps["arith.constant"] = function(op, _, context)
-    context.unit.names[op.result] = literal(dialect, op.result)
+    context.locals.names[op.result] = literal(dialect, op.result)
     return ""
   end
 
   --- A language with no `text` has byte strings of its own, whose methods need a name to be called on.
   maps["stage.string"] = function(op, _, context)
     local text = quote(dialect, op:attribute "value")
-    context.unit.names[op.result] = text
-    return dialect.text and "" or let(op.result, text, context)
+    context.locals.names[op.result] = text
+    return dialect.text and "" or context.locals:let(op.result, text)
   end
 
   --- The language's own string for a staged one.
@@ -227,7 +157,7 @@ function M.new(dialect)
   maps["stage.print"] = function(op, _, context)
     local texts = {}
     for index, operand in ipairs(op.operands) do
-      local name = context.unit.names[operand]
+      local name = context.locals.names[operand]
       texts[index] = operand.tpe == STRING and as_text(name)
         or fill(dialect.formulas["stage.format " .. operand.tpe], { name })
     end
@@ -237,75 +167,75 @@ function M.new(dialect)
   -- Memory. A memref with no dimension is a variable.
 
   maps["memref.alloca"] = function(op, _, context)
-    return declare(op.result, context, op.result.tpe:match "^memref<(.*)>$")
+    return context.locals:declare(op.result, op.result.tpe:match "^memref<(.*)>$")
   end
 
   maps["memref.alloc"] = function(op, _, context)
-    local element = type_of(op.result.tpe:match "x(%w+)>$", context)
-    return let(
-      op.result,
-      fill(dialect.allocate, { bare(op.operands[1], context), element }),
-      context
-    )
+    local element = context.locals:type(op.result.tpe:match "x(%w+)>$")
+    local size = context.locals:bare(op.operands[1])
+    return context.locals:let(op.result, fill(dialect.allocate, { size, element }))
   end
 
   maps["memref.load"] = function(op, _, context)
-    local names = names_of(op.operands, context)
-    return let(op.result, names[2] and fill(dialect.item, names) or names[1], context)
+    local names = context.locals:names_of(op.operands)
+    return context.locals:let(op.result, names[2] and fill(dialect.item, names) or names[1])
   end
 
   maps["memref.store"] = function(op, _, context)
-    local names = names_of(op.operands, context)
+    local names = context.locals:names_of(op.operands)
     local place = names[3] and fill(dialect.item, { names[2], names[3] }) or names[2]
-    return fill(dialect.assign, { place, bare(op.operands[1], context) })
+    return fill(dialect.assign, { place, context.locals:bare(op.operands[1]) })
   end
 
   -- Control.
 
   maps["cf.assert"] = function(op, _, context)
     local message = as_text(quote(dialect, op:attribute "msg"))
-    return fill(dialect.assert, { context.unit.names[op.operands[1]], message })
+    return fill(dialect.assert, { context.locals.names[op.operands[1]], message })
   end
 
   maps["scf.if"] = function(op, render, context)
     local lines = {}
     for index, result in ipairs(op.results) do
-      lines[index] = declare(result, context)
+      lines[index] = context.locals:declare(result)
     end
-    local first = scoped(context, 0, render, op.regions[1])
-    local second = scoped(context, 0, render, op.regions[2])
+    local first = context.locals:scoped(0, render, op.regions[1])
+    local second = context.locals:scoped(0, render, op.regions[2])
     lines[#lines + 1] = fill(
       second == "" and dialect.when or dialect.either,
-      { bare(op.operands[1], context), first, second }
+      { context.locals:bare(op.operands[1]), first, second }
     )
-    return join(lines)
+    return join("\n", lines)
   end
 
   maps["scf.yield"] = function(op, _, context)
     local lines = {}
     for index, result in ipairs(op:ancestor("Operation").results) do
-      lines[index] =
-        fill(dialect.assign, { context.unit.names[result], bare(op.operands[index], context) })
+      lines[index] = fill(
+        dialect.assign,
+        { context.locals.names[result], context.locals:bare(op.operands[index]) }
+      )
     end
-    return join(lines)
+    return join("\n", lines)
   end
 
   maps["scf.for"] = function(op, render, context)
-    local unit, names = context.unit, names_of(op.operands, context)
-    local counter = "x" .. unit.count
-    unit.names[op.regions[1].blocks[1].arguments[1]], unit.count = counter, unit.count + 1
+    local locals = context.locals
+    local names = locals:names_of(op.operands)
+    local counter = locals:fresh()
+    locals.names[op.regions[1].blocks[1].arguments[1]] = counter
     return fill(
       dialect.count,
-      { counter, names[1], names[2], scoped(context, 4, render, op.regions[1]) }
+      { counter, names[1], names[2], locals:scoped(4, render, op.regions[1]) }
     )
   end
 
   maps["scf.condition"] = ""
 
   maps["scf.while"] = function(op, render, context)
-    return scoped(context, 0, function()
+    return context.locals:scoped(0, function()
       local before = render(op.regions[1])
-      local test = context.unit.names[op.regions[1].blocks[1].terminator.operands[1]]
+      local test = context.locals.names[op.regions[1].blocks[1].terminator.operands[1]]
       return fill(dialect.loop, { before, test, render(op.regions[2]) })
     end)
   end
@@ -319,23 +249,24 @@ function M.new(dialect)
   end
 
   maps["func.call"] = function(op, _, context)
-    local call =
-      fill(dialect.call, { name_of(op:attribute "callee", context), list_of(op.operands, context) })
+    local call = fill(
+      dialect.call,
+      { name_of(op:attribute "callee", context), context.locals:list_of(op.operands) }
+    )
     if #op.results < 2 then
-      return op.result and let(op.result, call, context) or fill(dialect.statement, { call })
+      return op.result and context.locals:let(op.result, call) or fill(dialect.statement, { call })
     end
     local lines = {}
     for index, result in ipairs(op.results) do
-      lines[index] = declare(result, context)
+      lines[index] = context.locals:declare(result)
     end
-    local holder = "x" .. context.unit.count
-    context.unit.count = context.unit.count + 1
-    lines[#lines + 1] = dialect.unpack(names_of(op.results, context), call, holder)
-    return join(lines)
+    lines[#lines + 1] =
+      dialect.unpack(context.locals:names_of(op.results), call, context.locals:fresh())
+    return join("\n", lines)
   end
 
   maps["func.return"] = function(op, _, context)
-    local text = list_of(op.operands, context)
+    local text = context.locals:list_of(op.operands)
     return text == "" and ""
       or fill(dialect.result, { op.operands[2] and fill(dialect.tuple, { text }) or text })
   end
@@ -343,10 +274,10 @@ function M.new(dialect)
   local function define(name, func, body, context)
     local inputs, results = func:signature()
     for index, tpe in ipairs(inputs) do
-      inputs[index] = fill(dialect.parameter, { "x" .. index - 1, type_of(tpe, context) })
+      inputs[index] = fill(dialect.parameter, { "x" .. index - 1, context.locals:type(tpe) })
     end
     for index, tpe in ipairs(results) do
-      results[index] = type_of(tpe, context)
+      results[index] = context.locals:type(tpe)
     end
     local result = results[2] and "(" .. table.concat(results, ", ") .. ")" or results[1] or "Unit"
     return fill(dialect.func, { name, table.concat(inputs, ", "), body, result })
@@ -368,27 +299,17 @@ function M.new(dialect)
     local call, text =
       fill(dialect.call, { "irhost_entry", table.concat(inputs, ", ") }), table.concat(names, ", ")
     local body = not results[1] and fill(dialect.statement, { call })
-      or join {
-        fill(dialect.let, { "result", call }),
-        fill(dialect.result, { results[2] and fill(dialect.tuple, { text }) or text }),
-      }
+      or fill(dialect.let, { "result", call })
+        .. "\n"
+        .. fill(dialect.result, { results[2] and fill(dialect.tuple, { text }) or text })
     return define(dialect.entry or context.entry, func, body, context)
   end
 
   maps["func.func"] = function(func, render, context)
-    local unit = { names = {}, depths = {}, users = {}, count = 0, locals = 0, spilled = 0 }
-    local symbol, entry = func:attribute "sym_name", func.regions[1].blocks[1]
-    context.unit = unit
-    for op in func:find "Operation" do
-      for _, operand in ipairs(op.operands) do
-        unit.users[operand] = unit.users[operand] == nil and op
-      end
-    end
-    for index, argument in ipairs(entry.arguments) do
-      unit.names[argument], unit.count, unit.locals = "x" .. index - 1, index, index
-    end
-    local body = render(entry)
-    body = unit.spilled > 0 and "local spilled = {}\n" .. body or body
+    local locals, symbol = new_locals(dialect, func, context), func:attribute "sym_name"
+    context.locals = locals
+    local body = render(func.regions[1].blocks[1])
+    body = locals.spilled > 0 and "local spilled = {}\n" .. body or body
     return define(name_of(symbol, context), func, body, context)
   end
 
@@ -406,13 +327,17 @@ function M.new(dialect)
       texts[index] = render(func)
     end
     texts[#texts + 1] = context.is_wrapped and wrapper(funcs[1], context) or nil
-    local code = join({ table.concat(context.needs, "\n"), table.concat(texts, "\n\n") }, "\n\n")
+    local code = join("\n\n", { table.concat(context.needs, "\n"), table.concat(texts, "\n\n") })
     local helpers = table.concat(template.helpers_for(dialect.helpers, code), "\n")
-    return fill(dialect.file, { context.entry, join({ helpers, code }, "\n\n") })
+    return fill(dialect.file, { context.entry, join("\n\n", { helpers, code }) })
   end
 
   ---@type stage.Hooks
-  local hooks = { declare = declare }
+  local hooks = {}
+
+  function hooks.declare(value, context)
+    return context.locals:declare(value)
+  end
 
   function hooks.reserved(name)
     return name:find "^x%d+$" ~= nil
@@ -420,7 +345,7 @@ function M.new(dialect)
   end
 
   function hooks.operand(value, context)
-    local name = context.unit.names[value]
+    local name = context.locals.names[value]
     return value.tpe == STRING and as_text(name) or name
   end
 
@@ -428,11 +353,8 @@ function M.new(dialect)
     if not op.result then
       return fill(dialect.statement, { text })
     end
-    return let(
-      op.result,
-      op.result.tpe == STRING and fill(dialect.imports[STRING] or "$1", { text }) or text,
-      context
-    )
+    local import = op.result.tpe == STRING and dialect.imports[STRING]
+    return context.locals:let(op.result, import and fill(import, { text }) or text)
   end
 
   function hooks.need(text, context)
