@@ -157,3 +157,33 @@ t.case("an untouched operation with an unnamed result keeps its text", function(
   local code = 'return function(root) root:find "arith.constant"():remove() end'
   t.equal(t.transform("mlir", input, "-e", code), "memref.alloca()  : memref<i64>")
 end)
+
+t.case("a block's dominators are those that every path to it meets", function()
+  local function reached(block, avoided, seen)
+    if block ~= avoided and not seen[block] then
+      seen[block] = true
+      for _, successor in ipairs(block.terminator.successors) do
+        reached(successor, avoided, seen)
+      end
+    end
+    return seen
+  end
+  math.randomseed(1)
+  for _ = 1, 200 do
+    local count, lines = math.random(2, 14), {}
+    for index = 1, count do
+      local ways = { math.random(2, count), math.random(2, math.min(index + 1, count)) }
+      lines[index] = ('^b%d: "a.br"()[^b%d, ^b%d] : () -> ()'):format(index, table.unpack(ways))
+    end
+    local region =
+      mlir.parse('"a.f"() ({' .. table.concat(lines) .. "}) : () -> ()"):find "Region"()
+    local order, depths = region:reachable()
+    for index, block in ipairs(order) do
+      local seen, is_under = reached(order[1], block, {}), true
+      for other = 1, #order do
+        is_under = is_under and (other <= index or depths[other] > depths[index])
+        t.equal(not seen[order[other]], other >= index and is_under)
+      end
+    end
+  end
+end)

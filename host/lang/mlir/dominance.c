@@ -1,69 +1,113 @@
-/* By Cooper, Harvey and Kennedy's iteration, over blocks numbered in postorder from 1. */
+/* By Georgiadis's Semi-NCA, over blocks numbered in preorder from 1. Plain iteration is shorter,
+ * but takes quadratic time where many blocks branch to one exit. */
 #include "lang/mlir/dominance.h"
 
 typedef struct {
     IrId block;
-    uint32_t dominator;  /* 0: not yet known */
+    uint32_t last_edge; /* that leads here */
+    uint32_t dominator; /* at first, its parent in the search */
+    uint32_t semidominator;
+    uint32_t ancestor,
+        lowest;          /* a shortcut up the search, and the least semidominator below that */
     uint32_t size;       /* of its subtree */
     uint32_t next_place; /* in the output, for the next block that it dominates */
     uint32_t depth;
 } Vertex;
 
 typedef struct {
-    const IrTree *tree;
+    uint32_t from;
+    uint32_t earlier; /* to the same vertex */
+} Edge;
+
+/* Vertex 0 and edge 0 stand for none. */
+typedef struct {
     IR_VEC(Vertex) vertices;
-    IrMap number_of;
+    IR_VEC(Edge) edges;
+    IR_VEC(uint32_t) postorder;
 } Graph;
 
 static IrId first_successor(const IrTree *tree, IrId block) {
     return MLIR(Operation, tree, ir_last(tree, MLIR(Block, tree, block)->operations))->successors;
 }
 
-static void number_blocks(Graph *g, IrId region) {
+static void search(Graph *g, const IrTree *tree, IrId region) {
     typedef struct {
-        IrId block, successor;
+        uint32_t vertex;
+        IrId successor;
     } Visit;
-    const IrTree *tree = g->tree;
     IR_VEC(Visit) path = {0};
+    IrMap number_of = {0};
     ir_vec_push(&g->vertices, (Vertex){0});
+    ir_vec_push(&g->edges, (Edge){0});
+    uint32_t from = 0;
     for (IrId block = MLIR(Region, tree, region)->blocks;;) {
-        if (ir_parent(tree, block) == region && !ir_map_get(&g->number_of, block)) {
-            ir_map_set(&g->number_of, block, UINT32_MAX);
-            ir_vec_push(&path, (Visit){block, first_successor(tree, block)});
+        uint32_t to = ir_map_get(&number_of, block);
+        if (to) {
+            ir_vec_push(&g->edges, (Edge){from, g->vertices.items[to].last_edge});
+            g->vertices.items[to].last_edge = g->edges.count - 1;
+        } else if (ir_parent(tree, block) == region) {
+            ir_map_set(&number_of, block, g->vertices.count);
+            ir_vec_push(&path, (Visit){g->vertices.count, first_successor(tree, block)});
+            ir_vec_push(&g->vertices,
+                        (Vertex){block, .dominator = from, .ancestor = from, .size = 1});
         }
         while (path.count && !ir_vec_last(&path).successor) {
-            IrId done = ir_vec_pop(&path).block;
-            ir_map_set(&g->number_of, done, g->vertices.count);
-            ir_vec_push(&g->vertices, (Vertex){done, .size = 1});
+            uint32_t done = ir_vec_pop(&path).vertex;
+            ir_vec_push(&g->postorder, done);
         }
         if (!path.count) break;
-        block = mlir_target(tree, ir_vec_last(&path).successor);
-        ir_vec_last(&path).successor = ir_next(tree, ir_vec_last(&path).successor);
+        Visit *visit = &ir_vec_last(&path);
+        from = visit->vertex;
+        block = mlir_target(tree, visit->successor);
+        visit->successor = ir_next(tree, visit->successor);
     }
     ir_vec_free(&path);
+    ir_map_free(&number_of);
 }
 
-static uint32_t common_dominator(const Vertex *vertices, uint32_t a, uint32_t b) {
-    while (a != b) {
-        if (a < b) a = vertices[a].dominator;
-        else b = vertices[b].dominator;
-    }
-    return a;
-}
-
-static bool improve(Graph *g) {
-    Vertex *vertices = g->vertices.items;
-    uint32_t entry = g->vertices.count - 1;
-    bool changed = false;
-    for (uint32_t from = entry; from; from--)
-        IR_EACH (successor, g->tree, first_successor(g->tree, vertices[from].block)) {
-            uint32_t to = ir_map_get(&g->number_of, mlir_target(g->tree, successor));
-            if (!to || to == entry) continue;
-            uint32_t known = vertices[to].dominator;
-            vertices[to].dominator = known ? common_dominator(vertices, known, from) : from;
-            changed |= vertices[to].dominator != known;
+/* The least semidominator that the edge offers `to`. The path that it climbs is halved. */
+static uint32_t offered(Vertex *vertices, uint32_t from, uint32_t to) {
+    uint32_t lowest = from;
+    for (; from > to; from = vertices[from].ancestor) {
+        Vertex *v = &vertices[from];
+        if (v->ancestor > to) {
+            v->lowest = IR_MIN(v->lowest, vertices[v->ancestor].lowest);
+            v->ancestor = vertices[v->ancestor].ancestor;
         }
-    return changed;
+        lowest = IR_MIN(lowest, v->lowest);
+    }
+    return lowest;
+}
+
+static void find_dominators(Graph *g) {
+    Vertex *vertices = g->vertices.items;
+    for (uint32_t to = g->vertices.count - 1; to > 1; to--) {
+        uint32_t lowest = vertices[to].dominator;
+        for (uint32_t e = vertices[to].last_edge; e; e = g->edges.items[e].earlier) {
+            uint32_t candidate = offered(vertices, g->edges.items[e].from, to);
+            lowest = IR_MIN(lowest, candidate);
+        }
+        vertices[to].semidominator = vertices[to].lowest = lowest;
+    }
+    for (Vertex *v = vertices + 2; v < vertices + g->vertices.count; v++)
+        while (v->dominator > v->semidominator) v->dominator = vertices[v->dominator].dominator;
+}
+
+/* The blocks that one block dominates directly come in reverse postorder. */
+static void lay_out(Graph *g, MlirBlockOrder *out) {
+    Vertex *vertices = g->vertices.items;
+    uint32_t count = g->postorder.count;
+    for (uint32_t i = count; i > 1; i--) vertices[vertices[i].dominator].size += vertices[i].size;
+    ir_vec_reserve(out, (size_t)out->count + count);
+    vertices[0].next_place = out->count;
+    for (uint32_t i = count; i--;) {
+        Vertex *v = &vertices[g->postorder.items[i]], *parent = &vertices[v->dominator];
+        out->items[parent->next_place] = (MlirDominated){v->block, parent->depth};
+        v->depth = parent->depth + 1;
+        v->next_place = parent->next_place + 1;
+        parent->next_place += v->size;
+    }
+    out->count += count;
 }
 
 void mlir_order_blocks(const IrTree *tree, IrId region, MlirBlockOrder *out) {
@@ -72,22 +116,11 @@ void mlir_order_blocks(const IrTree *tree, IrId region, MlirBlockOrder *out) {
         if (first) ir_vec_push(out, (MlirDominated){first});
         return;
     }
-    Graph g = {tree};
-    number_blocks(&g, region);
-    while (improve(&g)) continue;
-    Vertex *vertices = g.vertices.items;
-    uint32_t count = g.vertices.count - 1;
-    for (uint32_t i = 1; i < count; i++) vertices[vertices[i].dominator].size += vertices[i].size;
-    ir_vec_reserve(out, (size_t)out->count + count);
-    vertices[0].next_place = out->count;
-    for (uint32_t i = count; i; i--) {
-        Vertex *parent = &vertices[vertices[i].dominator];
-        out->items[parent->next_place] = (MlirDominated){vertices[i].block, parent->depth};
-        vertices[i].depth = parent->depth + 1;
-        vertices[i].next_place = parent->next_place + 1;
-        parent->next_place += vertices[i].size;
-    }
-    out->count += count;
+    Graph g = {0};
+    search(&g, tree, region);
+    find_dominators(&g);
+    lay_out(&g, out);
     ir_vec_free(&g.vertices);
-    ir_map_free(&g.number_of);
+    ir_vec_free(&g.edges);
+    ir_vec_free(&g.postorder);
 }
