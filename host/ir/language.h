@@ -12,8 +12,9 @@ typedef enum { IR_FORMAT_KEEP, IR_FORMAT_PRETTY, IR_FORMAT_COMPACT } IrFormat;
 /* Whether a separator follows the last item of a list. */
 typedef enum { IR_LAST_AS_WRITTEN, IR_LAST_NEVER, IR_LAST_ALWAYS } IrLastSeparator;
 
-/* A name that templates can use like a field: `test` in a condition, `write` as a placeholder.
- * The node may be an origin (see IrExtra), so these read its children through ir_real(). */
+/* A name that a language's own templates, and no user's, can use like a field: `test` in a
+ * condition, `write` as a placeholder. The node is of a type whose template has the name. It may be
+ * an origin (see IrExtra), so these read its children through ir_real(). */
 typedef struct IrComputed {
     const char *name;
     bool (*test)(IrTree *tree, IrId node);
@@ -103,6 +104,8 @@ struct IrLanguage {
     void (*normalise)(IrTree *tree, IrId node, IrFormat format);
     /* What ir_wrap() puts around `node`, if not parentheses. */
     IrText (*bracket)(IrTree *tree, IrId node, bool closing);
+    /* What to print for the value of a string field that is not derived, if not just that. */
+    IrAtom (*spelling)(IrTree *tree, IrAtom value);
     /* Spells the value of a new IR_SCALAR, if not as it is. */
     void (*write_scalar)(IrTree *tree, IrAtom value, IrBuffer *out);
     /* Whether a space must come between the text so far and `next`. */

@@ -49,9 +49,6 @@ static IrFound find_name(IrPrinter *printer, IrId node, IrText name) {
     IrTree *tree = printer->tree;
     IrFound found = ir_find_field(printer, node, name);
     if (found.kind) return found;
-    for (const IrComputed *each = ir_language_of(tree, node)->computed; each && each->name; each++)
-        if (each->name[0] == name.data[0] && ir_text_is(name, each->name))
-            return (IrFound){IR_FOUND_COMPUTED, .node = node, .computed = each};
     if (ir_text_is(name, "type"))
         return (IrFound){IR_FOUND_VALUE,
                          .value = ir_string(tree, ir_text(ir_type_name(tree, node)))};
@@ -232,6 +229,13 @@ static bool is_on_one_line(const IrPrinter *printer, uint32_t first, const IrOp 
            !memchr(op->separator.data, '\n', op->separator.length);
 }
 
+static inline IrAtom as_spelt(IrPrinter *printer, const IrField *field, IrAtom value) {
+    const IrLanguage *language = printer->writer.language;
+    bool is_asked =
+        language->spelling && field && field->kind == IR_STRING && !(field->options & IR_DERIVED);
+    return is_asked ? language->spelling(printer->tree, value) : value;
+}
+
 bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
     const IrTemplate *template = frame->template;
     uint32_t first = printer->pieces.count;
@@ -260,7 +264,8 @@ bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
             else if (!found.node && !found.value) continue;
             else
                 piece = (IrPiece){found.kind == IR_FOUND_CHILD ? IR_PIECE_CHILD : IR_PIECE_VALUE,
-                                  op, found.computed, found.value, found.node};
+                                  op, found.computed,
+                                  as_spelt(printer, op->meaning.field, found.value), found.node};
             piece.is_inline =
                 is_inline || (piece.kind == IR_PIECE_LIST && is_on_one_line(printer, first, op));
         }

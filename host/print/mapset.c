@@ -124,9 +124,8 @@ static void bind_names(IrTemplate *template, const IrType *type) {
     const IrLanguage *language = type->schema->language;
     for (IrOp *op = template->ops; op < template->ops + template->count; op++) {
         IrText name = op->kind == IR_OP_UNLESS ? op->test.path : op->text;
-        if (language->open_fields || (op->kind != IR_OP_UNLESS && op->kind != IR_OP_FIELD))
-            continue;
-        op->meaning.field = ir_type_field(type, name);
+        if (op->kind != IR_OP_UNLESS && op->kind != IR_OP_FIELD) continue;
+        if (!language->open_fields) op->meaning.field = ir_type_field(type, name);
         for (const IrComputed *each = language->computed; each && each->name; each++)
             if (ir_text_is(name, each->name)) op->meaning.computed = each;
     }

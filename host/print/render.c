@@ -21,16 +21,12 @@ static void write_filtered(IrPrinter *p, const IrOp *op) {
 }
 
 static void write_found(IrPrinter *p, const IrOp *op, IrFound found) {
-    IrPiece piece = {IR_PIECE_VALUE, op, found.computed, found.value, found.node};
-    IrText text = ir_piece_text(p, &piece);
-    if (found.value && !ir_is_string(p->tree, found.value) &&
-        ir_filters_keep_literals(op->filters)) {
+    IrText text = ir_atom_text(p->tree, found.value);
+    if (!ir_is_string(p->tree, found.value) && ir_filters_keep_literals(op->filters)) {
         ir_buffer_text(&p->writer.out, text);
     } else if (op->filters[0]) {
-        if (!found.computed) {
-            p->value.length = 0;
-            if (!found.is_blank) ir_buffer_text(&p->value, text);
-        }
+        p->value.length = 0;
+        if (!found.is_blank) ir_buffer_text(&p->value, text);
         write_filtered(p, op);
     } else if (!found.is_blank) {
         ir_write_lines(&p->writer, text);
@@ -122,7 +118,7 @@ static IrId begin_placeholder(IrPrinter *p, IrFrame *frame, const IrOp *op) {
             state->list_indent = ir_writer_deeper(&p->writer, frame->indent, op->indent, false);
     } else if (found.kind == IR_FOUND_CHILD) {
         return found.node ? begin_child(p, state, ir_real(p->tree, found.node)) : 0;
-    } else if (found.value || found.computed) {
+    } else if (found.value) {
         write_found(p, op, found);
     } else if (!found.kind && !op->optional) {
         ir_refuse_name(p, frame, op);

@@ -59,6 +59,12 @@ t.case("the context gives values, lists and nodes, over defaults", function()
   t.equal(render("v", maps, { context = { a = 0, tail = "." } }, context), "v 0.1 x+2 7 7 .")
 end)
 
+t.case("the names that a language's own templates work out do not hide the context", function()
+  local set = ir.mapset { Node = "{id} {module_id}" }
+  local mux = ir.language("firrtl").expr "mux(a, b, c)"
+  t.equal(set:render(mux, { id = 1, module_id = 2 }), "1 2")
+end)
+
 t.case("functions render, inherit and change the context", function()
   local maps = {
     CallExpression = function(node, show, context, inherited)
