@@ -92,11 +92,25 @@ static IrId fitted(const Builder *b, IrId model, IrId item) {
     return 0;
 }
 
-/* Whether the snippet itself gives the key of `item`, in the list that holds the hole `model`. */
-static bool is_overridden(const IrTree *tree, IrId model, IrId item) {
-    const IrField *field = ir_field_of(tree, model);
-    return (field->options & IR_KEYED) &&
-           ir_keyed_item(tree, ir_slots(tree, ir_parent(tree, model))[field->index], item);
+static uint64_t key_of(const IrTree *tree, IrId item) {
+    return ir_pair(1, ir_slots(tree, ir_real(tree, item))[0]);
+}
+
+/* The keys that a run in an IR_KEYED list gives way to: those that the snippet writes itself, and
+ * those of a later run. */
+static IrMap overriding_keys(const Builder *b, IrId model) {
+    IrMap keys = {0};
+    bool is_later = false;
+    IR_EACH (other, b->tree,
+             ir_slots(b->tree, ir_parent(b->tree, model))[ir_node(b->tree, model)->field]) {
+        const IrHole *hole = ir_hole(b->pattern, other);
+        const IrCapture *run = hole && is_later ? ir_capture_named(b->captures, hole->name) : NULL;
+        if (!hole) ir_map_set(&keys, key_of(b->tree, other), true);
+        for (uint32_t i = 0; run && i < run->count; i++)
+            ir_map_set(&keys, key_of(b->tree, b->captures->nodes.items[run->start + i]), true);
+        is_later |= other == model;
+    }
+    return keys;
 }
 
 /* The items go in beside the hole, not in its stead, so that they keep their own places. */
@@ -108,14 +122,17 @@ static bool fill_run(const Builder *b, IrId model, IrId hole, const IrCapture *c
         extra->filling = capture->filling;
         extra->filled_field = ir_field_of(tree, hole)->holder;
     }
-    for (uint32_t i = 0; i < capture->count; i++) {
+    IrMap overriding =
+        ir_field_of(tree, model)->options & IR_KEYED ? overriding_keys(b, model) : (IrMap){0};
+    bool done = true;
+    for (uint32_t i = 0; done && i < capture->count; i++) {
         IrId item = fitted(b, model, b->captures->nodes.items[capture->start + i]);
-        if (item && is_overridden(tree, model, item)) continue;
+        if (item && overriding.count && ir_map_get(&overriding, key_of(tree, item))) continue;
         const IrField *field = item ? field_for(tree, hole, item) : NULL;
-        if (!field || !ir_insert(tree, parent, field->index, hole, IR_ITEMS(item), b->error))
-            return false;
+        done = field && ir_insert(tree, parent, field->index, hole, IR_ITEMS(item), b->error);
     }
-    return ir_replace(tree, hole, IR_NO_ITEMS, b->error);
+    ir_map_free(&overriding);
+    return done && ir_replace(tree, hole, IR_NO_ITEMS, b->error);
 }
 
 static bool fill_hole(const Builder *b, IrId model, IrId hole, const IrHole *name) {
