@@ -145,23 +145,27 @@ static bool check_meanings(IrScopes *s, IrBindingId id, IrAtom name, IrError *er
     return !ir_binding_is_pinned(s, id, error);
 }
 
-/* Whether the language lets `node` hold the name. */
-static bool check_spelling(IrScopes *s, const IrUse *use, IrAtom name, IrError *error) {
+/* Whether the language lets `node` hold the name, which it may put in its usual form. */
+static bool check_spelling(IrScopes *s, const IrUse *use, IrAtom *name, IrError *error) {
     const IrLanguage *language = s->schema->language;
     return !language->check_value ||
-           language->check_value(s->tree, use->node, use->field, &name, error);
+           language->check_value(s->tree, use->node, use->field, name, error);
 }
 
-bool ir_binding_check_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
+static bool check_rename(IrScopes *s, IrBindingId id, IrAtom *name, IrError *error) {
     const IrBinding *binding = ir_binding(s, id);
     IrError cause;
     if (!binding->spaces) ir_fail(&cause, (IrSpan){0}, "nothing declares it any more");
-    else if (binding->name == name ||
+    else if (binding->name == *name ||
              (check_spelling(s, &s->uses.items[binding->first_declaration], name, &cause) &&
-              check_meanings(s, id, name, &cause)))
+              (binding->name == *name || check_meanings(s, id, *name, &cause))))
         return true;
     return ir_fail(error, cause.span, "cannot rename '%.100s' to '%.100s': %.250s",
-                   text_of(s, binding->name), text_of(s, name), cause.message);
+                   text_of(s, binding->name), text_of(s, *name), cause.message);
+}
+
+bool ir_binding_check_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
+    return check_rename(s, id, &name, error);
 }
 
 static void prepare_declarations(IrScopes *s, IrBindingId id) {
@@ -174,7 +178,7 @@ static void prepare_declarations(IrScopes *s, IrBindingId id) {
 }
 
 bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
-    if (!ir_binding_check_rename(s, id, name, error)) return false;
+    if (!check_rename(s, id, &name, error)) return false;
     if (ir_binding(s, id)->name == name) return true;
     if (s->rules->before_rename) prepare_declarations(s, id);
     const IrBinding *binding = ir_binding(s, id);

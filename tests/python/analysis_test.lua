@@ -129,3 +129,10 @@ t.case("liveness", function()
   t.equal(is_live "a", false)
   t.equal(is_live "b" and is_live "c", true)
 end)
+
+t.case("a new name is compared in its normal form", function()
+  local binding = ir.language("python").parse("a = b = 1\n"):scope():lookup "b"
+  t.contains(select(2, binding:can_rename "ª"), "has that name already")
+  binding:rename "µ"
+  t.equal(binding.name, "\u{3BC}")
+end)
