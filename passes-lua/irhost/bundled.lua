@@ -20,6 +20,10 @@ function M.names(what)
   return names
 end
 
+--- The modules that were found. Looking loads one, and steps are looked for again for each file.
+---@type table<string, boolean>
+local exists = {}
+
 ---@param what "pass"|"target"
 ---@param name string
 ---@return string? module
@@ -27,7 +31,11 @@ function M.find(what, name)
   local module = (what == "target" and "targets." or "") .. name:gsub("-", "_")
   local folder = module:match "^([^.]+)%.[^.]+$"
   local is_one = folder and folder ~= "irhost" and (folder == "targets") == (what == "target")
-  return is_one and not name:find "_" and native.find_bundled(module) and module or nil
+  if not is_one or name:find "_" then
+    return nil
+  end
+  exists[module] = exists[module] or native.find_bundled(module) ~= nil
+  return exists[module] and module or nil
 end
 
 ---@param what "pass"|"target"
