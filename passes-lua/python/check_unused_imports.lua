@@ -1,24 +1,26 @@
 --- Reports each import that nothing uses. A name in `__all__` or in a quoted annotation is used, and
 --- so is one that `eval` or `globals()` could reach.
---- Left alone are `__future__`, names like `__doc__`, the usual ways to export a name (`import a as a`, any import in an
---- `__init__.py`), attributes of a class, and lines that say `# noqa`.
+--- Left alone are `__future__`, names like `__doc__`, the usual ways to export a name (`import a as a`,
+--- any import in an `__init__.py`), attributes of a class, and lines that say `# noqa`.
 
 local ir = require "irhost"
 
+---@param nodes ir.Node[]
+---@return boolean
+local function any_reads(nodes)
+  for _, node in ipairs(nodes) do
+    if node:access() then
+      return true
+    end
+  end
+  return false
+end
+
+--- `del a` and `a += 1` are declarations that also read.
 ---@param binding ir.Binding
 ---@return boolean
 local function is_used(binding)
-  for _, node in ipairs(binding.declarations) do
-    if node:access() then
-      return true
-    end
-  end
-  for _, node in ipairs(binding.references) do
-    if node:access() then
-      return true
-    end
-  end
-  return binding.pinned
+  return any_reads(binding.references) or any_reads(binding.declarations) or binding.pinned
 end
 
 ---@param alias ir.Node

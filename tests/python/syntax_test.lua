@@ -152,6 +152,19 @@ t.case("a declared encoding is read and written", function()
   )
 end)
 
+t.case("what is printed anew stays within the encoding", function()
+  local lines = {
+    "# coding: latin-1",
+    "import \xb5.a\xb5",
+    "def \xb5s(\xb5):",
+    "    global \xb5m",
+    '    return g(\xb5.\xb5, \xb5=f"\\u20ac\xe9{\xb5}")\n',
+  }
+  local text = table.concat(lines, "\n")
+  t.equal(t.transform("py", text, "--format", "pretty"), text)
+  t.equal(t.transform("py", text, "--rule", "$A.$B", "h.$B"), (text:gsub("%(\xb5%.", "(h.")))
+end)
+
 t.case("what an encoding cannot hold is refused", function()
   local run = rewritten("# coding: ascii\nf(1)\n", "'é'")
   t.equal(run.out, "")

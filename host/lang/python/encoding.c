@@ -41,16 +41,19 @@ static bool is_in_family(IrText name, const char *family) {
 
 /* Python's names that iconv spells in another way. */
 static const char *name_for_iconv(IrText name) {
-    static const char *const aliases[][2] = {
-        {"latin-1", "latin1"},         {"iso-latin-1", "latin1"},
-        {"iso-8859-1", "latin1"},      {"latin", "latin1"},
-        {"mac-roman", "macintosh"},    {"macroman", "macintosh"},
-        {"iso2022-jp", "iso-2022-jp"}, {"iso2022-kr", "iso-2022-kr"},
-        {"shift-jis", "cp932"},        {"sjis", "cp932"},
-        {"shiftjis", "cp932"}};
+    static const char *const aliases[][2] = {{"latin", "latin1"},
+                                             {"mac-roman", "macintosh"},
+                                             {"macroman", "macintosh"},
+                                             {"iso2022-jp", "iso-2022-jp"},
+                                             {"iso2022-kr", "iso-2022-kr"},
+                                             {"shift-jis", "cp932"},
+                                             {"sjis", "cp932"},
+                                             {"shiftjis", "cp932"}};
+    if (is_in_family(name, "latin-1") || is_in_family(name, "iso-latin-1") ||
+        is_in_family(name, "iso-8859-1"))
+        return "latin1";
     for (size_t i = 0; i < IR_COUNT(aliases); i++)
-        if (i < 3 ? is_in_family(name, aliases[i][0]) : ir_text_is(name, aliases[i][0]))
-            return aliases[i][1];
+        if (ir_text_is(name, aliases[i][0])) return aliases[i][1];
     return NULL;
 }
 

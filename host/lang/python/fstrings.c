@@ -63,6 +63,7 @@ static void spell_piece(IrTree *tree, IrId piece, const char *quote, bool in_spe
     IrBuffer raw = {0};
     py_escape(&raw, text_of(tree, constant->value),
               PY_FORMAT | (quote[1] ? PY_TRIPLE : 0) | (in_spec ? PY_SPEC : 0), quote[0]);
+    py_escape_strangers(tree, &raw);
     constant->raw = py_take_raw(tree, &raw);
     constant->kind = IR_ABSENT;
     constant->is_piece = IR_TRUE;

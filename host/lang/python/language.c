@@ -52,6 +52,7 @@ const IrLanguage ir_python = {
     .line_comment = "#",
     .line_based = true,
     .normalise = py_normalise,
+    .spelling = py_spelling,
     .would_join = py_would_join,
     .last_separator = py_last_separator,
     .joint = py_joint,

@@ -110,27 +110,22 @@ const char *const py_maps[PY_KIND_COUNT] = {
     [PY_MatchOr] = "{patterns: | }",
 };
 
-/* Users' map-sets may ask for these names on a node of any type. */
-
 static bool has_parentheses(IrTree *tree, IrId id) {
-    const PyClassDef *definition = PY(ClassDef, tree, id);
-    return ir_kind(tree, id) == PY_ClassDef && (definition->bases || definition->parenthesized);
+    return PY(ClassDef, tree, id)->bases || PY(ClassDef, tree, id)->parenthesized;
 }
 
 static bool has_second_colon(IrTree *tree, IrId id) {
-    const PySlice *slice = PY(Slice, tree, id);
-    return ir_kind(tree, id) == PY_Slice && (slice->step || slice->spare_colon);
+    return PY(Slice, tree, id)->step || PY(Slice, tree, id)->spare_colon;
 }
 
 /* An operator that a pass changed is swapped in by py_joint(), which keeps the layout. */
 static bool was_and(IrTree *tree, IrId id) {
     IrId parsed = ir_has(tree, id, IR_EDITED) ? ir_extra(tree, id)->origin : id;
-    return ir_kind(tree, id) == PY_BoolOp &&
-           py_word(tree, id, PY(BoolOp, tree, parsed)->op) == T_And;
+    return py_word(tree, id, PY(BoolOp, tree, parsed)->op) == T_And;
 }
 
 static void write_if_keyword(IrTree *tree, IrId id, IrBuffer *out) {
-    ir_buffer_string(out, ir_kind(tree, id) == PY_If && PY(If, tree, id)->is_elif ? "elif" : "if");
+    ir_buffer_string(out, PY(If, tree, id)->is_elif ? "elif" : "if");
 }
 
 static void write_spelling(IrTree *tree, IrId id, IrAtom op, IrBuffer *out) {
@@ -140,7 +135,7 @@ static void write_spelling(IrTree *tree, IrId id, IrAtom op, IrBuffer *out) {
 
 static void write_symbol(IrTree *tree, IrId id, IrBuffer *out) {
     const IrField *op = ir_type_field(ir_type(tree, id), ir_text("op"));
-    if (op) write_spelling(tree, id, ir_slots(tree, id)[op->index], out);
+    write_spelling(tree, id, ir_slots(tree, id)[op->index], out);
 }
 
 static long number_in(const IrTree *tree, IrAtom number) {
@@ -148,31 +143,26 @@ static long number_in(const IrTree *tree, IrAtom number) {
 }
 
 static void write_dots(IrTree *tree, IrId id, IrBuffer *out) {
-    if (ir_kind(tree, id) == PY_ImportFrom)
-        ir_buffer_repeat(out, ir_text("."),
-                         (size_t)number_in(tree, PY(ImportFrom, tree, id)->level));
+    ir_buffer_repeat(out, ir_text("."), (size_t)number_in(tree, PY(ImportFrom, tree, id)->level));
 }
 
 static void write_conversion(IrTree *tree, IrId id, IrBuffer *out) {
-    if (!py_is_replacement_field(ir_kind(tree, id))) return;
     long code = number_in(tree, PY(FormattedValue, tree, id)->conversion);
     if (code > 0) ir_buffer_format(out, "!%c", (int)code);
 }
 
 static void write_closing(IrTree *tree, IrId id, IrBuffer *out) {
-    if (!py_has_pieces(ir_kind(tree, id))) return;
     const char *quote = strpbrk(ir_atom_text(tree, PY(JoinedStr, tree, id)->opening).data, "'\"");
     if (quote) ir_buffer_string(out, quote);
 }
 
 /* A name, a mark, an operator of a comparison, or a hole: in a dict, that stands for `**`. */
 static void write_scalar(IrTree *tree, IrId id, IrBuffer *out) {
-    if (ir_kind(tree, id) != IR_SCALAR) return;
     IrAtom value = ir_slots(tree, id)[0];
     unsigned outer = ir_kind(tree, ir_parent(tree, id));
     if (outer == PY_Compare) write_spelling(tree, id, value, out);
     else if (outer == PY_Dict) ir_buffer_string(out, "**");
-    else if (value != IR_NULL) ir_buffer_text(out, ir_atom_text(tree, value));
+    else if (value != IR_NULL) ir_buffer_text(out, ir_atom_text(tree, py_spelling(tree, value)));
 }
 
 const IrComputed py_computed[] = {

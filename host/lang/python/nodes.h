@@ -81,6 +81,8 @@ typedef enum {
     T_COUNT,
     T_FIRST_KEYWORD = T_AND,
     T_LAST_KEYWORD = T_YIELD,
+    T_FIRST_GENERIC = T_Optional,
+    T_LAST_GENERIC = T_Tuple,
 } PyWord;
 
 typedef struct {
@@ -154,6 +156,12 @@ bool py_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsi
 bool py_declared_encoding(IrText text, IrBuffer *name, IrError *error);
 /* The name that a comment declares as an encoding; empty if it declares none. */
 IrText py_coding_in(IrText comment);
+
+/* repertoire.c */
+/* The name, which may have dots, as the file spells it. */
+IrAtom py_spelling(IrTree *tree, IrAtom name);
+/* Escapes each character of a string's `text` that the file may be unable to hold. */
+void py_escape_strangers(IrTree *tree, IrBuffer *text);
 
 /* places.c: what a node's place makes of it. */
 IrCategories py_narrow(const IrTree *tree, IrId id);

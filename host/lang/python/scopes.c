@@ -23,7 +23,7 @@ enum { TEXT, TYPES, EXPORTS };
 
 /* Names. */
 
-static bool is_private(IrText name) {
+static inline bool is_private(IrText name) {
     return ir_text_starts(name, "__") && strcmp(name.data + name.length - 2, "__") != 0;
 }
 
@@ -33,9 +33,9 @@ static IrId class_around(const IrScopes *scopes, IrScopeId id) {
 }
 
 /* Within class `C`, `__x` is `_C__x`. */
-static IrAtom mangled(const IrCollector *c, IrAtom name) {
+static IrAtom mangle_private(const IrCollector *c, IrAtom name) {
     IrText text = ir_atom_text(c->tree, name);
-    IrId owner = is_private(text) ? class_around(c->scopes, c->scope) : 0;
+    IrId owner = class_around(c->scopes, c->scope);
     if (!owner) return name;
     const char *prefix = ir_atom_text(c->tree, PY(ClassDef, c->tree, owner)->name).data;
     prefix += strspn(prefix, "_");
@@ -46,7 +46,12 @@ static IrAtom mangled(const IrCollector *c, IrAtom name) {
     return name;
 }
 
-static IrOccurrence occurrence(const IrCollector *c, IrId id, unsigned field, unsigned flags) {
+static inline IrAtom mangled(const IrCollector *c, IrAtom name) {
+    return IR_UNLIKELY(is_private(ir_atom_text(c->tree, name))) ? mangle_private(c, name) : name;
+}
+
+static inline IrOccurrence occurrence(const IrCollector *c, IrId id, unsigned field,
+                                      unsigned flags) {
     return (IrOccurrence){id, (uint8_t)field, (uint8_t)flags,
                           .name = mangled(c, ir_slots(c->tree, id)[field])};
 }
@@ -84,8 +89,10 @@ static IrAtom last_name(const IrTree *tree, IrId id) {
                                                : IR_ABSENT;
 }
 
-static bool ends_in(const IrTree *tree, IrId id, const char *names) {
-    return ir_words_have(names, ir_atom_text(tree, last_name(tree, id)));
+/* The same as one of the language's words; or 0. */
+static PyWord last_word(const IrTree *tree, IrId id) {
+    IrAtom name = last_name(tree, id);
+    return name ? py_word(tree, id, name) : T_END;
 }
 
 /* In a class, `x = f(x)` may read the `x` of the module. */
@@ -158,24 +165,24 @@ static void schedule_children(IrCollector *c, IrId id, IrScopeId scope, unsigned
 }
 
 static void visit_subscript(IrCollector *c, const PySubscript *node, unsigned role) {
-    if (ends_in(c->tree, node->value, "Literal")) role = TEXT;
-    else if (ends_in(c->tree, node->value, "Optional Union Callable Type List Dict Set Tuple"))
-        role = TYPES;
+    PyWord generic = last_word(c->tree, node->value);
+    if (generic == T_Literal) role = TEXT;
+    else if (generic >= T_FIRST_GENERIC && generic <= T_LAST_GENERIC) role = TYPES;
     ir_scope_schedule_one(c, node->value, c->scope, TEXT);
     ir_scope_schedule_one(c, node->slice, c->scope, role);
 }
 
 static bool is_exports(const IrCollector *c, IrId id) {
-    return c->scope == module_scope(c) && ir_kind(c->tree, id) == PY_Name &&
-           ends_in(c->tree, id, "__all__");
+    return ir_kind(c->tree, id) == PY_Name && last_word(c->tree, id) == T_ALL &&
+           c->scope == module_scope(c);
 }
 
 static void visit_assignment(IrCollector *c, IrId id) {
     const IrTree *tree = c->tree;
     IrId annotation = ir_kind(tree, id) == PY_AnnAssign ? PY(AnnAssign, tree, id)->annotation : 0;
-    unsigned role = is_exports(c, ir_slots(tree, id)[0])     ? EXPORTS
-                    : ends_in(tree, annotation, "TypeAlias") ? TYPES
-                                                             : TEXT;
+    unsigned role = is_exports(c, ir_slots(tree, id)[0])         ? EXPORTS
+                    : last_word(tree, annotation) == T_TypeAlias ? TYPES
+                                                                 : TEXT;
     IR_EACH_CHILD (child, tree, id)
         ir_scope_schedule_one(c, child, c->scope, child == annotation ? TYPES : role);
 }
@@ -183,18 +190,19 @@ static void visit_assignment(IrCollector *c, IrId id) {
 static void visit_call(IrCollector *c, IrId id) {
     IrTree *tree = c->tree;
     const PyCall *call = PY(Call, tree, id);
-    bool is_plain = ir_kind(tree, call->func) == PY_Name;
+    PyWord callee = last_word(tree, call->func);
     bool names_exports = ir_kind(tree, call->func) == PY_Attribute &&
                          is_exports(c, PY(Attribute, tree, call->func)->value);
-    if (is_plain && !ir_next(tree, call->args)) {
+    if (callee && ir_kind(tree, call->func) == PY_Name && !ir_next(tree, call->args)) {
         IrCollector outermost = {tree, c->scopes, module_scope(c)};
-        if (ends_in(tree, call->func, call->args ? "eval exec" : "locals vars"))
+        if (call->args ? callee == T_EVAL || callee == T_EXEC
+                       : callee == T_LOCALS || callee == T_VARS)
             ir_scope_expose(c, id);
-        else if (ends_in(tree, call->func, "globals")) ir_scope_expose(&outermost, id);
+        else if (callee == T_GLOBALS) ir_scope_expose(&outermost, id);
     }
     ir_scope_schedule_one(c, call->func, c->scope, TEXT);
     IR_EACH (item, tree, call->args) {
-        bool is_type = ends_in(tree, call->func, item == call->args ? "cast" : "TypeVar");
+        bool is_type = callee == (item == call->args ? T_CAST : T_TypeVar);
         ir_scope_schedule_one(c, item, c->scope, names_exports ? EXPORTS : is_type ? TYPES : TEXT);
         if (ir_kind(tree, item) == PY_keyword)
             pin(c, item, mention(tree, last_name(tree, call->func), PY(keyword, tree, item)->arg),

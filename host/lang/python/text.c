@@ -134,6 +134,10 @@ static bool is_printable(int32_t c) {
     return c == ' ' || (category != UTF8PROC_CATEGORY_CN && category < UTF8PROC_CATEGORY_ZS);
 }
 
+void py_escape_character(IrBuffer *out, int32_t c) {
+    ir_buffer_format(out, c <= 0xFF ? "\\x%02x" : c <= 0xFFFF ? "\\u%04x" : "\\U%08x", (unsigned)c);
+}
+
 void py_escape(IrBuffer *out, IrText value, unsigned prefix, char quote) {
     for (const char *at = value.data, *end = at + value.length; at < end;) {
         int32_t c = prefix & PY_BYTES ? (uint8_t)*at++ : ir_utf8_next(&at, end);
@@ -145,8 +149,7 @@ void py_escape(IrBuffer *out, IrText value, unsigned prefix, char quote) {
             ir_buffer_format(out, "\\%c", escape_letters[strchr(escape_values, c) - escape_values]);
         else if (!is_brace && is_printable(c) && (c < 0x80 || !(prefix & PY_BYTES)))
             ir_utf8_add(out, c);
-        else if (c <= 0xFF) ir_buffer_format(out, "\\x%02x", (unsigned)c);
-        else ir_buffer_format(out, c <= 0xFFFF ? "\\u%04x" : "\\U%08x", (unsigned)c);
+        else py_escape_character(out, c);
     }
 }
 

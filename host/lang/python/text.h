@@ -34,6 +34,8 @@ void py_unescape(IrBuffer *out, IrText text, unsigned prefix);
 void py_decode_strings(IrBuffer *out, IrText text);
 /* Adds the text that has this value between two `quote`s. */
 void py_escape(IrBuffer *out, IrText value, unsigned prefix, char quote);
+/* Adds the escape that gives a character by its number. */
+void py_escape_character(IrBuffer *out, int32_t c);
 
 /* Past the name at `at`, which is `at` itself if none starts there. */
 const char *py_skip_name(const char *at, const char *end);
