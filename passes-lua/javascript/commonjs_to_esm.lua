@@ -4,22 +4,19 @@
 --- What `require` gave becomes the default import, which is right whether or not the other file is
 --- converted: so a converted file always has its old `module.exports` as its default export.
 
+local implicit = require "javascript.lib.implicit"
 local imports = require "javascript.lib.imports"
 local ir = require "irhost"
+local names = require "javascript.lib.names"
+local set_of = require "irhost.set_of"
 
 local js = ir.language "javascript"
 
-local BUILT_IN = {}
-for name in
-  ([[assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https module
+local BUILT_IN = set_of [[
+  assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https module
   net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8
-  vm worker_threads zlib]]):gmatch "%S+"
-do
-  BUILT_IN[name] = true
-end
-
-local COMMONJS =
-  { require = true, module = true, exports = true, __dirname = true, __filename = true }
+  vm worker_threads zlib
+]]
 
 ---@class js.Conversion
 ---@field file ir.File
@@ -77,7 +74,7 @@ end
 ---@param target ir.Node
 ---@return boolean
 local function is_constant(target)
-  for _, name in ipairs(require("javascript.lib.names").declared_by(target)) do
+  for _, name in ipairs(names.declared_by(target)) do
     local binding = name:binding() --[[@as ir.Binding]]
     if #binding.writes > 1 or #binding.declarations > 1 then
       return false
@@ -233,8 +230,11 @@ end
 ---@param state js.Conversion
 ---@param root ir.Node
 local function find_obstacles(state, root)
+  local means_block_function = implicit.block_function_test(root)
   for _, use in ipairs(root:scope().unresolved) do
-    if COMMONJS[use.name] and not state.handled[use] then
+    local is_of_wrapper = implicit.COMMONJS[use.name]
+      or (use.name == "arguments" and not implicit.is_arguments(use))
+    if is_of_wrapper and not state.handled[use] then
       block(
         state,
         use,
@@ -242,6 +242,17 @@ local function find_obstacles(state, root)
       )
     elseif select(2, use:access()) then
       block(state, use, "a module cannot assign to a name that is not declared")
+    elseif means_block_function(use) then
+      block(state, use, "in a module a function is not seen outside its block")
+    end
+  end
+  for _, binding in ipairs(implicit.block_functions(root)) do
+    if binding.scope.parent:lookup(binding.name) then
+      block(
+        state,
+        binding.declarations[1],
+        "in a module this would not set the name outside its block"
+      )
     end
   end
   for node in root:find "ThisExpression" do
@@ -269,7 +280,7 @@ local function convert(root, file)
   local state = { file = file, edits = {}, handled = {}, named = {} }
   local is_commonjs = false
   for _, use in ipairs(root.sourceType == "script" and root:scope().unresolved or {}) do
-    is_commonjs = is_commonjs or COMMONJS[use.name]
+    is_commonjs = is_commonjs or implicit.COMMONJS[use.name]
   end
   if not is_commonjs then
     return
@@ -322,6 +333,15 @@ return ir.pass {
       "const m = require(name);\n",
       "const m = require(name);\n",
       diagnostics = { "1:11: warning: not converted: a module has no 'require'" },
+    },
+    {
+      "var f;\nif (a) { function f() {} function g() {} }\nexports.n = g(arguments);\n",
+      "var f;\nif (a) { function f() {} function g() {} }\nexports.n = g(arguments);\n",
+      diagnostics = {
+        "3:13: warning: not converted: in a module a function is not seen outside its block",
+        "3:15: warning: not converted: a module has no 'arguments'",
+        "2:19: warning: not converted: in a module this would not set the name",
+      },
     },
   },
 }

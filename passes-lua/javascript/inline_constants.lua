@@ -59,6 +59,10 @@ return ir.pass {
       "f();\nconst n = 1;\nfunction f() { return n; }\n",
       "f();\nconst n = 1;\nfunction f() { return n; }\n",
     },
+    {
+      "{ f(); let n = 1; a: function f() { return n; } }\n",
+      "{ f(); let n = 1; a: function f() { return n; } }\n",
+    },
     { "{ let n = 1; n++; g(n); }\n", "{ let n = 1; n++; g(n); }\n" },
   },
 }

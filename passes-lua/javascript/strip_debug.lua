@@ -3,17 +3,9 @@
 --- or assigns is still evaluated.
 
 local ir = require "irhost"
-local js = ir.language "javascript"
+local set_of = require "irhost.set_of"
 
----@param words string
----@return table<string, boolean>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch "%S+" do
-    set[word] = true
-  end
-  return set
-end
+local js = ir.language "javascript"
 
 local METHODS =
   set_of "log debug info trace dir table count time timeLog timeEnd group groupCollapsed groupEnd"

@@ -108,6 +108,17 @@ t.case("effects and types are certain or not claimed", function()
   end
 end)
 
+t.case("effects and types are answered for chains of any length", function()
+  local _, find = graph("return " .. ("a || "):rep(100000) .. "a")
+  t.equal(find("ReturnStatement").argument:has_effects(), true)
+  local doublings = { "const c0 = 1;" }
+  for index = 1, 60 do
+    doublings[index + 1] = ("const c%d = c%d * c%d;"):format(index, index - 1, index - 1)
+  end
+  _, find = graph(table.concat(doublings) .. "return c60")
+  t.equal(find("ReturnStatement").argument:primitive_type(), "number")
+end)
+
 t.case("the program's text stays text in a dump", function()
   t.contains(
     t.transform("js", 'if (a) f("\\l");', "--dump", "cfg"),

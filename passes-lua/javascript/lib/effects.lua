@@ -10,9 +10,13 @@ local NOTHING, THROWS, ANYTHING = 0, 1, 2
 
 local level_of
 
+--- A statement less its `export` or its labels.
 ---@param statement ir.Node
 ---@return ir.Node
-local function unexported(statement)
+local function bare(statement)
+  while statement:is "LabeledStatement" do
+    statement = statement.body
+  end
   return statement:is "ModuleDeclaration" and statement.declaration or statement
 end
 
@@ -25,7 +29,7 @@ local function comes_first(statement)
     if not earlier then
       return true
     end
-    local own = unexported(earlier)
+    local own = bare(earlier)
     for _, declarator in ipairs(own.declarations or {}) do
       local init = declarator.init
       if
@@ -51,6 +55,21 @@ local function comes_first(statement)
   return false
 end
 
+--- The child of `list` or of `declaration` that holds a node, whichever is nearer, if it is not too far.
+---@param node ir.Node
+---@param list ir.Node
+---@param declaration ir.Node?
+---@return ir.Node?
+local function item_around(node, list, declaration)
+  for _ = 1, values.DEEPEST do
+    local parent = node.parent
+    if not parent or parent == list or parent == declaration then
+      return parent and node
+    end
+    node = parent
+  end
+end
+
 --- Whether a use of a binding is sure to come after its declaration has run.
 ---@param use ir.Node
 ---@param binding ir.Binding
@@ -63,16 +82,12 @@ function M.follows_declaration(use, binding)
   if not statement:in_list() or list:is "SwitchCase" then
     return false
   end
-  local user, inner = use, nil
-  while user and user.parent ~= list do
-    inner = user.parent == (declarator and declarator.parent) and user or inner
-    user = user.parent
-  end
-  if not user then
+  local user = item_around(use, list, declarator and declarator.parent)
+  if not user or user == statement then
     return false
-  elseif user == statement then
-    return inner ~= nil and declarator ~= nil and declarator:precedes(inner)
-  elseif unexported(user):is "FunctionDeclaration" then -- which is hoisted
+  elseif declarator and user.parent == declarator.parent then
+    return declarator:precedes(user)
+  elseif bare(user):is "FunctionDeclaration" then -- which is hoisted
     return comes_first(statement) and (not declarator or not declarator:prev())
   end
   return statement:precedes(user)
@@ -97,23 +112,33 @@ local function level_of_name(node)
     or THROWS
 end
 
+--- These give a primitive, which is a BigInt only if an operand is one.
+local OPERATIONS = { UnaryExpression = true, BinaryExpression = true, TemplateLiteral = true }
+
 --- Of an operand that is converted to a primitive. A BigInt throws where it meets a number.
 ---@param node ir.Node
+---@param depth integer
 ---@return integer
-local function level_of_converted(node)
+local function level_of_converted(node, depth)
+  if OPERATIONS[node.type] then
+    return level_of(node, depth)
+  end
   local kind = values.primitive_type(node)
-  return kind and math.max(level_of(node), kind == "bigint" and THROWS or NOTHING) or ANYTHING
+  return kind and math.max(level_of(node, depth), kind == "bigint" and THROWS or NOTHING)
+    or ANYTHING
 end
 
 ---@param node ir.Node
----@param judge fun(child: ir.Node): integer
+---@param judge fun(child: ir.Node, depth: integer): integer
+---@param depth integer of `node`
 ---@return integer
-local function worst_child(node, judge)
+local function worst_child(node, judge, depth)
   local worst = NOTHING
   node:foreach("Node", function(child)
     local is_word = child:field() == "key" and not node.computed or child.type == "TemplateElement"
     if worst < ANYTHING and not is_word then
-      worst = math.max(worst, (child:field() == "key" and level_of_converted or judge)(child))
+      local own_judge = child:field() == "key" and level_of_converted or judge
+      worst = math.max(worst, own_judge(child, depth + 1))
     end
   end)
   return worst
@@ -136,26 +161,26 @@ local AS_IS = { ["!"] = true, void = true, typeof = true, ["==="] = true, ["!=="
 local OPAQUE = { delete = true, ["in"] = true, instanceof = true }
 
 ---@param node ir.Node
+---@param depth integer under the expression that was asked about
 ---@return integer
-function level_of(node)
+function level_of(node, depth)
   local kind, operator = node.type, node.operator
-  if INERT[kind] then
+  if depth > values.DEEPEST then
+    return ANYTHING
+  elseif INERT[kind] then
     return NOTHING
   elseif kind == "Identifier" then
     return level_of_name(node)
   elseif values.CASTS[kind] then
-    return level_of(node.expression)
+    return level_of(node.expression, depth + 1)
   elseif kind == "ThisExpression" then -- before `super()`
     return node:ancestor "Class" and THROWS or NOTHING
   elseif operator == "typeof" and values.is_global(node.argument) then
     return NOTHING
   elseif GATHERS[kind] or AS_IS[operator] then
-    return worst_child(node, level_of)
-  elseif
-    kind == "TemplateLiteral"
-    or ((kind == "UnaryExpression" or kind == "BinaryExpression") and not OPAQUE[operator])
-  then
-    return worst_child(node, level_of_converted)
+    return worst_child(node, level_of, depth)
+  elseif OPERATIONS[kind] and not OPAQUE[operator] then
+    return worst_child(node, level_of_converted, depth)
   end
   return ANYTHING
 end
@@ -164,14 +189,14 @@ end
 ---@param node ir.Node
 ---@return boolean
 function M.has_effects(node)
-  return level_of(node) == ANYTHING
+  return level_of(node, 0) == ANYTHING
 end
 
 --- Whether it may throw, as all that has effects may. What cannot is safe to drop.
 ---@param node ir.Node
 ---@return boolean
 function M.may_throw(node)
-  return level_of(node) > NOTHING
+  return level_of(node, 0) > NOTHING
 end
 
 return M

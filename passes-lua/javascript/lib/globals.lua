@@ -22,10 +22,4 @@ local PLATFORM = [[
   setInterval setTimeout structuredClone
 ]]
 
-local M = {}
-
-for name in (LANGUAGE .. PLATFORM):gmatch "%S+" do
-  M[name] = true
-end
-
-return M
+return require "irhost.set_of"(LANGUAGE .. PLATFORM)

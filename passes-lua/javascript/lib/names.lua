@@ -1,5 +1,7 @@
 --- The names that declarations make, and their scopes.
 
+local ir = require "irhost"
+
 local M = {}
 
 --- The identifiers that a declaration or a pattern declares, in order.
@@ -8,7 +10,7 @@ local M = {}
 ---@return ir.Node[]
 function M.declared_by(node, names)
   names = names or {}
-  local kind = require("irhost").kind_of(node) == "node" and node.type
+  local kind = ir.kind_of(node) == "node" and node.type
   if kind == "Identifier" then
     names[#names + 1] = node
   elseif kind == "Property" then

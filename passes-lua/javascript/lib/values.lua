@@ -1,10 +1,13 @@
 --- What is certain about the value of an expression: its primitive type, or the value itself.
 
 local ir = require "irhost"
+local set_of = require "irhost.set_of"
 
 local M = {
   --- Stands for `undefined` among constants, as `ir.null` does for `null`. Numbers are floats.
   UNDEFINED = {},
+  --- Nothing is claimed of what lies deeper in an expression, as in a generated chain of `+`.
+  DEEPEST = 1000,
 }
 
 local GLOBALS = { undefined = M.UNDEFINED, NaN = 0 / 0, Infinity = math.huge }
@@ -80,10 +83,7 @@ end
 local UNARY =
   { ["!"] = "boolean", delete = "boolean", typeof = "string", void = "undefined", ["+"] = "number" }
 
-local COMPARES = {}
-for operator in ("== != === !== < <= > >= in instanceof"):gmatch "%S+" do
-  COMPARES[operator] = true
-end
+local COMPARES = set_of "== != === !== < <= > >= in instanceof"
 
 --- The type of arithmetic, which is on BigInts only if every operand is one.
 ---@param left string?
@@ -96,21 +96,25 @@ local function numeric(left, right)
   return (left or right) and "number" or nil
 end
 
+--- The types of constants; false for one that has none, or whose type is being found.
+---@alias js.KnownTypes table<ir.Binding, string|false>
+
 local type_of
 
 ---@param node ir.Node
----@param seen table<ir.Binding, boolean>
+---@param known js.KnownTypes
+---@param depth integer
 ---@return string?
-local function type_of_operation(node, seen)
+local function type_of_operation(node, known, depth)
   local operator = node.operator
   if COMPARES[operator] or operator == ">>>" then
     return COMPARES[operator] and "boolean" or "number"
   end
-  local right = type_of(node.right, seen)
+  local right = type_of(node.right, known, depth)
   if operator == "+" and right == "string" then
     return right
   end
-  local left = type_of(node.left, seen)
+  local left = type_of(node.left, known, depth)
   if operator == "+" and (left == "string" or not left or not right) then
     return left == "string" and left or nil
   end
@@ -118,26 +122,32 @@ local function type_of_operation(node, seen)
 end
 
 ---@param node ir.Node
----@param seen table<ir.Binding, boolean>
+---@param known js.KnownTypes
+---@param depth integer
 ---@return string?
-local function type_of_name(node, seen)
+local function type_of_name(node, known, depth)
   local binding = node:binding()
-  if not binding or binding.kind ~= "const" or seen[binding] or binding.pinned then
+  if not binding or binding.kind ~= "const" or binding.pinned then
     return nil
   end
-  local declarator = binding.declarations[1].parent --[[@as ir.Node]]
-  seen[binding] = true
-  local result = declarator.type == "VariableDeclarator"
-    and declarator.init
-    and type_of(declarator.init, seen)
-  seen[binding] = nil
-  return result or nil
+  if known[binding] == nil then
+    local declarator = binding.declarations[1].parent --[[@as ir.Node]]
+    local init = declarator.type == "VariableDeclarator" and declarator.init
+    known[binding] = false
+    known[binding] = init and type_of(init, known, depth) or false
+  end
+  return known[binding] or nil
 end
 
 ---@param node ir.Node
----@param seen table<ir.Binding, boolean> the constants whose types are being found
+---@param known js.KnownTypes
+---@param depth integer
 ---@return string?
-function type_of(node, seen)
+function type_of(node, known, depth)
+  depth = depth + 1
+  if depth > M.DEEPEST then
+    return nil
+  end
   local kind, value = node.type, M.constant(node)
   if value ~= nil then
     return M.type_of(value)
@@ -146,20 +156,20 @@ function type_of(node, seen)
   elseif kind == "TemplateLiteral" then
     return "string"
   elseif kind == "Identifier" then
-    return type_of_name(node, seen)
+    return type_of_name(node, known, depth)
   elseif kind == "UnaryExpression" then
-    return UNARY[node.operator] or numeric(type_of(node.argument, seen))
+    return UNARY[node.operator] or numeric(type_of(node.argument, known, depth))
   elseif kind == "BinaryExpression" then
-    return type_of_operation(node, seen)
+    return type_of_operation(node, known, depth)
   elseif M.CASTS[kind] then
-    return type_of(node.expression, seen)
+    return type_of(node.expression, known, depth)
   elseif kind == "SequenceExpression" then
-    return type_of(node.expressions[#node.expressions], seen)
+    return type_of(node.expressions[#node.expressions], known, depth)
   elseif kind == "AssignmentExpression" and node.operator == "=" then
-    return type_of(node.right, seen)
+    return type_of(node.right, known, depth)
   elseif kind == "LogicalExpression" or kind == "ConditionalExpression" then
-    local last = type_of(node.right or node.alternate, seen)
-    return last and last == type_of(node.left or node.consequent, seen) and last or nil
+    local last = type_of(node.right or node.alternate, known, depth)
+    return last and last == type_of(node.left or node.consequent, known, depth) and last or nil
   end
   return nil
 end
@@ -169,7 +179,7 @@ end
 ---@param node ir.Node
 ---@return string?
 function M.primitive_type(node)
-  return type_of(node, {})
+  return type_of(node, {}, 0)
 end
 
 return M
