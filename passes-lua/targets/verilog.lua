@@ -211,17 +211,23 @@ end
 
 maps.Connect, maps.PartialConnect, maps.IsInvalid = drive, drive, drive
 
+---@param parameter ir.Node
+---@param value string|integer
+---@return string
+local function given(parameter, value)
+  return (".%s(%s)"):format(verilog_name(parameter.name), value)
+end
+
 function maps.IntParam(parameter)
   local value = parameter.value
   local sign, digits = tostring(value):match "^(-?)(.*)"
   local fits = math.type(value) == "integer" and value >= -0x7fffffff and value <= 0x7fffffff
-  return (".%s(%s)"):format(
-    verilog_name(parameter.name),
-    fits and value or ("%s%d'sd%s"):format(sign, 4 * #digits + 1, digits)
-  )
+  return given(parameter, fits and value or ("%s%d'sd%s"):format(sign, 4 * #digits + 1, digits))
 end
 
-maps.DoubleParam = ".{name}({value})"
+function maps.DoubleParam(parameter)
+  return given(parameter, parameter.value)
+end
 
 --- Verilog's escapes are octal, and it lacks C's `\?`.
 ---@param text string
@@ -235,11 +241,11 @@ local function quoted(text)
 end
 
 function maps.StringParam(parameter)
-  return (".%s(%s)"):format(verilog_name(parameter.name), quoted(parameter.value))
+  return given(parameter, quoted(parameter.value))
 end
 
 function maps.RawStringParam(parameter)
-  return (".%s(%s)"):format(verilog_name(parameter.name), (parameter.value:gsub("\\'", "'")))
+  return given(parameter, (parameter.value:gsub("\\'", "'")))
 end
 
 function maps.DefInstance(instance, render, module)

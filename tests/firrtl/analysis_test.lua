@@ -201,3 +201,19 @@ circuit A :
     fir.instance_graph(fir.parse "circuit A :\n  module A :\n    inst a of A\n")
   end, "module 'A' instantiates itself")
 end)
+
+t.case("the mask of an alias that is inside itself has an end", function()
+  local circuit = ir.language("firrtl").parse [[
+circuit T :
+  type A = { a : A, b : A }
+  module T :
+    mem m :
+      data-type => A
+      depth => 2
+      read-latency => 0
+      write-latency => 1
+      writer => w
+    invalidate m.w.mask.b
+]]
+  t.equal(circuit:find "IsInvalid"().expr.tpe.type, "UnknownType")
+end)

@@ -41,3 +41,9 @@ for body, name in pairs {
     t.contains(result.err, "in.fir:8:", "verilog has no map for " .. name)
   end)
 end
+
+t.case("a parameter that is named like a keyword is escaped", function()
+  local text =
+    "circuit T :\n  extmodule E :\n    parameter real = 1.5\n  module T :\n    inst e of E\n"
+  t.contains(t.transform("fir", text, "--emit", "verilog"), "E #(.\\real (1.5)) e")
+end)

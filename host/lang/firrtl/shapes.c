@@ -132,7 +132,8 @@ static FirType merge_ground(FirType a, FirType b) {
 
 static IrId rebuild(FirTyper *t, IrId like, FirType a, FirType b, Purpose purpose, unsigned depth) {
     IrTree *tree = t->tree;
-    if (a.kind != b.kind || depth > IR_NESTING_LIMIT || is_instance(t, a) || is_instance(t, b))
+    t->is_endless = depth > IR_NESTING_LIMIT || (depth && t->is_endless);
+    if (a.kind != b.kind || t->is_endless || is_instance(t, a) || is_instance(t, b))
         return fir_build_type(t, like, FIR_NO_TYPE);
     if (a.kind == FIR_VectorType) {
         IrId element =

@@ -1,5 +1,6 @@
 /* White space, tokens, and the errors about them. */
 #include "base/unicode.h"
+#include "ir/pattern.h"
 #include "lang/firrtl/parser.h"
 
 #include <stdio.h>
@@ -100,12 +101,8 @@ static IrAtom take_text(FirParser *p, const char *end) {
 
 /* The end of the `$NAME` or `$$$NAME` that is next. */
 static const char *hole_end(FirParser *p) {
-    size_t sigil = strspn(p->now.at, "$");
-    const char *name = p->now.at + sigil, *end = ir_scan_name(name, '$');
-    bool is_upper =
-        name + strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == end && !ir_is_digit(*name);
-    if (!is_upper || !(sigil == 3 || (sigil == 1 && end > name)))
-        fir_expected(p, "a $NAME in upper case");
+    const char *end = ir_scan_hole(p->now.at);
+    if (ir_is_word(*end)) fir_expected(p, "a $NAME in upper case");
     return end;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     IrMap known_at;   /* declaration -> index into `known`, plus 1 */
     IR_VEC(FirType) known;
     IrMap consulted; /* (0, declaration) and (name, 0) */
+    bool is_endless; /* the type that is being rebuilt is too deep, as an alias inside itself is */
     IR_VEC(FirTypeFrame) frames;
     IR_VEC(FirType) operands;
 } FirTyper;

@@ -3,6 +3,7 @@
 
 #include "base/scan.h"
 #include "base/unicode.h"
+#include "ir/pattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -164,14 +165,10 @@ uint32_t gr_lexer_kind_of(GrLexer *lexer, IrText text) {
 
 /* `$NAME` or `$$$NAME`, which a snippet may hold whatever the grammar's tokens are. */
 static uint32_t hole_at(const char *text, size_t at, size_t *end) {
-    bool is_many = !strncmp(text + at, "$$$", 3);
-    size_t name = at + (is_many ? 3 : 1), to = name;
-    while ((text[to] >= 'A' && text[to] <= 'Z') || text[to] == '_' ||
-           (to > name && ir_is_digit(text[to])))
-        to++;
-    if ((to == name && !is_many) || ir_is_word(text[to])) return GR_BAD;
-    *end = to;
-    return is_many ? GR_HOLES : GR_HOLE;
+    const char *hole = text + at, *after = ir_scan_hole(hole);
+    if (after == hole || ir_is_word(*after)) return GR_BAD;
+    *end = (size_t)(after - text);
+    return hole[1] == '$' ? GR_HOLES : GR_HOLE;
 }
 
 /* What is ignored and is not space is a comment. */

@@ -1,8 +1,10 @@
 --- FIRRTL's names in Verilog.
 
+local set_of = require "irhost.set_of"
+
 --- The keywords of SystemVerilog (IEEE 1800), which include Verilog's; and Icarus's `bool`, `wone`
 --- and `wreal`.
-local KEYWORDS = [[
+local KEYWORDS = set_of [[
 accept_on alias always always_comb always_ff always_latch and assert assign assume automatic before
 begin bind bins binsof bit bool break buf bufif0 bufif1 byte case casex casez cell chandle checker
 class clocking cmos config const constraint context continue cover covergroup coverpoint cross
@@ -24,14 +26,9 @@ timeprecision timeunit tran tranif0 tranif1 tri tri0 tri1 triand trior trireg ty
 unique unique0 unsigned until until_with untyped use uwire var vectored virtual void wait wait_order
 wand weak weak0 weak1 while wildcard wire with within wone wor wreal xnor xor]]
 
-local is_keyword = {}
-for word in KEYWORDS:gmatch "%S+" do
-  is_keyword[word] = true
-end
-
 --- The name, escaped if Verilog needs that.
 ---@param name string
 ---@return string
 return function(name)
-  return (is_keyword[name] or not name:find "^[%a_][%w_$]*$") and "\\" .. name .. " " or name
+  return (KEYWORDS[name] or not name:find "^[%a_][%w_$]*$") and "\\" .. name .. " " or name
 end
