@@ -62,26 +62,19 @@ local function language_of(subject, test)
   return languages.named(names[1])
 end
 
-local ESCAPED = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
-
---- From the lines that base/records.c writes to `line:column: level: message`.
+--- From the lines of `--diagnostics json` to `line:column: level: message`.
 ---@param records string
 ---@return string[]
+---@return boolean has_error
 local function read_diagnostics(records)
-  local all = {}
-  for record in records:gmatch "[^\n]+" do
-    local line, column = record:match '", "line": (%d+), "column": (%d+)'
-    local level, message = record:match ', "level": "(%a+)", "message": "(.*)"}$'
-    message = message:gsub("\\(.)", function(letter)
-      return ESCAPED[letter] or letter ~= "u" and letter
-    end)
-    all[#all + 1] = ("%s%s: %s"):format(
-      line and line .. ":" .. column .. ": " or "",
-      level,
-      message
-    )
+  local all, has_error = {}, false
+  for text in records:gmatch "[^\n]+" do
+    local record = languages.named("json").parse(text, "diagnostic")
+    local place = record.line and ("%d:%d: "):format(record.line, record.column) or ""
+    all[#all + 1] = ("%s%s: %s"):format(place, record.level, record.message)
+    has_error = has_error or record.level == "error"
   end
-  return all
+  return all, has_error
 end
 
 ---@param what string
@@ -135,11 +128,11 @@ local function run_test(subject, test, options)
     path = test.path or ("in" .. extension),
   }, test[1], table.unpack(settings))
 
-  local diagnostics, expected = read_diagnostics(records), test[2]
+  local expected, diagnostics, has_error = test[2], read_diagnostics(records)
   local fault = compare_diagnostics(test.diagnostics or {}, diagnostics)
   if subject.pass.readonly then
     result = printed
-  elseif not expected and not records:find '"level": "error"' then
+  elseif not expected and not has_error then
     expected = test[1]
   end
   if fault then

@@ -159,6 +159,8 @@ t.rules("json", {
     '[{"type": "Let", "x": 1.50}]', '{"type": "Let", $$$R}', '{"type": "Var", $$$R}', '[{"type": "Var", "x": 1.50}]' },
   { "a written member wins over a run's",
     '[{"a": 1, "b": 2, "c": 3}]', '{"a": 1, $$$R}', '{"b": 0, $$$R}', '[{"b": 0, "c": 3}]' },
+  { "a later run wins over an earlier one",
+    '[{"l": {"a": 1, "b": 2}, "r": {"b": 3, "c": 4}}]', '{"l": {$$$L}, "r": {$$$R}}', "{$$$L, $$$R}", '[{"a": 1, "b": 3, "c": 4}]' },
   { "of two members with one name the last counts", '[{"a": 1, "a": 2}]', '{"a": 0, "a": $A}', "$A", "[2]" },
   { "runs of items give back what a later part needs",
     '{"a": [1, 2, 3], "b": 0}', "[$$$A, 2, $$$B]", "[$$$B, $$$A]", '{"a": [3, 1], "b": 0}' },
@@ -216,4 +218,10 @@ t.case("a member may have the name of one of irhost's own fields", function()
     local text = ('{\n  "json_members": %s\n}\n'):format(value)
     t.equal(t.transform("json", text, "--format", "pretty"), text)
   end
+end)
+
+t.case("a table's `a_` does not overwrite its `a`", function()
+  local value = ir.language("json").value { a = 1, a_ = 2 }
+  t.equal(table.concat(value:field_names(), " "), "a a_")
+  t.equal(value.a, 1)
 end)

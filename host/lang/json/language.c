@@ -20,8 +20,7 @@ static void write_scalar(IrTree *tree, IrAtom value, IrBuffer *out) {
 }
 
 static void write_key(IrTree *tree, IrId node, IrBuffer *out) {
-    if (ir_kind(tree, node) == KIND_JSONMember)
-        write_scalar(tree, JSON(Member, tree, node)->key, out);
+    write_scalar(tree, JSON(Member, tree, node)->key, out);
 }
 
 static const IrComputed computed[] = {{"json_key", .write = write_key}, {0}};

@@ -4,10 +4,10 @@
 #include "ir/parser.h"
 #include "lang/json/json.h"
 
-/* An open object's members "type" and "fields". */
+/* The values of an open object's members "type" and "fields", which decide its form. */
 typedef struct {
     IrId type, fields;
-} Telling;
+} FormMembers;
 
 typedef struct {
     IrParser base;
@@ -16,7 +16,7 @@ typedef struct {
     IrId root;
     bool is_snippet;
     IrAtom type_key, fields_key;
-    IR_VEC(Telling) objects;
+    IR_VEC(FormMembers) objects;
     IrBuffer text;
 } Parser;
 
@@ -170,7 +170,7 @@ static void descend(Parser *p) {
         if (c != '{' && c != '[') break;
         p->open = add(p, c == '{' ? KIND_JSONObject : KIND_JSONArray);
         p->at++;
-        if (c == '{') ir_vec_push(&p->objects, (Telling){0});
+        if (c == '{') ir_vec_push(&p->objects, (FormMembers){0});
         if (skip_space(p) == (c == '{' ? '}' : ']')) return;
         if (c == '{') open_member(p);
     }
@@ -196,7 +196,7 @@ static bool ascend(Parser *p) {
         }
         if (*p->at != closer) expected(p, is_object ? "',' or '}'" : "',' or ']'", p->open);
         p->at++;
-        Telling members = is_object ? ir_vec_pop(&p->objects) : (Telling){0};
+        FormMembers members = is_object ? ir_vec_pop(&p->objects) : (FormMembers){0};
         if (members.type) json_classify(tree, p->open, members.type, members.fields);
     }
     return false;

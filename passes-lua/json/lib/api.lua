@@ -2,6 +2,7 @@
 
 local ir = require "irhost"
 local native = require "irhost.native"
+local set_of = require "irhost.set_of"
 local traverse = require "irhost.traverse"
 
 local json = ir.language "json"
@@ -11,8 +12,13 @@ local functions, members = {}, {}
 local DEEPEST = 1000
 
 --- Names that `node.NAME` cannot reach, and that are therefore also written `NAME_`.
-local HIDDEN = " type parent and break do else elseif end false for function goto if in local nil "
-  .. "not or repeat return then true until while "
+local HIDDEN = set_of [[
+  type parent and break do else elseif end false for function goto if in local nil not or repeat
+  return then true until while
+]]
+
+--- The types of JSON's own structure, which have the usual constructors.
+local DECLARED = set_of "JSONObject JSONMember JSONArray JSONDocument"
 
 ---@param node ir.Node
 ---@param name string
@@ -22,7 +28,7 @@ local function unescaped(node, name)
   if not plain or native.open_field(node, name) ~= nil then
     return name
   end
-  local is_hidden = native.node_methods[plain] or HIDDEN:find(" " .. plain .. " ", 1, true)
+  local is_hidden = native.node_methods[plain] or HIDDEN[plain]
   return (is_hidden or native.open_field(node, plain) ~= nil) and plain or name
 end
 
@@ -54,7 +60,9 @@ local function fill(object, fields, depth)
     if type(name) ~= "string" then
       native.fail("the names of a JSON object are strings, not a " .. type(name))
     end
-    native.set_open_field(object, unescaped(object, name), convert(value, depth + 1))
+    -- Beside an `a`, an `a_` is a key of its own.
+    local plain = unescaped(object, name)
+    native.set_open_field(object, fields[plain] == nil and plain or name, convert(value, depth + 1))
   end
   return object
 end
@@ -114,7 +122,7 @@ end
 ---@param name string
 ---@return (fun(fields?: table): ir.Node)?
 function functions.constructor(name)
-  if (" JSONObject JSONMember JSONArray JSONDocument "):find(" " .. name .. " ", 1, true) then
+  if DECLARED[name] then
     return nil
   end
   return function(fields)
