@@ -142,6 +142,7 @@ uint32_t ir_sources_line_start(const IrSources *sources, uint32_t at) {
         if (!c) break;
     }
     IrSource *source = ir_sources_find(sources, at);
+    if (at == source->start) return at; /* as for a file's first comment, which needs no index */
     uint32_t line = line_index(sources, source, at);
     return source->lines.items[line];
 }
