@@ -80,6 +80,8 @@ static bool shallow_equals(IrTree *tree, Pair pair, Pairs *pending) {
     for (unsigned i = type->field_count; i--;) {
         const IrField *field = &type->fields[i];
         if (!ir_field_holds_nodes(field)) {
+            IrAtom value = ir_slots(tree, pair.a)[i];
+            if (value == ir_slots(tree, pair.b)[i] && value != IR_LAZY) continue;
             if (!ir_values_equal(tree, pair.a, pair.b, field)) return false;
         } else if (!(field->options & IR_DERIVED)) {
             IrId a = ir_slots(tree, pair.a)[i], b = ir_slots(tree, pair.b)[i];

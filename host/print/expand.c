@@ -236,18 +236,29 @@ static inline IrAtom as_spelt(IrPrinter *printer, const IrField *field, IrAtom v
     return is_asked ? language->spelling(printer->tree, value) : value;
 }
 
+/* Most conditions only ask whether a flag is set or a child is there. */
+static inline bool condition_holds(IrPrinter *printer, IrId node, const IrOp *op) {
+    const IrField *field = op->meaning.field;
+    if (field && !op->test.operand.data &&
+        (field->kind == IR_FLAG || (field->kind == IR_CHILD && !printer->set))) {
+        uint32_t slot = ir_slots(printer->tree, node)[field->index];
+        if (slot != IR_LAZY) return (slot != 0) != op->test.negated;
+    }
+    return ir_found_passes(printer, find_bound(printer, node, op, op->test.path), &op->test);
+}
+
 bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
     const IrTemplate *template = frame->template;
     uint32_t first = printer->pieces.count;
     bool is_inline = false, skips_layout = false;
-    for (uint32_t at = 0; at < template->count;) {
-        const IrOp *op = &template->ops[at++];
+    ir_vec_reserve(&printer->pieces, (size_t)first + template->count);
+    for (const IrOp *next = template->ops, *end = next + template->count; next < end;) {
+        const IrOp *op = next++;
         IrPiece piece = {IR_PIECE_TEXT, op};
         switch (op->kind) {
-        case IR_OP_JUMP: at = op->target; continue;
+        case IR_OP_JUMP: next = template->ops + op->target; continue;
         case IR_OP_UNLESS:
-            if (!ir_found_passes(printer, find_bound(printer, node, op, op->test.path), &op->test))
-                at = op->target;
+            if (!condition_holds(printer, node, op)) next = template->ops + op->target;
             continue;
         case IR_OP_INLINE: is_inline = true; continue;
         case IR_OP_SUPER: continue;
@@ -272,7 +283,7 @@ bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node) {
         }
         skips_layout =
             piece.kind == IR_PIECE_LIST && !piece.node && close_up(printer, first, node, op);
-        ir_vec_push(&printer->pieces, piece);
+        printer->pieces.items[printer->pieces.count++] = piece;
     }
     return true;
 }

@@ -23,8 +23,8 @@ bool ir_replaces_terminated(const IrTree *tree, IrId node) {
 void ir_join_header(IrPrinter *p, IrId node) {
     const IrTree *tree = p->tree;
     const IrLanguage *language = p->writer.language;
-    if (!language->joins_header || !has_free_layout(p) || !ir_has(tree, node, IR_MOVED) ||
-        ir_in_list(tree, node) || !language->joins_header(tree, node))
+    if (!language->joins_header || !has_free_layout(p) || ir_in_list(tree, node) ||
+        !language->joins_header(tree, node))
         return;
     uint32_t from = ir_place(tree, node).from;
     if (!from || is_in_snippet(tree, from) || !ir_starts_line(tree, from) ||
@@ -50,8 +50,8 @@ static IrSpan gap_after_operator(const IrTree *tree, uint32_t at) {
 
 void ir_write_operand_break(IrPrinter *p, IrId node) {
     const IrTree *tree = p->tree;
-    if (!ir_has(tree, node, IR_MOVED) || ir_has(tree, node, IR_GROUPED) || !has_free_layout(p) ||
-        ir_in_list(tree, node) || ir_is_statement(tree, node))
+    if (ir_has(tree, node, IR_GROUPED) || !has_free_layout(p) || ir_in_list(tree, node) ||
+        ir_is_statement(tree, node))
         return;
     uint32_t at = ir_place(tree, node).from, from = text_in_file(tree, node).from;
     if (!from || !ir_starts_line(tree, from) || !is_in_snippet(tree, at)) return;
@@ -64,7 +64,7 @@ void ir_write_operand_break(IrPrinter *p, IrId node) {
 
 void ir_write_chain_break(IrPrinter *p, const IrFrame *frame) {
     const IrTree *tree = p->tree;
-    if (!ir_has(tree, frame->node, IR_MOVED) || frame->is_bare || !has_free_layout(p)) return;
+    if (frame->is_bare || !has_free_layout(p)) return;
     const char *text = ir_text_base(tree);
     uint32_t at = ir_place(tree, frame->node).to;
     if (!is_in_snippet(tree, at) || !ir_is_one_of(text[at], ".?")) return;

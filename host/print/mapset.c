@@ -131,15 +131,24 @@ static void bind_names(IrTemplate *template, const IrType *type) {
     }
 }
 
-const IrTemplate *ir_own_template(const IrTree *tree, IrId node) {
+static bool is_flat(const IrTemplate *template) {
+    for (const IrOp *op = template->ops; op < template->ops + template->count; op++) {
+        bool is_single =
+            op->meaning.field ? op->meaning.field->kind != IR_LIST : op->meaning.computed != NULL;
+        if (op->kind == IR_OP_NEWLINE || (op->kind == IR_OP_FIELD && !is_single)) return false;
+    }
+    return true;
+}
+
+const IrTemplate *ir_compile_own_template(const IrTree *tree, IrId node) {
     const IrSchema *schema = ir_type(tree, node)->schema;
     unsigned kind = ir_kind(tree, node);
     const char *text = schema->language->maps ? schema->language->maps[kind] : NULL;
-    if (text && !schema->templates[kind]) {
-        IrError error;
-        schema->templates[kind] = ir_template_compile(ir_text(text), true, &error);
-        assert(schema->templates[kind]);
-        bind_names(schema->templates[kind], ir_type(tree, node));
-    }
-    return schema->templates[kind];
+    if (!text) return NULL;
+    IrError error;
+    IrTemplate *template = ir_template_compile(ir_text(text), true, &error);
+    assert(template);
+    bind_names(template, ir_type(tree, node));
+    template->is_flat = is_flat(template);
+    return schema->templates[kind] = template;
 }

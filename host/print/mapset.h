@@ -52,7 +52,12 @@ const IrOperator *ir_mapset_operator(IrMapSet *set, IrTree *tree, IrId node, IrA
 /* The language whose own templates the set inherits, or NULL. */
 const IrLanguage *ir_mapset_language(const IrMapSet *set);
 
+const IrTemplate *ir_compile_own_template(const IrTree *tree, IrId node);
+
 /* A language's own template for `node`; NULL if it has none. */
-const IrTemplate *ir_own_template(const IrTree *tree, IrId node);
+static inline const IrTemplate *ir_own_template(const IrTree *tree, IrId node) {
+    const IrTemplate *known = ir_type(tree, node)->schema->templates[ir_kind(tree, node)];
+    return known ? known : ir_compile_own_template(tree, node);
+}
 
 #endif

@@ -39,12 +39,30 @@ static void note_statement(IrPrinter *p, IrSpan span, size_t start) {
         ir_vec_push(&p->anchors, (IrAnchor){span, start});
 }
 
-void ir_note_anchors(IrPrinter *p, IrId node, size_t start) {
+/* Most nodes have a token on each side on their own line, which spares them the searches. No
+ * comment ends in one of the first characters, or starts with one of the others. */
+static inline bool follows_token(const char *at) {
+    static const bool ends_token[UINT8_MAX + 1] = {
+        ['('] = 1, ['['] = 1, [','] = 1, ['.'] = 1, ['='] = 1,
+        [':'] = 1, ['?'] = 1, ['&'] = 1, ['|'] = 1, ['+'] = 1};
+    return at[-1] != ' ' ? ends_token[(uint8_t)at[-1]]
+                         : ends_token[(uint8_t)at[-2]] || ir_is_letter(at[-2]);
+}
+
+static inline bool precedes_token(const char *at) {
+    static const bool starts_token[UINT8_MAX + 1] = {
+        [')'] = 1, [']'] = 1, [','] = 1, ['.'] = 1, ['='] = 1,
+        [':'] = 1, ['?'] = 1, ['&'] = 1, ['|'] = 1, ['+'] = 1};
+    return *at == '(' || *at == ';' || starts_token[(uint8_t)at[*at == ' ']];
+}
+
+__attribute__((noinline)) static void note_anchors(IrPrinter *p, IrId node, size_t start) {
     const IrTree *tree = p->tree;
-    IrText out = ir_buffer_view(&p->writer.out);
-    IrSpan own = ir_own_text(tree, node);
+    const char *text = ir_text_base(tree);
+    IrText out = {p->writer.out.data, p->writer.out.length};
     bool is_statement = ir_is_statement(tree, node) ||
                         (p->writer.language->line_based && ir_parent(tree, node) == p->root);
+    IrSpan own = ir_own_text(tree, node);
     bool takes_lines = is_statement && (!p->writer.language->line_based ||
                                         starts_line(out, blanks_before(out, start)));
     if (takes_lines && ir_in_list(tree, node)) {
@@ -55,21 +73,29 @@ void ir_note_anchors(IrPrinter *p, IrId node, size_t start) {
     if (!own.from || p->writer.in_copy || (type->options & IR_VERBATIM) ||
         !(is_statement || ir_in_list(tree, node) || (type->categories & type->schema->expression)))
         return;
-    /* Most nodes touch a token on both sides, which spares them the searches. */
-    const char *text = ir_text_base(tree);
     uint32_t from = own.from;
     bool may_be_grouped = text[from - 1] == '(' && ir_is_one_of(text[from - 2], " /");
     if (may_be_grouped && ir_has(tree, node, IR_MOVED) && !ir_has(tree, node, IR_GROUPED))
         from--; /* the parentheses that it had are gone */
-    if (!ir_is_one_of(text[from - 1], "(,[.") &&
+    if (!follows_token(text + from) &&
         ir_has_comment(tree, (IrSpan){ir_skip_back(tree, from), from}))
         note_position(takes_lines ? &p->before_statement : &p->before_node, from, start);
-    if (!ir_is_one_of(text[own.to], "(),;.]") &&
+    if (!precedes_token(text + own.to) &&
         ir_has_comment(tree, (IrSpan){own.to, ir_skip_forward(tree, own.to)})) {
         note_position(&p->after_node, own.to, out.length);
         if (takes_lines && !p->writer.language->line_based)
             note_position(&p->statement_starts, own.to, start);
     }
+}
+
+void ir_note_anchors(IrPrinter *p, IrId node, size_t start) {
+    const IrTree *tree = p->tree;
+    const char *text = ir_text_base(tree);
+    IrSpan span = ir_node(tree, node)->span;
+    bool is_clear = !ir_has(tree, node, IR_MOVED) && span.from && follows_token(text + span.from) &&
+                    precedes_token(text + span.to);
+    if (!is_clear || ir_is_statement(tree, node) || ir_parent(tree, node) == p->root)
+        note_anchors(p, node, start);
 }
 
 /* Comments that are printed too often. */
@@ -270,6 +296,27 @@ static int compare_patches(const void *left, const void *right) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
+/* The text is first moved up by all that is inserted, so that writing never overtakes reading. */
+static void apply_in_place(IrPrinter *p) {
+    IrBuffer *out = &p->writer.out;
+    size_t inserted = 0, done = 0;
+    for (uint32_t i = 0; i < p->patches.count; i++)
+        inserted += ir_atom_text(p->tree, p->patches.items[i].text).length;
+    ir_buffer_reserve(out, inserted);
+    const char *old = memmove(out->data + inserted, out->data, out->length);
+    char *to = out->data;
+    for (uint32_t i = 0; i < p->patches.count; i++) {
+        IrPatch each = p->patches.items[i];
+        IrText text = ir_atom_text(p->tree, each.text);
+        size_t kept = each.start > done ? each.start - done : 0;
+        memmove(to, old + done, kept);
+        to = mempcpy(to + kept, text.data, text.length);
+        done = IR_MAX(done, each.end);
+    }
+    memmove(to, old + done, out->length - done);
+    out->length = (size_t)(to - out->data) + out->length - done;
+}
+
 void ir_patches_apply(IrPrinter *p) {
     IrWriter *w = &p->writer;
     add_terminators(p);
@@ -281,16 +328,5 @@ void ir_patches_apply(IrPrinter *p) {
     if (!p->patches.count) return;
 
     ir_vec_sort(&p->patches, compare_patches);
-    IrBuffer result = {0};
-    size_t done = 0;
-    ir_buffer_reserve(&result, w->out.length);
-    for (uint32_t i = 0; i < p->patches.count; i++) {
-        IrPatch each = p->patches.items[i];
-        if (each.start > done) ir_buffer_add(&result, w->out.data + done, each.start - done);
-        ir_buffer_text(&result, ir_atom_text(p->tree, each.text));
-        done = IR_MAX(done, each.end);
-    }
-    ir_buffer_add(&result, w->out.data + done, w->out.length - done);
-    ir_buffer_free(&w->out);
-    w->out = result;
+    apply_in_place(p);
 }

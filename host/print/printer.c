@@ -46,6 +46,7 @@ static void write_added_comments(IrPrinter *p, IrId id, bool trailing) {
 
 /* Chooses the mapping or template of a frame. `overridden` is the set to look past, or NULL. */
 static bool choose_map(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden) {
+    if (!p->set && (frame->template = ir_own_template(p->tree, frame->node))) return true;
     IrMapSet *set = overridden ? overridden->extends : p->set;
     const IrLanguage *language = ir_language_of(p->tree, frame->node),
                      *inherited = p->set ? ir_mapset_language(p->set) : language;
@@ -64,7 +65,7 @@ static bool choose_map(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden)
                    ir_type_name(p->tree, frame->node));
 }
 
-static void write_value(IrPrinter *p, IrText text, const IrOp *op, bool soft) {
+static inline void write_value(IrPrinter *p, IrText text, const IrOp *op, bool soft) {
     IrWriter *w = &p->writer;
     if (op && op->filters[0]) {
         size_t start = w->out.length;
@@ -83,6 +84,19 @@ static void write_value(IrPrinter *p, IrText text, const IrOp *op, bool soft) {
 
 static bool is_in_own_template(const IrPrinter *p) {
     return p->frames.count && is_soft(&ir_vec_last(&p->frames));
+}
+
+/* Half of all nodes are one token, which needs neither pieces nor a frame. */
+static bool write_leaf(IrPrinter *p, const IrFrame *frame) {
+    const IrOp *op = frame->template->ops;
+    const IrField *field = op->meaning.field;
+    if (frame->template->count != 1 || p->writer.language->spelling) return false;
+    if (op->kind == IR_OP_TEXT) write_value(p, op->text, op, true);
+    else if (field && field->kind == IR_STRING)
+        write_value(p, ir_atom_text(p->tree, ir_value(p->tree, frame->node, field->index)), op,
+                    true);
+    else return false;
+    return true;
 }
 
 /* Returns whether the frame has more to print. */
@@ -106,8 +120,10 @@ static bool begin_text(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden)
         return false;
     }
     if (!choose_map(p, frame, overridden)) return true;
-    frame->indent = ir_writer_indentation(&p->writer);
     p->is_calling = !frame->template;
+    if (p->is_calling || !frame->template->is_flat)
+        frame->indent = ir_writer_indentation(&p->writer);
+    else if (!has_text && write_leaf(p, frame)) return false;
     if (!p->is_calling && is_soft(frame) && !(has_text && ir_align(p, frame)))
         ir_expand(p, frame, id);
     return true;
@@ -157,8 +173,8 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
         w->line_start = IR_MIN(w->line_start, frame->start);
     }
     if (is_soft(frame) && !p->set && !w->in_line_comment) note_if_open(p, id);
-    if (p->is_file && w->format != IR_FORMAT_COMPACT && !is_tight(tree, id) &&
-        ir_parent(tree, id) && (is_uprooted(p, id) || ir_has(tree, id, IR_DIRTY)))
+    if (p->is_file && w->format != IR_FORMAT_COMPACT && ir_parent(tree, id) &&
+        (is_uprooted(p, id) || ir_has(tree, id, IR_DIRTY)) && !is_tight(tree, id))
         ir_note_anchors(p, id, frame->start);
     w->tight |= (ir_type(tree, id)->options & IR_VERBATIM) != 0;
     w->in_copy = frame->was_in_copy;
@@ -167,7 +183,7 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
         ir_write_source(w, (IrSpan){ir_extra(tree, id)->inside.to, ir_extra(tree, id)->place.to},
                         outer_shift(p));
     if (p->tree->added_comments.count && !frame->is_bare) write_added_comments(p, id, true);
-    ir_write_chain_break(p, frame);
+    if (ir_has(tree, id, IR_MOVED)) ir_write_chain_break(p, frame);
     if (p->trace && p->frames.count) ir_trace_node(p, ir_vec_last(&p->frames).node);
 }
 
@@ -182,43 +198,58 @@ static IrAtom later_indentation(IrPrinter *p, const IrFrame *frame) {
     return hangs ? ir_writer_deeper(w, indent, ir_text("  "), true) : indent;
 }
 
+/* It lies just past the top of the stack, and is filled there: clearing and copying a whole frame
+ * would cost a leaf more than its printing does. */
+static IrFrame *next_frame(IrPrinter *p, IrId id, const IrOp *placeholder, bool is_overridden) {
+    ir_vec_reserve(&p->frames, (size_t)p->frames.count + 1);
+    IrFrame *frame = &p->frames.items[p->frames.count];
+    frame->node = id;
+    frame->template = NULL;
+    frame->mapping = NULL;
+    frame->placeholder = placeholder;
+    frame->shift = outer_shift(p);
+    frame->was_in_copy = p->writer.in_copy;
+    frame->in_list = false;
+    frame->is_bare = !p->frames.count || is_overridden;
+    frame->first_piece = frame->next_piece = p->pieces.count;
+    frame->map = (IrMapState){0};
+    return frame;
+}
+
 static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMapSet *overridden) {
     IrTree *tree = p->tree;
     IrWriter *w = &p->writer;
-    IrFrame frame = {.node = id,
-                     .placeholder = placeholder,
-                     .shift = outer_shift(p),
-                     .was_in_copy = w->in_copy,
-                     .is_bare = !p->frames.count || overridden,
-                     .first_piece = p->pieces.count,
-                     .next_piece = p->pieces.count};
-    if (!frame.is_bare) {
+    IrFrame *frame = next_frame(p, id, placeholder, overridden);
+    if (!frame->is_bare && ir_has(tree, id, IR_MOVED)) {
         ir_join_header(p, id);
         ir_write_operand_break(p, id);
     }
-    if (ir_is_statement(tree, id)) p->statement_start = w->out.length;
-    if (tree->added_comments.count && !frame.is_bare) write_added_comments(p, id, false);
-    if (is_grouped(p, &frame))
+    if (tree->added_comments.count) {
+        if (ir_is_statement(tree, id)) p->statement_start = w->out.length;
+        if (!frame->is_bare) write_added_comments(p, id, false);
+    }
+    if (is_grouped(p, frame))
         ir_write_source(w,
                         (IrSpan){ir_extra(tree, id)->place.from, ir_extra(tree, id)->inside.from},
-                        frame.shift);
-    if (p->set) frame.is_wrapped = !overridden && ir_map_needs_parentheses(p, id);
+                        frame->shift);
+    if (p->set) frame->is_wrapped = !overridden && ir_map_needs_parentheses(p, id);
     else
-        frame.is_wrapped = !frame.is_bare && ir_has(tree, id, IR_WRAPPED) && !is_grouped(p, &frame);
-    if (frame.is_wrapped) write_bracket(p, id, false);
+        frame->is_wrapped =
+            !frame->is_bare && ir_has(tree, id, IR_WRAPPED) && !is_grouped(p, frame);
+    if (frame->is_wrapped) write_bracket(p, id, false);
     if (w->in_line_comment) ir_write_newlines(w, 1, ir_writer_indentation(w));
 
     uint32_t from = ir_node(tree, id)->span.from;
     /* A clause may have changed its depth without moving, as where `elif` becomes `else: if`. */
-    bool may_be_deeper = w->language->line_based && ir_is_statement(tree, id);
-    if (from && keeps_layout(p) && p->frames.count && (is_uprooted(p, id) || may_be_deeper))
-        frame.shift = ir_writer_shift(w, from, later_indentation(p, &frame));
-    w->in_copy |= ir_extra(tree, id)->is_copy;
+    if (keeps_layout(p) && from && p->frames.count &&
+        (is_uprooted(p, id) || (w->language->line_based && ir_is_statement(tree, id))))
+        frame->shift = ir_writer_shift(w, from, later_indentation(p, frame));
+    w->in_copy |= ir_has(tree, id, IR_HAS_EXTRA) && ir_extra(tree, id)->is_copy;
     w->tight |= (ir_type(tree, id)->options & IR_VERBATIM) != 0;
-    frame.start = w->out.length;
+    frame->start = w->out.length;
     if (p->trace) ir_trace_node(p, id);
-    if (begin_text(p, &frame, overridden)) ir_vec_push(&p->frames, frame);
-    else close_node(p, &frame);
+    if (begin_text(p, frame, overridden)) p->frames.count++;
+    else close_node(p, frame);
 }
 
 /* Going on with the innermost frame. */
@@ -268,7 +299,7 @@ static bool step_pieces(IrPrinter *p, IrFrame *frame) {
         case IR_PIECE_NEWLINE:
             ir_write_newlines(w, 1, ir_writer_deeper(w, frame->indent, piece->op->indent, true));
             break;
-        case IR_PIECE_TEXT:
+        case IR_PIECE_TEXT: write_value(p, piece->op->text, NULL, true); break;
         case IR_PIECE_VALUE: write_value(p, ir_piece_text(p, piece), piece->op, true); break;
         case IR_PIECE_SOURCE: ir_write_source(w, piece->span, frame->shift); break;
         case IR_PIECE_LIST:
@@ -287,10 +318,7 @@ static bool step_map(IrPrinter *p, IrFrame *frame) {
     return next;
 }
 
-static void close_frame(IrPrinter *p) {
-    IrFrame frame = ir_vec_pop(&p->frames);
-    close_node(p, &frame);
-}
+static void close_frame(IrPrinter *p) { close_node(p, &ir_vec_pop(&p->frames)); }
 
 static void run(IrPrinter *p) {
     if (p->waiting) open_node(p, p->waiting, NULL, p->overridden);
@@ -311,7 +339,7 @@ static void normalise(IrTree *tree, IrId root, IrFormat format) {
     ir_settle(tree, root);
     for (IrId id = root; id && language->normalise;) {
         bool is_printed = format != IR_FORMAT_KEEP || ir_has(tree, id, IR_DIRTY);
-        if (is_printed) ir_comments_settle(tree, id);
+        if (is_printed && tree->added_comments.count) ir_comments_settle(tree, id);
         if (is_printed && ir_kind(tree, id) >= IR_FIRST_KIND) language->normalise(tree, id, format);
         id = ir_following(tree, root, id, is_printed);
     }
@@ -380,12 +408,9 @@ bool ir_print_file(IrTree *tree, IrId root, IrFormat format, IrBuffer *out, IrEr
     IrSpan own = ir_node(tree, root)->span, whole = own;
     if (own.from) whole = ir_sources_find(&tree->sources, own.from)->span;
     p->is_file = true;
-    if (format == IR_FORMAT_KEEP) {
-        ir_buffer_reserve(&w->out, (whole.to - whole.from) * (size_t)9 / 8);
-        ir_write_source(w, (IrSpan){whole.from, own.from}, (IrShift){0});
-    } else if (own.from) {
-        write_pinned_comments(p, own);
-    }
+    ir_buffer_reserve(&w->out, (whole.to - whole.from) * (size_t)9 / 8);
+    if (format == IR_FORMAT_KEEP) ir_write_source(w, (IrSpan){whole.from, own.from}, (IrShift){0});
+    else if (own.from) write_pinned_comments(p, own);
     run(p);
     if (format == IR_FORMAT_KEEP && own.from)
         ir_write_source(w, (IrSpan){own.to, whole.to}, (IrShift){0});

@@ -173,7 +173,8 @@ void ir_lines_write_header_comment(IrPrinter *printer, const IrListState *list);
 
 /* habits.c. Whether `node` is from a snippet, and replaces a statement that ended with a `;`. */
 bool ir_replaces_terminated(const IrTree *tree, IrId node);
-/* Before a node: takes back the line end before a body that belongs on its header's line. */
+/* The next three are for a node that has moved. Before it: takes back the line end before a body
+ * that belongs on its header's line. */
 void ir_join_header(IrPrinter *printer, IrId node);
 /* Before a capture that follows an operator in a snippet: breaks the line if the file did. */
 void ir_write_operand_break(IrPrinter *printer, IrId node);

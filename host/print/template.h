@@ -56,6 +56,7 @@ typedef struct {
 
 typedef struct IrTemplate {
     bool soft;
+    bool is_flat; /* known to have no line end and no list, so it needs no indentation */
     uint32_t count;
     IrOp ops[];
 } IrTemplate;

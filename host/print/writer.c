@@ -27,24 +27,28 @@ void ir_writer_free(IrWriter *w) {
 /* Lines. */
 
 static void find_line_start(IrWriter *w) {
-    size_t at = w->out.length;
-    while (at > w->scanned_to && !ir_is_line_end(w->out.data[at - 1])) at--;
-    if (at > w->scanned_to) w->line_start = at, w->line_indent = 0;
+    for (const char *each = "\n\r"; *each && w->scanned_to < w->out.length; each++) {
+        const char *end =
+            memrchr(w->out.data + w->scanned_to, *each, w->out.length - w->scanned_to);
+        if (!end) continue;
+        w->scanned_to = w->line_start = (size_t)(end + 1 - w->out.data);
+        w->line_indent = 0;
+    }
     w->scanned_to = w->out.length;
 }
 
-static size_t blanks_end(const IrWriter *w) {
+static size_t blanks_end(IrWriter *w) {
     size_t at = w->line_start;
-    while (at < w->out.length && ir_is_blank(w->out.data[at])) at++;
-    return at;
+    return at < w->out.length ? at + strspn(ir_buffer_view(&w->out).data + at, " \t") : at;
 }
 
 IrAtom ir_writer_indentation(IrWriter *w) {
     find_line_start(w);
     if (w->line_indent) return w->line_indent;
     size_t end = blanks_end(w);
-    IrAtom indent = ir_string(
-        w->tree, (IrText){ir_buffer_view(&w->out).data + w->line_start, end - w->line_start});
+    IrText blanks = {ir_buffer_view(&w->out).data + w->line_start, end - w->line_start};
+    bool is_last = w->last_indent && ir_text_equals(ir_atom_text(w->tree, w->last_indent), blanks);
+    IrAtom indent = is_last ? w->last_indent : ir_string(w->tree, blanks);
     if (end < w->out.length) w->line_indent = indent;
     return indent;
 }
@@ -59,9 +63,11 @@ static void break_line(IrWriter *w, uint32_t count, IrAtom indent) {
         while (w->out.length && ir_is_blank(w->out.data[w->out.length - 1])) w->out.length--;
         w->scanned_to = IR_MIN(w->scanned_to, w->out.length);
     }
-    ir_buffer_repeat(&w->out, ir_text(w->newline), count);
+    while (count--)
+        for (const char *at = w->newline; *at; at++) ir_buffer_char(&w->out, *at);
     ir_buffer_text(&w->out, ir_atom_text(w->tree, indent));
     w->indented_to = w->out.length;
+    w->last_indent = indent;
     w->in_line_comment = false;
     w->copied_to = 0;
 }
@@ -82,19 +88,32 @@ void ir_unwrite_layout(IrWriter *w) {
     w->line_indent = w->copied_to = 0;
 }
 
-IrAtom ir_writer_deeper(IrWriter *w, IrAtom indent, IrText blanks, bool soft) {
-    if (!blanks.length) return indent;
+static IrAtom followed_by(IrWriter *w, IrAtom indent, IrText blanks) {
     w->scratch.length = 0;
     ir_buffer_text(&w->scratch, ir_atom_text(w->tree, indent));
-    ir_buffer_repeat(&w->scratch, soft ? w->step : blanks, soft ? blanks.length / 2 : 1);
+    ir_buffer_text(&w->scratch, blanks);
     return ir_string(w->tree, ir_buffer_view(&w->scratch));
+}
+
+IrAtom ir_writer_deeper(IrWriter *w, IrAtom indent, IrText blanks, bool soft) {
+    if (!soft) return blanks.length ? followed_by(w, indent, blanks) : indent;
+    for (size_t count = blanks.length / 2; count; count--) {
+        size_t at = ir_atom_text(w->tree, indent).length / w->step.length % IR_COUNT(w->steps);
+        if (w->steps[at].indent != indent || !w->steps[at].deeper) {
+            w->steps[at].indent = indent;
+            w->steps[at].deeper = followed_by(w, indent, w->step);
+        }
+        indent = w->steps[at].deeper;
+    }
+    return indent;
 }
 
 /* New text. */
 
-static void separate(IrWriter *w, IrText next) {
+static inline void separate(IrWriter *w, IrText next) {
     if (w->in_line_comment) break_line(w, 1, ir_writer_indentation(w));
-    else if (!w->tight && w->out.length && w->language->would_join &&
+    else if (!w->tight && w->out.length && w->out.data[w->out.length - 1] != ' ' &&
+             w->language->would_join &&
              w->language->would_join((IrText){w->out.data, w->out.length}, next))
         ir_buffer_char(&w->out, ' ');
 }
@@ -102,7 +121,8 @@ static void separate(IrWriter *w, IrText next) {
 void ir_write_token(IrWriter *w, IrText text) {
     if (!text.length) return;
     separate(w, text);
-    ir_buffer_text(&w->out, text);
+    if (text.length == 1) ir_buffer_char(&w->out, text.data[0]);
+    else ir_buffer_text(&w->out, text);
     w->copied_to = 0;
     w->tight = w->is_open = false;
 }
@@ -162,11 +182,19 @@ IrAtom ir_writer_shifted(IrWriter *w, IrShift shift, uint32_t at) {
     return ir_string(w->tree, ir_buffer_view(&w->scratch));
 }
 
+static const char *find_line_end(const char *at, const char *end) {
+    for (; at < end; at += sizeof(IrBytes)) {
+        IrBytes bytes = ir_bytes_at(at);
+        unsigned index = ir_first_hit((bytes == '\n') | (bytes == '\r'));
+        if (index < sizeof bytes) return IR_MIN(at + index, end);
+    }
+    return end;
+}
+
 static void copy_lines(IrWriter *w, uint32_t from, uint32_t to, IrShift shift) {
     const char *at = ir_text_base(w->tree) + from, *end = at + (to - from);
     while (at < end && (shift.from != shift.to || shift.foreign)) {
-        const char *line_end = at;
-        while (line_end < end && !ir_is_line_end(*line_end)) line_end++;
+        const char *line_end = find_line_end(at, end);
         if (line_end == end) break;
         const char *next =
             line_end + 1 + (line_end[0] == '\r' && line_end[1] == '\n' && line_end + 1 < end);

@@ -35,6 +35,11 @@ typedef struct {
     size_t indented_to; /* the end of indentation that nothing follows yet */
     size_t scanned_to, line_start;
     IrAtom line_indent; /* of the line at `line_start`, or 0 */
+    /* These spare most indentations their interning, a twentieth of a format's instructions. */
+    IrAtom last_indent; /* that a line was given */
+    struct {
+        IrAtom indent, deeper; /* by one step */
+    } steps[16];
     IrBuffer scratch;
 
     IR_VEC(IrPrintedComment) comments;

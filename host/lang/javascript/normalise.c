@@ -318,14 +318,9 @@ static void repair_spelling(IrTree *tree, IrId id) {
     }
 }
 
-void js_normalise(IrTree *tree, IrId id, IrFormat format) {
+static void repair(IrTree *tree, IrId id) {
     repair_children(tree, id);
     switch (ir_kind(tree, id)) {
-    case JS_TSModuleBlock:
-    case JS_Program: keep_directives(tree, id, format); break;
-    case JS_BlockStatement:
-        if (js_is(tree, ir_parent(tree, id), JS_FUNCTION)) keep_directives(tree, id, format);
-        break;
     case JS_ArrowFunctionExpression:
         JS(ArrowFunctionExpression, tree, id)->expression =
             ir_kind(tree, JS(ArrowFunctionExpression, tree, id)->body) != JS_BlockStatement;
@@ -353,5 +348,15 @@ void js_normalise(IrTree *tree, IrId id, IrFormat format) {
     default: break;
     }
     IR_EACH_CHILD (child, tree, id) repair_spelling(tree, child);
+}
+
+/* What is as it was parsed needs no repair, but a format drops its parentheses. */
+void js_normalise(IrTree *tree, IrId id, IrFormat format) {
+    unsigned kind = ir_kind(tree, id);
+    if (ir_has(tree, id, IR_DIRTY)) repair(tree, id);
+    else if (!ir_type(tree, id)->chain_count) return;
+    if (kind == JS_Program || kind == JS_TSModuleBlock ||
+        (kind == JS_BlockStatement && js_is(tree, ir_parent(tree, id), JS_FUNCTION)))
+        keep_directives(tree, id, format);
     js_add_parentheses(tree, id, format);
 }

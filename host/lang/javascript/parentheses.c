@@ -160,7 +160,8 @@ static bool needs_parentheses(Context c, IrId id) {
     IrTree *tree = c.tree;
     IrId parent = ir_parent(tree, id);
     unsigned kind = ir_kind(tree, id), outer = ir_kind(tree, parent);
-    if (precedence_of(tree, id) < loosest_at(tree, id)) return true;
+    JsPrecedence own = precedence_of(tree, id);
+    if (own < JS_PRIMARY && own < loosest_at(tree, id)) return true;
     if (outer == JS_Decorator) return !is_plain_decorator(tree, id);
     if (kind == JS_TSInstantiationExpression)
         return loosest_at(tree, id) >= JS_BARE_NEW &&
@@ -181,21 +182,24 @@ static bool needs_parentheses(Context c, IrId id) {
 
 enum { NO_BRACE = 1, NO_FUNCTION = 2, NO_LET_BRACKET = 4, NO_LET = 8 };
 
+/* The rules that refuse `id` at the start. `first` is its leading child. */
+static unsigned start_of(const IrTree *tree, IrId id, IrId first) {
+    unsigned kind = ir_kind(tree, id);
+    if (kind == JS_ObjectExpression || ir_kind(tree, first) == JS_ObjectPattern) return NO_BRACE;
+    if (kind == JS_FunctionExpression || kind == JS_ClassExpression) return NO_FUNCTION;
+    if (kind != JS_Identifier || js_word(tree, id, JS(Identifier, tree, id)->name) != T_LET)
+        return 0;
+    bool is_indexed = JS_IS_AT(tree, id, MemberExpression, object) &&
+                      JS(MemberExpression, tree, ir_parent(tree, id))->computed;
+    return is_indexed ? NO_LET_BRACKET | NO_LET : NO_LET;
+}
+
 /* Encloses what `id` starts with, if that would be read as the start of something else. */
 static void guard_start(Context c, IrId id, unsigned refused) {
     IrTree *tree = c.tree;
     for (IrId first; id && !is_enclosed(c, id); id = first) {
         first = leading_child(tree, id);
-        unsigned kind = ir_kind(tree, id);
-        bool is_let =
-            kind == JS_Identifier && js_word(tree, id, JS(Identifier, tree, id)->name) == T_LET;
-        bool is_indexed = JS_IS_AT(tree, id, MemberExpression, object) &&
-                          JS(MemberExpression, tree, ir_parent(tree, id))->computed;
-        bool misleads = (kind == JS_ObjectExpression || ir_kind(tree, first) == JS_ObjectPattern)
-                            ? refused & NO_BRACE
-                        : kind == JS_FunctionExpression || kind == JS_ClassExpression
-                            ? refused & NO_FUNCTION
-                            : is_let && (refused & (is_indexed ? NO_LET_BRACKET | NO_LET : NO_LET));
+        bool misleads = refused & start_of(tree, id, first);
         if (misleads || (first && needs_parentheses(c, first))) wrap(c, misleads ? id : first);
     }
 }
@@ -328,17 +332,22 @@ static bool may_be_enclosed(const IrTree *tree, IrId id) {
            ir_kind(tree, ir_parent(tree, id)) != JS_JSXAttribute;
 }
 
+static void enclose_if_needed(Context c, IrId id) {
+    IrTree *tree = c.tree;
+    if (ir_has(tree, id, IR_GROUPED | IR_WRAPPED) && !may_be_enclosed(tree, id)) {
+        ir_ungroup(tree, id);
+        ir_node(tree, id)->flags &= ~(unsigned)IR_WRAPPED;
+    }
+    if (ir_kind(tree, id) != JS_Identifier && js_is(tree, id, JS_EXPRESSION) &&
+        !is_enclosed(c, id) && needs_parentheses(c, id))
+        wrap(c, id);
+}
+
 void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
     Context c = {tree, format == IR_FORMAT_KEEP};
-    IR_EACH_CHILD (child, tree, id) {
-        if (ir_has(tree, child, IR_GROUPED | IR_WRAPPED) && !may_be_enclosed(tree, child)) {
-            ir_ungroup(tree, child);
-            ir_node(tree, child)->flags &= ~(unsigned)IR_WRAPPED;
-        }
-        if (js_is(tree, child, JS_EXPRESSION) && !is_enclosed(c, child) &&
-            needs_parentheses(c, child))
-            wrap(c, child);
-    }
+    const IrType *type = ir_type(tree, id);
+    for (unsigned i = 0; i < type->chain_count; i++)
+        IR_EACH (child, tree, ir_slots(tree, id)[type->chains[i]]) enclose_if_needed(c, child);
     switch (ir_kind(tree, id)) {
     case JS_ExpressionStatement:
         guard_start(c, ir_slots(tree, id)[0], NO_BRACE | NO_FUNCTION | NO_LET_BRACKET);

@@ -16,26 +16,30 @@ static IrText last_word(IrText text) {
     return (IrText){text.data + start, text.length - start};
 }
 
+/* An operator that is a word would run into a regular expression's flags, or into `1.` */
+static bool starts_with_word_operator(IrText text) {
+    return ir_words_have("in instanceof of as satisfies", first_word(text));
+}
+
 bool js_would_join(IrText before, IrText next) {
     char a = before.data[before.length - 1], b = next.data[0];
-    if (ir_is_word(b) || b == '\\') {
-        if (ir_is_word(a)) return !ir_text_is(before, "\xEF\xBB\xBF");
-        /* An operator that is a word would run into a regular expression's flags, or into `1.` */
-        IrText digits =
-            a == '.' ? last_word((IrText){before.data, before.length - 1}) : (IrText){0};
-        return (a == '/' || (digits.length && ir_is_digit(digits.data[0]))) &&
-               ir_words_have("in instanceof of as satisfies", first_word(next));
-    }
     switch (a) {
+    case '.': {
+        IrText digits = ir_is_one_of(b, "ioas")
+                            ? last_word((IrText){before.data, before.length - 1})
+                            : (IrText){0};
+        return digits.length && ir_is_digit(digits.data[0]) && starts_with_word_operator(next);
+    }
     case '+': return b == '+';
     case '-':
         return b == '-' || (b == '>' && before.length > 1 && before.data[before.length - 2] == '-');
-    case '/': return b == '/' || b == '*';
+    case '/': return b == '/' || b == '*' || starts_with_word_operator(next);
     case '<': return b == '<' || b == '!';
     case '>': return b == '=';
     case '!':
         return b == '=' || (b == '-' && before.length > 1 && before.data[before.length - 2] == '<');
-    default: return false;
+    default:
+        return (ir_is_word(b) || b == '\\') && ir_is_word(a) && !ir_text_is(before, "\xEF\xBB\xBF");
     }
 }
 
@@ -119,6 +123,7 @@ static bool is_open_signature(const IrTree *tree, IrId id, IrText printed) {
 }
 
 bool js_is_open(const IrTree *tree, IrId id, IrText printed) {
+    if (js_is(tree, id, JS_EXPRESSION)) return false;
     if (js_is(tree, id, JS_TYPE_ELEMENT) ||
         (ir_kind(tree, id) == JS_TSTypeAliasDeclaration && ir_in_list(tree, id)))
         return is_open_signature(tree, id, printed);

@@ -199,9 +199,10 @@ static IrId repair_child(IrTree *tree, IrId id) {
 }
 
 void ts_normalise(IrTree *tree, IrId id, IrFormat format) {
+    bool is_edited = ir_has(tree, id, IR_DIRTY);
     for (IrId child = ir_first_child(tree, id), next; child; child = next) {
         next = ir_next_child(tree, child);
-        child = repair_child(tree, child);
+        if (is_edited) child = repair_child(tree, child);
         if (js_is(tree, child, JS_TYPE) && needs_parentheses(tree, child))
             ir_wrap(tree, child, format == IR_FORMAT_KEEP);
     }
