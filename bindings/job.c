@@ -4,6 +4,7 @@
 #include "ir/verify.h"
 #include "lang/languages.h"
 
+#include <sys/stat.h>
 #include <time.h>
 
 static ssize_t write_output(void *data, const char *bytes, size_t length) {
@@ -107,6 +108,15 @@ static int language_for(lua_State *L) {
     return language != NULL;
 }
 
+/* native.same_file(path, path): whether both name one file that exists */
+static int same_file(lua_State *L) {
+    struct stat a, b;
+    lua_pushboolean(L, stat(luaL_checkstring(L, 1), &a) == 0 &&
+                           stat(luaL_checkstring(L, 2), &b) == 0 && a.st_dev == b.st_dev &&
+                           a.st_ino == b.st_ino);
+    return 1;
+}
+
 /* native.clock(): this worker's CPU time, in seconds */
 static int worker_clock(lua_State *L) {
     struct timespec now;
@@ -166,6 +176,7 @@ void lh_open_job(lua_State *L) {
                                          {"enter", enter},
                                          {"verify", verify},
                                          {"language_for", language_for},
+                                         {"same_file", same_file},
                                          {"clock", worker_clock},
                                          {"log", log_text},
                                          {"collect", collect},
