@@ -53,7 +53,7 @@ typedef struct IrScopeRules {
      * read again. */
     bool is_flat;
     /* Whether a declaration is a binding of its own, beside one of its name in other spaces. */
-    bool (*stands_apart)(const IrTree *tree, IrId declaration);
+    bool (*stands_apart)(IrTree *tree, IrId declaration);
     /* A kind that, with role 0 and no children, reads the name in its first field. Such a node
      * is common, and is spared a visit unless the name is one of the language's words. */
     unsigned plain_name;

@@ -86,3 +86,17 @@ t.case("a cast does not hide a write, and types are no steps", function()
   end }]]
   t.equal(t.transform("ts", "let a: A; [a!] = b as B; type T = 1;", "-e", code), "1\t3\n")
 end)
+
+t.case("what merges is known after edits and renames", function()
+  local code = [[return function(root)
+    local ts, use = ir.language "typescript", root.body[2].body.members[1].initializer
+    assert(not use:binding().pinned)
+    root.body:append(ts.stmt "enum E { B }")
+    assert(use:binding().pinned)
+    root.body[2].id:binding():rename "F"
+    assert(use:binding().pinned)
+    root.body[3]:remove()
+    assert(not use:binding().pinned)
+  end]]
+  t.equal(t.transform("ts", "let a;\nenum E { A = a }\n", "-e", code), "let a;\nenum F { A = a }\n")
+end)

@@ -2,19 +2,13 @@
  * by the declarations that give it no such meaning. */
 #include "lang/javascript/scopes.h"
 
-static IrId leftmost(const IrTree *tree, IrId name) {
-    while (ir_kind(tree, name) == JS_TSQualifiedName || ir_kind(tree, name) == JS_MemberExpression)
-        name = ir_slots(tree, name)[0];
-    return name;
-}
-
 static bool is_word(const IrTree *tree, IrId name, JsTokenType word) {
     return js_word(tree, name, JS(Identifier, tree, name)->name) == word;
 }
 
 /* Uses the first name of `a` or `a.b.c`. */
 static void use(IrCollector *c, IrId name, unsigned alone, unsigned qualified) {
-    IrId first = leftmost(c->tree, name);
+    IrId first = ts_leftmost(c->tree, name);
     if (ir_kind(c->tree, first) != JS_Identifier) schedule(c, first, READ);
     else if (!is_word(c->tree, first, T_CONST))
         ir_scope_use(c, (IrOccurrence){first, .flags = IR_READS,
@@ -52,69 +46,6 @@ bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name) {
     if (name->kind == TYPE_PARAMETER) name->flags |= IR_EARLY;
     if (is_known_outside(c->tree, name->node, name->kind)) name->flags |= IR_PINS;
     return !is_word(c->tree, name->node, T_THIS);
-}
-
-static bool declares(const IrTree *tree, IrId statement, IrAtom name) {
-    bool has_several = ir_kind(tree, statement) == JS_VariableDeclaration;
-    IR_EACH (each, tree,
-             js_is(tree, statement, JS_DECLARATION) ? ir_slots(tree, statement)[0] : 0) {
-        IrId id = leftmost(tree, has_several ? ir_slots(tree, each)[0] : each);
-        if (ir_kind(tree, id) == JS_Identifier && JS(Identifier, tree, id)->name == name)
-            return true;
-    }
-    return false;
-}
-
-bool ts_is_exported_again(const IrTree *tree, IrId export, IrId name, bool *is_type) {
-    *is_type = true;
-    IR_EACH (each, tree, ir_first_child(tree, ir_parent(tree, export))) {
-        IrId inner =
-            ir_kind(tree, each) == JS_ExportNamedDeclaration ? ir_slots(tree, each)[0] : each;
-        if (!declares(tree, inner, JS(Identifier, tree, name)->name)) continue;
-        *is_type &= ir_kind(tree, inner) == JS_TSInterfaceDeclaration ||
-                    ir_kind(tree, inner) == JS_TSTypeAliasDeclaration;
-        if (each != export && inner != each) return !(*is_type = false);
-    }
-    return false;
-}
-
-static bool is_named(const IrTree *tree, IrId id, IrAtom name) {
-    return ir_kind(tree, id) == JS_Identifier && JS(Identifier, tree, id)->name == name;
-}
-
-static bool exports(const IrTree *tree, IrId statement, IrAtom name) {
-    IrId first = ir_slots(tree, statement)[0];
-    if (!js_is(tree, statement, JS_MODULE_DECLARATION)) return false;
-    if (ir_kind(tree, statement) != JS_ExportNamedDeclaration) return is_named(tree, first, name);
-    const JsExportNamedDeclaration *list = JS(ExportNamedDeclaration, tree, statement);
-    IR_EACH (each, tree, list->source ? 0 : list->specifiers)
-        if (is_named(tree, JS(ExportSpecifier, tree, each)->local, name)) return true;
-    return declares(tree, first, name);
-}
-
-/* An export stands for all that its name means, and so joins a type to the value beside it. */
-bool ts_stands_apart(const IrTree *tree, IrId name) {
-    IrId declaration = ir_parent(tree, name), list = ir_parent(tree, declaration);
-    if (!js_is(tree, declaration, JS_DECLARATION) || !list) return true;
-    if (js_is(tree, list, JS_MODULE_DECLARATION)) return false;
-    IR_EACH_CHILD (each, tree, list)
-        if (exports(tree, each, JS(Identifier, tree, name)->name)) return false;
-    return true;
-}
-
-/* Declarations that merge see each other's members, which may hide any name from further out. */
-unsigned ts_scope_options(const IrTree *tree, IrId declaration) {
-    IrId name = leftmost(tree, ir_slots(tree, declaration)[0]), list = ir_parent(tree, declaration);
-    if (ir_kind(tree, list) == JS_ExportNamedDeclaration) list = ir_parent(tree, list);
-    if (!list || ir_kind(tree, name) != JS_Identifier) return 0;
-    IR_EACH_CHILD (each, tree, list) {
-        IrId other =
-            ir_kind(tree, each) == JS_ExportNamedDeclaration ? ir_slots(tree, each)[0] : each;
-        if (other != declaration && ir_kind(tree, other) == ir_kind(tree, declaration) &&
-            declares(tree, other, JS(Identifier, tree, name)->name))
-            return IR_SCOPE_DYNAMIC;
-    }
-    return 0;
 }
 
 /* The children of `id` but `name`, in a scope of their own. */
@@ -201,14 +132,16 @@ bool ts_visit_names(IrCollector *c, IrId id, unsigned role) {
     case JS_TSTypeAssertion:
     case JS_TSParameterProperty: schedule(c, slots[0], role), schedule(c, slots[1], READ); break;
     case JS_TSEnumDeclaration:
+        ts_survey(c->tree, id);
         schedule(c, slots[0], ENUM_NAME);
         ir_scope_schedule(c, slots[1],
                           ir_scope_open(c, id, c->scope, ENUM, ts_scope_options(tree, id)), READ);
         break;
     case JS_TSEnumMember: schedule(c, slots[0], ENUM_MEMBER), schedule(c, slots[1], READ); break;
     case JS_TSModuleDeclaration:
+        ts_survey(c->tree, id);
         if (js_word(tree, id, TS(TSModuleDeclaration, tree, id)->kind) != T_GLOBAL)
-            schedule(c, leftmost(tree, slots[0]), NAMESPACE_NAME);
+            schedule(c, ts_leftmost(tree, slots[0]), NAMESPACE_NAME);
         schedule(c, slots[1], READ);
         break;
     case JS_TSImportEqualsDeclaration:

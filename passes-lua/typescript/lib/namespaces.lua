@@ -96,10 +96,14 @@ end
 --- The namespace or enum that a name is a property of, if it is no variable.
 ---@param name ir.Node
 ---@param symbols ts.Symbols
+---@param first_of table<ir.Binding, ir.Node?> the first declarations that have been looked up
 ---@return ir.Node?
-local function holder_of(name, symbols)
+local function holder_of(name, symbols, first_of)
   local binding = name:binding()
-  local declaration = binding and binding.declarations[1]
+  if binding and not first_of[binding] then
+    first_of[binding] = binding.declarations[1]
+  end
+  local declaration = binding and first_of[binding]
   local home = declaration and container_of(declaration, symbols)
   local container = container_of(name, symbols)
   while container and container ~= home do
@@ -133,7 +137,7 @@ end
 ---@param symbols ts.Symbols
 ---@return table<ir.Node, string>
 local function qualify_members(nodes, symbols)
-  local objects, uses = {}, {}
+  local objects, uses, first_of = {}, {}, {}
   for _, node in ipairs(nodes) do
     objects[node] = node.id.name
     for _, kind in ipairs { "Identifier", "JSXIdentifier" } do
@@ -144,7 +148,7 @@ local function qualify_members(nodes, symbols)
         end
         local holder = not container_of(node, symbols)
           and may_be_variable(name)
-          and holder_of(name, symbols)
+          and holder_of(name, symbols, first_of)
         uses[#uses + 1] = holder and { name, holder } or nil
       end
     end
@@ -185,10 +189,11 @@ end
 ---@param nodes ir.Node[]
 ---@return table<ir.Node, true>
 local function find_firsts(nodes)
-  local firsts = {}
+  local firsts, seen = {}, {}
   for _, node in ipairs(nodes) do
-    local all = node.id:binding().declarations
-    firsts[node] = all[1] == node.id or nil
+    local binding = node.id:binding() --[[@as ir.Binding]]
+    local all = not seen[binding] and binding.declarations or {}
+    firsts[node], seen[binding] = all[1] == node.id or nil, true
     for _, other in ipairs(all) do
       if other.parent:is "Function" or other.parent:is "Class" then
         firsts[node] = nil
