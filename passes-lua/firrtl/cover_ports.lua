@@ -8,6 +8,7 @@
 local ir = require "irhost"
 local points = require "firrtl.lib.points"
 local sample = require "firrtl.lib.sample"
+local side_file = require "firrtl.lib.side_file"
 local fir = ir.language "firrtl"
 
 --- Some bits of a port: one point's, or all of an instance's.
@@ -164,10 +165,22 @@ local function may_get_port(graph, module)
   return module:is "Module"
 end
 
+---@param files ir.File[]
+local function check_map(files)
+  side_file.check("coverage-map", files)
+end
+
+---@param texts string[] one for each circuit
+local function write_map(texts)
+  if texts[1] then
+    side_file.write("coverage-map", table.concat(texts))
+  end
+end
+
 return ir.pass {
   description = "wires both sides of each when and mux up to a port of the main module",
   language = "firrtl",
-  run = function(circuit)
+  run = function(circuit, file)
     local graph, done, port = fir.instance_graph(circuit), {}, circuit:scope():fresh "coverage"
     for _, module in ipairs(graph.order) do
       if may_get_port(graph, module) then
@@ -175,12 +188,13 @@ return ir.pass {
       end
     end
     if ir.args["coverage-map"] then
-      local lines, file = {}, assert(io.open(ir.args["coverage-map"], "wb"))
+      local lines = {}
       describe(lines, done, circuit.main, circuit.main)
-      assert(file:write(table.concat(lines)))
-      assert(file:close())
+      file:collect(table.concat(lines))
     end
   end,
+  whole_program = ir.args["coverage-map"] and check_map,
+  report = ir.args["coverage-map"] and write_map,
   tests = {
     {
       sample "connect o, mux(c, a, c)\nwhen c :\n  connect o, a",

@@ -21,8 +21,8 @@ return ir.pass {
     for _, each in ipairs(bindings) do
       each[2]:rename(prefix .. each[1])
     end
-    annotations.write(circuit)
   end,
+  whole_program = annotations.writer(),
   tests = {
     {
       'circuit T :%[[{"target":"~T|T/a:A>w"}]]\n  extmodule E :\n  module T_A :\n  module A :\n    wire w : UInt\n  module T :\n    inst a of A\n    inst T_A of E\n',

@@ -7,6 +7,6 @@ local ir = require "irhost"
 return ir.pass {
   description = "writes the annotation file with the new names of its targets",
   language = "firrtl",
-  run = annotations.write,
+  whole_program = annotations.writer(),
   tests = { { "circuit A :\n  module A :\n", "circuit A :\n  module A :\n" } },
 }

@@ -35,6 +35,18 @@ circuit A :
   )
 end)
 
+t.case("the coverage map has every circuit, and replaces none", function()
+  local text = "circuit A :\n  module A :\n    input c : UInt<1>\n    when c :\n      skip\n"
+  local files = { ["a.fir"] = text, ["b.fir"] = text:gsub("A", "B") }
+  local cover = "irhost -q -j2 --pass firrtl.cover-ports a.fir b.fir --arg coverage-map="
+  t.equal(t.output(cover .. "map; cut -f1,2 map", files), "0\tA\n1\tA\n0\tB\n1\tB\n")
+  local run = t.shell(cover .. "./a.fir || cat a.fir", files)
+  t.contains(run.err, "would overwrite a.fir")
+  t.equal(run.out, text)
+  files["a.fir"] = "unfinished"
+  t.equal(t.shell(cover .. "./a.fir || cat a.fir", files).out, "unfinished")
+end)
+
 t.case("a module with no clock is not covered silently", function()
   local files = { ["in.fir"] = "circuit A :\n  module A :\n    when c :\n      skip\n" }
   t.contains(t.shell("irhost --pass firrtl.cover-statements in.fir", files).err, "has no clock")

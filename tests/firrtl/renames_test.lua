@@ -99,3 +99,19 @@ t.case("the separate file is not left behind silently", function()
     "annotations-out"
   )
 end)
+
+for arguments, message in pairs {
+  ["annotations-out=./in.json in.fir"] = "would overwrite in.json",
+  ["annotations-out=link in.fir"] = "would overwrite in.fir",
+  ["annotations-out=out.json in.fir other.fir"] = "the file of one circuit",
+} do
+  t.case("nothing is lost to " .. arguments, function()
+    local commands = [[
+ln -s in.fir link; cp in.fir other.fir
+irhost --write --pass firrtl.prefix-modules --arg annotations=in.json --arg %s || cat in.fir in.json
+test ! -e out.json]]
+    local run = t.shell(commands:format(arguments), FILES)
+    t.contains(run.err, message)
+    t.equal(run.status .. run.out, "0" .. FILES["in.fir"] .. FILES["in.json"])
+  end)
+end

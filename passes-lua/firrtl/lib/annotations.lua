@@ -2,6 +2,7 @@
 --- `--arg annotations-out=FILE` says where it goes with its targets renamed.
 
 local ir = require "irhost"
+local side_file = require "firrtl.lib.side_file"
 local fir = ir.language "firrtl"
 
 local M = {}
@@ -26,19 +27,23 @@ function M.pinned(circuit)
   return fir.annotated(circuit, read())
 end
 
---- Writes the file, if one was given, with all renames so far.
----@param circuit ir.Node
-function M.write(circuit)
-  local text, path = read(), ir.args["annotations-out"]
-  if not text then
-    return
-  elseif not path or path == ir.args.annotations then
+---@param files ir.File[]
+local function write(files)
+  if not ir.args["annotations-out"] then
     error("give --arg annotations-out=FILE, a second file for the renamed annotations", 0)
+  elseif files[2] then
+    local text = "--arg annotations is the file of one circuit, but here are %s and %s"
+    error(text:format(files[1].path, files[2].path), 0)
+  elseif files[1] then
+    side_file.check("annotations-out", files)
+    side_file.write("annotations-out", fir.retarget(files[1].root, read() or ""))
   end
-  text = fir.retarget(circuit, text)
-  local file = assert(io.open(path, "wb"))
-  assert(file:write(text))
-  assert(file:close())
+end
+
+--- A pass's `whole_program` that writes the file with all renames so far; nil if no file was given.
+---@return fun(files: ir.File[])?
+function M.writer()
+  return ir.args.annotations and write or nil
 end
 
 return M
