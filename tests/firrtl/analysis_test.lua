@@ -217,3 +217,18 @@ circuit T :
 ]]
   t.equal(circuit:find "IsInvalid"().expr.tpe.type, "UnknownType")
 end)
+
+t.case("the fields of a wide bundle are found after edits", function()
+  local fields = {}
+  for i = 1, 50 do
+    fields[i] = ("f%d : UInt<%d>"):format(i, i)
+  end
+  local text = "circuit A :\n  module A :\n    input io : {%s}\n    node n = io.f40\n"
+  local root = fir.parse(text:format(table.concat(fields, ", ")))
+  local use, bundle = root:find "SubField"(), root:find "BundleType"()
+  t.equal(fir.width_of(use), 40)
+  bundle.fields[40].name, bundle.fields[45].name = "other", "f40"
+  t.equal(fir.width_of(use), 45)
+  bundle.fields[45]:remove()
+  t.equal(fir.width_of(use), nil)
+end)

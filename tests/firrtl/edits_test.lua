@@ -241,3 +241,20 @@ t.case("what a version lacks is not written", function()
   t.equal(result.out, "")
   t.contains(result.err, "'validif' was removed")
 end)
+
+t.case("an operation's constants are integers", function()
+  local fir = require("irhost").language "firrtl"
+  local pad = fir.expr "pad(UInt<1>(1), 2)"
+  for _, wrong in ipairs { "wide", 2.5, true } do
+    t.fails(function()
+      pad.consts[1] = wrong
+    end, "DoPrim.consts takes an integer")
+    t.fails(function()
+      fir.DoPrim { op = "pad", args = { fir.expr "a" }, consts = { wrong } }
+    end, "DoPrim.consts takes an integer")
+  end
+  pad.consts = { 8 / 2 }
+  t.equal(pad:text(), "pad(UInt<1>(1), 4)")
+  pad.consts = { "0h10" }
+  t.equal(fir.width_of(pad), 16)
+end)

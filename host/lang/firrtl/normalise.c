@@ -48,8 +48,23 @@ static void pass_on_info(IrTree *tree, IrAtom info, IrId fresh) {
     }
 }
 
+/* The only scalars that are nodes are an operation's integers. */
+static bool check_scalars(IrTree *tree, IrId parent, unsigned field, IrItems items,
+                          IrError *error) {
+    if (!(ir_type(tree, parent)->fields[field].options & IR_SCALARS)) return true;
+    for (uint32_t i = 0; i < items.count; i++) {
+        IrId item = ir_real(tree, items.ids[i]);
+        if (ir_kind(tree, item) != IR_SCALAR) continue;
+        IrAtom value = ir_slots(tree, item)[0];
+        if (!fir_check_value(tree, parent, field, &value, error)) return false;
+        ir_slots(tree, item)[0] = value;
+    }
+    return true;
+}
+
 bool fir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next, IrItems items,
                 IrError *error) {
+    if (!check_scalars(tree, parent, field, items, error)) return false;
     unsigned own = old.count && items.count ? info_field(tree, old.ids[0]) : IR_FIELD_LIMIT;
     IrAtom info = own == IR_FIELD_LIMIT ? IR_ABSENT : ir_value(tree, old.ids[0], own);
     IrId before = info ? ir_prev(tree, old.ids[0]) : 0;

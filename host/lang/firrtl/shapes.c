@@ -37,6 +37,24 @@ FirType fir_read_type(FirTyper *t, IrId type) {
     return FIR_NO_TYPE;
 }
 
+/* The Field of that name, or 0. A search that gets far into a bundle leaves a hint for each field.
+ */
+static IrId find_field(FirTyper *t, IrId bundle, IrAtom name) {
+    enum { NEAR = 32 };
+    const IrTree *tree = t->tree;
+    IrId hint = ir_map_get(&t->field_hints, ir_pair(bundle, name)), found = 0;
+    if (hint && ir_parent(tree, hint) == bundle && fir_name(tree, ir_real(tree, hint)) == name)
+        return ir_real(tree, hint);
+    unsigned count = 0;
+    IR_EACH (item, tree, FIR(BundleType, tree, bundle)->fields) {
+        IrAtom own = fir_name(tree, ir_real(tree, item));
+        if (own == name && !found) found = ir_real(tree, item);
+        if (++count > NEAR) ir_map_set(&t->field_hints, ir_pair(bundle, own), item);
+        else if (found) break;
+    }
+    return found;
+}
+
 FirType fir_field_type(FirTyper *t, FirType bundle, IrAtom name, bool *flipped) {
     IrTree *tree = t->tree;
     IrId owner = bundle.kind == FIR_ClassPropertyType
@@ -49,13 +67,10 @@ FirType fir_field_type(FirTyper *t, FirType bundle, IrAtom name, bool *flipped) 
         return fir_read_type(t, FIR(Port, tree, port)->tpe);
     }
     if (owner || bundle.kind != FIR_BundleType) return FIR_NO_TYPE;
-    IR_EACH (item, tree, FIR(BundleType, tree, bundle.node)->fields) {
-        const FirField *field = FIR(Field, tree, ir_real(tree, item));
-        if (field->name != name) continue;
-        *flipped = field->flip;
-        return fir_read_type(t, field->tpe);
-    }
-    return FIR_NO_TYPE;
+    IrId field = find_field(t, bundle.node, name);
+    if (!field) return FIR_NO_TYPE;
+    *flipped = FIR(Field, tree, field)->flip;
+    return fir_read_type(t, FIR(Field, tree, field)->tpe);
 }
 
 bool fir_has_no_flip(FirTyper *t, FirType type) {

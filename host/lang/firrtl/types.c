@@ -34,6 +34,7 @@ static void forget_all(FirTyper *t) {
 static void free_typer(void *data) {
     FirTyper *t = data;
     forget_all(t);
+    ir_map_free(&t->field_hints);
     ir_vec_free(&t->known);
     ir_vec_free(&t->frames);
     ir_vec_free(&t->operands);

@@ -21,7 +21,8 @@ typedef struct {
     uint32_t changes; /* how many of the tree's it has caught up with */
     IrMap known_at;   /* declaration -> index into `known`, plus 1 */
     IR_VEC(FirType) known;
-    IrMap consulted; /* (0, declaration) and (name, 0) */
+    IrMap consulted;   /* (0, declaration) and (name, 0) */
+    IrMap field_hints; /* (bundle, name) -> the item that had that name */
     bool is_endless; /* the type that is being rebuilt is too deep, as an alias inside itself is */
     IR_VEC(FirTypeFrame) frames;
     IR_VEC(FirType) operands;

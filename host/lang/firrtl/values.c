@@ -139,7 +139,7 @@ static bool check_integer(IrTree *tree, IrId id, const IrField *field, IrAtom *v
     IrText text = ir_atom_text(tree, *value), digits = text;
     if (text.length > 2 && !strcmp(text.data + text.length - 2, ".0")) digits.length -= 2;
     *value = *value >= IR_FIRST_ATOM ? fir_integer(tree, digits) : IR_ABSENT;
-    bool is_signed = field->kind == IR_ANY && ir_kind(tree, id) != FIR_UIntLiteral;
+    bool is_signed = field->kind != IR_NUMBER && ir_kind(tree, id) != FIR_UIntLiteral;
     if (*value && (is_signed || ir_atom_text(tree, *value).data[0] != '-')) return true;
     return ir_fail(error, ir_location(tree, id), "%s.%s takes %s, not %.60s",
                    ir_type_name(tree, id), field->name,
