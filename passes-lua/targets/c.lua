@@ -9,14 +9,15 @@ local units = require "mlir.lib.c.unit"
 
 local join, slice = lists.join, lists.slice
 
-local HEAD = [[
+local INCLUDES = [[
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <string.h>]]
 
+local SETTINGS = [[
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #elif defined __FP_FAST_FMA
@@ -165,12 +166,29 @@ maps["func.call"] = function(op, render, context)
   return braces(join("\n", lines))
 end
 
+--- The headers declare names that differ from one C library to the next. So each function's name is
+--- a macro for another while they are read, and none afterwards.
+---@param names string[]
+---@return string
+local function includes(names)
+  local before, after = {}, {}
+  for index, name in ipairs(names) do
+    before[index], after[index] =
+      ("#define %s irhost_hidden_%s"):format(name, name), "#undef " .. name
+  end
+  return join("\n", { join("\n", before), INCLUDES, join("\n", after) })
+end
+
+--- `context.c_prelude` is text to go just below the includes.
 maps.File = function(root, render, context)
-  local unit, prototypes, definitions = units.of(context), {}, {}
+  local unit, prototypes, definitions, names = units.of(context), {}, {}, {}
   for func in root:find "func.func" do
     if not func.regions[1].blocks[1] then
       unit:add_external(func)
     end
+    local symbol = func:attribute "sym_name"
+    names[#names + 1] = not units.is_reserved(symbol) and unit:symbol(symbol) == symbol and symbol
+      or nil
     local parameters = func:signature()
     for index, tpe in ipairs(parameters) do
       parameters[index] = unit:type(tpe, func)
@@ -189,10 +207,14 @@ maps.File = function(root, render, context)
       definitions[#definitions + 1] = render(op)
     end
   end
-  return join(
-    "\n\n",
-    { HEAD, join("\n", unit.definitions), join("\n", prototypes), join("\n\n", definitions) }
-  )
+  return join("\n\n", {
+    includes(names),
+    context.c_prelude or "",
+    SETTINGS,
+    join("\n", unit.definitions),
+    join("\n", prototypes),
+    join("\n\n", definitions),
+  })
 end
 maps["builtin.module"] = maps.File
 

@@ -30,6 +30,22 @@ t.case("names that C cannot take stay apart", function()
   t.equal(run(others .. main("i64", "%r = arith.constant 7")).out, "7\n")
 end)
 
+t.case("a function may have any name from the headers", function()
+  local others = ""
+  for name in ("strtok realpath INT64_MIN RAND_MAX FILE _SIZE_T defined isdigit"):gmatch "%S+" do
+    others = others .. ("func.func @%s(%%a: i32) -> i32 { return %%a : i32 }\n"):format(name)
+  end
+  local calls = main(
+    "i32",
+    "%least = arith.constant -9223372036854775808",
+    "%a = arith.constant 7 : i32",
+    "%b = call @strtok(%a) : (i32) -> i32",
+    "%r = call @isdigit(%b) : (i32) -> i32"
+  )
+  t.equal(run(others .. calls).out, "7\n")
+  t.contains(t.transform("mlir", others, "--emit", "c"), "int32_t realpath(", "int32_t isdigit_(")
+end)
+
 for message, text in pairs {
   ["no rounding mode downward"] = main(
     "f32",

@@ -26,29 +26,28 @@ local function signature(list)
 end
 
 --- The two types are those of bindings/staging.c.
-local MODULE = [[
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdlib.h>
-typedef union { int64_t i; double f; bool b; struct { void *data; int64_t size; } memory; } IrhostSlot;
-typedef struct IrhostHost {
-    void *(*allocate)(struct IrhostHost *, size_t, size_t);
-    void (*release)(struct IrhostHost *, void *);
-    void (*write)(struct IrhostHost *, const void *, size_t);
-    void (*end_line)(struct IrhostHost *);
-    void (*trap)(struct IrhostHost *, const char *);
+local PRELUDE = [[
+typedef union { int64_t i; double f; bool b; struct { void *data; int64_t size; } memory; } irhost_Slot;
+typedef struct irhost_Host {
+    void *(*allocate)(struct irhost_Host *, size_t, size_t);
+    void (*release)(struct irhost_Host *, void *);
+    void (*write)(struct irhost_Host *, const void *, size_t);
+    void (*end_line)(struct irhost_Host *);
+    void (*trap)(struct irhost_Host *, const char *);
     uintptr_t stack_limit;
-} IrhostHost;
-static IrhostHost *irhost_host;
+} irhost_Host;
+static irhost_Host *irhost_host;
 #define calloc(count, size) irhost_host->allocate(irhost_host, count, size)
 #define free(memory) irhost_host->release(irhost_host, memory)
 #define IRHOST_WRITE(data, size) irhost_host->write(irhost_host, data, size)
 #define IRHOST_END_LINE() irhost_host->end_line(irhost_host)
 #define IRHOST_TRAP(message) (irhost_host->trap(irhost_host, message), __builtin_unreachable())
 #define IRHOST_CHECK_STACK() \
-    if ((uintptr_t)__builtin_frame_address(0) < irhost_host->stack_limit) IRHOST_TRAP("stack overflow")
+    if ((uintptr_t)__builtin_frame_address(0) < irhost_host->stack_limit) IRHOST_TRAP("stack overflow")]]
+
+local MODULE = [[
 $1
-__attribute__((visibility("default"))) void irhost_entry(IrhostHost *irhost_given, IrhostSlot *irhost_slots) {
+__attribute__((visibility("default"))) void irhost_entry(irhost_Host *irhost_given, irhost_Slot *irhost_slots) {
     irhost_host = irhost_given;
     $2
 }]]
@@ -141,7 +140,7 @@ function M.compile(func, target)
   if not base then
     return native.fail 'compile takes "lua" or "c"; stage.emit gives the text for other targets'
   end
-  local text, symbol = program.render(func, set, { is_hosted = true })
+  local text, symbol = program.render(func, set, { is_hosted = true, c_prelude = PRELUDE })
   local inputs, results = signature(func.params), signature(func.results or {})
   if base.name == "lua" then
     local chunk, failure = load(text, "=staged " .. symbol, "t")

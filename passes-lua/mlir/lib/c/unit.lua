@@ -15,7 +15,8 @@ M.types = {
   f32 = "float", f64 = "double",
 }
 
---- Keywords, and what the headers that are included declare. The names of math.h also come with `f` and `l`.
+--- Keywords, and the part of the library that generated code or a compiler may count on. The names of
+--- math.h also come with `f` and `l`. The rest of the library is hidden: see targets/c.lua.
 local RESERVED = {}
 for word in
   ([[
@@ -33,6 +34,9 @@ for word in
   fwrite getc getchar getline gets getw perror printf putc putchar puts putw remove rename rewind scanf
   snprintf sprintf sscanf stderr stdin stdout bcmp bcopy bzero ffs index rindex memchr memcmp memcpy memmove
   memset strcat strchr strcmp strcpy strdup strlen strncmp strstr read write
+  defined static_assert thread_local typeof_unqual INT64_MIN islessgreater isunordered strspn
+  isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit
+  toascii tolower toupper ffsll imaxabs pow10 va_arg va_copy va_end va_start
 ]]):gmatch "%S+"
 do
   RESERVED[word] = true
@@ -162,6 +166,23 @@ local function escape(byte)
   return ("_%02x"):format(byte:byte())
 end
 
+--- Whether a name starts as the compiler's own do, or irhost's. `_Z` starts a name for C++ to call.
+---@param name string
+---@return boolean
+local function has_reserved_start(name)
+  return (name:find "^_[_A-Y]" or name:lower():find "^irhost_") ~= nil
+end
+
+--- Whether a name belongs to the language, to the compiler, or to the code that is generated.
+---@param name string
+---@return boolean
+function M.is_reserved(name)
+  return RESERVED[name]
+    or RESERVED[name:gsub("[fl]$", "")]
+    or (name:find(LOCAL_NAME) or name:find "_t$") ~= nil
+    or has_reserved_start(name)
+end
+
 --- A function keeps its name, unless C cannot take that; then it ends in `_`, as does one that did already.
 ---@param symbol string
 ---@return string
@@ -170,12 +191,8 @@ function Unit:symbol(symbol)
     return symbol
   end
   local name = symbol:gsub("[^%w_]", escape):gsub("^%d", escape)
-  local is_taken = RESERVED[name]
-    or RESERVED[name:gsub("[fl]$", "")]
-    or name:find(LOCAL_NAME)
-    or name:find "_t?$"
-    or name:find "^irhost_"
-  return (is_taken or name ~= symbol) and name .. "_" or name
+  local suffix = (M.is_reserved(name) or name:find "_$" or name ~= symbol) and "_" or ""
+  return (has_reserved_start(name) and "irhost_f_" or "") .. name .. suffix
 end
 
 return M
