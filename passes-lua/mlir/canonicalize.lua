@@ -137,13 +137,17 @@ end
 
 --- Joins to `block` each block that only it leads to, and says whether there was one.
 ---@param block mlir.Block
+---@param is_join table<mlir.Block, boolean?> those that are known to have several ways in
 ---@return boolean
-local function merge_successors(block)
+local function merge_successors(block, is_join)
   local has_merged = false
   while true do
     local branch = block.terminator
     local target = branch and branch.type == "cf.br" and branch.successors[1]
-    if not target or target == block or #target.uses > 1 then
+    if not target or target == block then
+      return has_merged
+    elseif is_join[target] or #target.uses > 1 then
+      is_join[target] = true
       return has_merged
     end
     for index, argument in ipairs(target.arguments) do
@@ -165,8 +169,9 @@ local function simplify_regions(root)
   for region in root:find "Region" do
     if region.blocks[2] and not region.parent:has "graph" then
       changed = graph.remove_unreachable(region) or changed
+      local is_join = {}
       for _, block in ipairs(region:reachable()) do
-        changed = block.parent and merge_successors(block) or changed
+        changed = block.parent and merge_successors(block, is_join) or changed
       end
     end
   end

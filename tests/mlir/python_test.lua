@@ -27,6 +27,33 @@ def main():
   t.equal(result.err .. result.out, "10.5\n")
 end)
 
+t.case("variables are found across branches and loops that leave them alone", function()
+  local result = run [[
+def f(n: int):
+    kept = n
+    moved = 0
+    for i in range(n):
+        if i == 1:
+            n += 1
+        if i == 2:
+            kept += moved
+        for j in range(2):
+            if j:
+                continue
+        moved += 10
+    if n > 3:
+        late = 1
+    if n > 9:
+        n = 0
+    return kept + moved + late
+def main():
+    assert f(4) == 65
+    return f(1)
+]]
+  t.contains(result.err, "UnboundLocalError: 'late'")
+  t.equal(result.err:find "AssertionError", nil)
+end)
+
 t.case("all of math may be imported", function()
   t.equal(
     run("from math import *\ne = 2\ndef main():\n    return pow(e, abs(-3)) / 16\n").out,

@@ -160,9 +160,9 @@ function VALUES.Name(f, node)
     return VALUES.Attribute(f, node)
   end
   local value = flow:read(name) or refuse(node, ("'%s' is used before it is assigned"):format(name))
-  if not flow.current.bound[name] then
+  if not flow:is_bound(name) then
     f:check(node, flow:read(name .. "?"), ("UnboundLocalError: '%s' has no value"):format(name))
-    flow.current.bound[name] = true
+    flow:bind(name)
   end
   return value
 end

@@ -1,5 +1,9 @@
 --- Blocks and variables, in SSA form. A block where paths join gets an argument for a variable when that
 --- is first read in it; `finish` finds what each path passes, and drops the arguments that never differ.
+---
+--- A search for a variable leaps up the dominator tree, over the blocks that cannot have changed it.
+--- Blocks are numbered as they are entered, so those between a block and one that dominates it have
+--- the numbers between theirs, unless a loop leads back.
 
 local ir = require "irhost"
 local types = require "mlir.lib.basicpy.types"
@@ -22,8 +26,13 @@ local M = {}
 ---@field block mlir.Block
 ---@field from import.Block[]
 ---@field is_loop? boolean more paths will lead here
+---@field number integer
+---@field loop? import.Block the head of the innermost loop that it is in
+---@field dominator? import.Block the nearest
+---@field depth integer how many it has
+---@field leap import.Block one of them, so chosen that any is reached in logarithmic time
 ---@field variables table<string, import.Definition?>
----@field bound table<string, boolean?> the variables that every path here has assigned
+---@field bound table<string, boolean?> whether every path here has assigned a variable, if that is known
 ---@field arguments { name: string, value: mlir.Value, passed: import.Definition[] }[]
 ---@field exit? { place: import.Place, condition: mlir.Value?, targets: import.Block[] }
 
@@ -31,6 +40,8 @@ local M = {}
 ---@field region ir.Node
 ---@field current import.Block? nil where nothing can run
 ---@field blocks import.Block[]
+---@field loop import.Block? the head of the innermost loop that is being imported
+---@field bound_in table<string, integer[]?> the blocks that assign a variable or check it, in order
 ---@field open { block: import.Block, argument: table }[] arguments whose paths are still to be read
 local Flow = {}
 Flow.__index = Flow
@@ -47,10 +58,37 @@ end
 ---@return import.Flow
 function M.new(entry)
   local first = M.block(entry)
+  first.number, first.depth, first.leap = 1, 0, first
   return setmetatable(
-    { region = entry.parent, current = first, blocks = { first }, open = {} },
+    { region = entry.parent, current = first, blocks = { first }, open = {}, bound_in = {} },
     Flow
   )
+end
+
+--- The farthest dominator of a block whose number is at least `first`; or else the block itself.
+---@param block import.Block
+---@param first integer
+---@return import.Block
+local function climb(block, first)
+  while block.dominator and block.dominator.number >= first do
+    block = block.leap.number >= first and block.leap or block.dominator --[[@as import.Block]]
+  end
+  return block
+end
+
+---@param blocks import.Block[]
+---@return import.Block
+local function common_dominator(blocks)
+  local common = blocks[1]
+  for _, other in ipairs(blocks) do
+    while other ~= common do
+      if other.number < common.number then
+        common, other = other, common
+      end
+      other = climb(other, common.number + 1).dominator --[[@as import.Block]]
+    end
+  end
+  return common
 end
 
 --- Ends the current block: with a condition, by a branch to one of two.
@@ -74,16 +112,21 @@ function Flow:enter(block)
   if not block.from[1] then
     return false
   end
-  for name in next, block.from[1].bound do
-    local is_bound = true
-    for _, other in ipairs(block.from) do
-      is_bound = is_bound and other.bound[name] ~= nil
-    end
-    block.bound[name] = is_bound or nil
-  end
+  local above = common_dominator(block.from)
+  local is_even = above.depth - above.leap.depth == above.leap.depth - above.leap.leap.depth
+  block.dominator, block.leap = above, is_even and above.leap.leap or above
+  block.number, block.depth, block.loop = #self.blocks + 1, above.depth + 1, self.loop
   self.region.blocks:append(block.block)
   self.current, self.blocks[#self.blocks + 1] = block, block
   return true
+end
+
+--- Notes that a variable has a value from here on.
+---@param name string
+function Flow:bind(name)
+  local current = self.current --[[@as import.Block]]
+  current.bound[name], self.bound_in[name] = true, self.bound_in[name] or {}
+  table.insert(self.bound_in[name], current.number)
 end
 
 --- The variable `NAME?` says whether NAME is bound.
@@ -94,28 +137,87 @@ function Flow:write(name, value, place)
   local current = self.current --[[@as import.Block]]
   current.variables[name], current.variables[name .. "?"] =
     { value = value, place = place }, { value = true }
-  current.bound[name] = not name:find "^%." or nil
+  self:bind(name)
+end
+
+--- The farthest dominator at whose start a variable is still what it is at the start of `block`.
+---@param block import.Block
+---@param name string
+---@return import.Block
+function Flow:unchanged_since(block, name)
+  local numbers = self.bound_in[name:match "^[^?]*"] or {}
+  local low, high = 0, #numbers
+  while low < high do
+    local middle = (low + high + 1) // 2
+    if numbers[middle] < block.number then
+      low = middle
+    else
+      high = middle - 1
+    end
+  end
+  return climb(block, math.max((numbers[low] or 0) + 1, block.loop and block.loop.number or 1))
+end
+
+--- Whether every path here has assigned a variable. The way into a loop decides that for its head.
+---@param name string
+---@return boolean
+function Flow:is_bound(name)
+  local pending = { self.current }
+  while pending[1] do
+    local count, block = #pending, pending[#pending]
+    if block.bound[name] == nil then
+      local top = self:unchanged_since(block, name)
+      local ways = top ~= block and { top } or block.is_loop and { block.from[1] } or block.from
+      local is_bound = ways[1] ~= nil
+      for _, from in ipairs(ways) do
+        pending[#pending + 1] = from.bound[name] == nil and from or nil
+        is_bound = is_bound and from.bound[name] ~= false
+      end
+      if #pending == count then
+        block.bound[name] = is_bound
+      end
+    else
+      pending[count] = nil
+    end
+  end
+  return self.current.bound[name] == true
 end
 
 ---@param block import.Block
 ---@param name string
 ---@return import.Definition
+function Flow:add_argument(block, name)
+  local value = mlir.Value { tpe = name:find "%?$" and types.BOOL or types.UNKNOWN }
+  value.name = name:find "^[%a_][%w_]*$" and ("%s.%d"):format(name, #self.open) or nil
+  block.block.arguments:append(value)
+  table.insert(block.arguments, { name = name, value = value, passed = {} })
+  table.insert(self.open, { block = block, argument = block.arguments[#block.arguments] })
+  return { value = value }
+end
+
+--- A variable at the end of a block, as far as that has come.
+---@param block import.Block
+---@param name string
+---@return import.Definition
 function Flow:find(block, name)
-  local start = block
-  while not block.variables[name] and #block.from == 1 and not block.is_loop do
-    block = block.from[1]
+  local passed = {}
+  while not block.variables[name] do
+    local top = self:unchanged_since(block, name)
+    passed[#passed + 1] = block
+    if top ~= block then
+      block = top
+    elseif block.from[2] or block.is_loop then
+      block.variables[name] = self:add_argument(block, name)
+    elseif block.from[1] then
+      block = block.from[1]
+    else
+      block.variables[name] = name:find "%?$" and { value = false } or UNBOUND
+    end
   end
-  if not block.variables[name] and block.from[1] then
-    local is_flag = name:find "%?$"
-    local value = mlir.Value { tpe = is_flag and types.BOOL or types.UNKNOWN }
-    value.name = name:find "^[%a_][%w_]*$" and ("%s.%d"):format(name, #self.open) or nil
-    block.block.arguments:append(value)
-    table.insert(block.arguments, { name = name, value = value, passed = {} })
-    table.insert(self.open, { block = block, argument = block.arguments[#block.arguments] })
-    block.variables[name] = { value = value }
+  for _, each in ipairs(passed) do
+    each.variables[name] = block.variables[name]
   end
-  start.variables[name] = block.variables[name] or name:find "%?$" and { value = false } or UNBOUND
-  return start.variables[name]
+  return block.variables[name]
 end
 
 --- The value of a variable here; nil if no path has assigned it.

@@ -178,7 +178,8 @@ function Function:loop(node, test, begin, advance)
   local flow, head, body, done = self.flow, flows.block(), flows.block(), flows.block()
   local otherwise, turn =
     node.orelse[1] and flows.block() or done, advance and flows.block() or head
-  head.is_loop = true
+  local outer = flow.loop
+  head.is_loop, flow.loop = true, head
   flow:leave(self:place(node), { head })
   flow:enter(head)
   test(body, otherwise)
@@ -193,6 +194,7 @@ function Function:loop(node, test, begin, advance)
     advance()
     flow:leave(self:place(node), { head })
   end
+  flow.loop = outer
   if otherwise ~= done then
     self:run_in(node, otherwise, node.orelse, done)
   end
