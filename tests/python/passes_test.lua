@@ -70,6 +70,23 @@ adds(
   "os_1"
 )
 
+adds(
+  "that would hide a builtin",
+  "pow(2, 3)\n",
+  '"math", "pow"',
+  "from math import pow as pow_1\npow(2, 3)\n",
+  "pow_1"
+)
+adds("over an unused builtin", "", '"math", "pow"', "from math import pow\n", "pow")
+adds("that is missing", "sqrt(2)\n", '"math", "sqrt"', "from math import sqrt\nsqrt(2)\n", "sqrt")
+adds(
+  "that would hide a star's name",
+  "from a import *\nsqrt(2)\n",
+  '"math", "sqrt"',
+  "from a import *\nfrom math import sqrt as sqrt_1\nsqrt(2)\n",
+  "sqrt_1"
+)
+
 t.case("the example", function()
   t.equal(
     t.output 'irhost --script "$ROOT"/examples/python/use_pathlib.lua "$ROOT"/examples/python/backup.py',

@@ -92,6 +92,22 @@ local function is_commonjs(root)
   return at ~= nil and at.file:lower():find "%.c[jt]s$" ~= nil
 end
 
+--- Whether the file declares a name, or uses it as a standard global. Any other free name is taken to
+--- be a missing import.
+---@param root ir.Node
+---@param name string
+---@return boolean
+local function is_taken(root, name)
+  local is_standard = require("javascript.lib.implicit").COMMONJS[name]
+    or require("javascript.lib.globals")[name]
+  for _, use in ipairs(is_standard and root:scope().unresolved or {}) do
+    if use.name == name then
+      return true
+    end
+  end
+  return root:scope():lookup(name) ~= nil
+end
+
 --- Puts a statement after `last`, with a source in the same quotes; or else after any directives.
 ---@param root ir.Node
 ---@param last ir.Node?
@@ -115,7 +131,7 @@ local function add_statement(root, last, template, source, values)
 end
 
 --- Makes sure that a file imports `name` ("default" and "*" too) from `source`, and returns the name
---- that it has there: the one it had, or `wanted`, or a fresh one if that is declared already. A
+--- that it has there: the one it had, or `wanted`, or a fresh one if that is taken. A
 --- CommonJS file gets a `require`.
 ---@param root ir.Node
 ---@param source string
@@ -128,7 +144,7 @@ function M.add(root, source, name, wanted)
   end
   wanted = wanted or name
   local function local_name()
-    return root:scope():lookup(wanted) and root:scope():fresh(wanted) or wanted
+    return is_taken(root, wanted) and root:scope():fresh(wanted) or wanted
   end
   if is_commonjs(root) then
     local found, last = find_required(root, source, name)

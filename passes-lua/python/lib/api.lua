@@ -67,6 +67,25 @@ local function find_existing(imports, place, source, imported)
   end
 end
 
+--- Whether the file uses a name that it does not define, and that may mean something already: as a
+--- builtin, or by an `import *` from another module. Any other such name is a missing import.
+---@param root ir.Node
+---@param name string
+---@param source string?
+---@return boolean
+local function is_in_use(root, name, source)
+  local has_meaning = source ~= "builtins" and require("python.lib.builtins")[name]
+  for alias in root:find "alias" do
+    has_meaning = has_meaning or alias.name == "*" and source_of(alias.parent) ~= source
+  end
+  for _, use in ipairs(has_meaning and root:scope().unresolved or {}) do
+    if use.id == name then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param root ir.Node
 ---@param imports ir.Node[]
 ---@param source string?
@@ -99,7 +118,7 @@ end
 
 --- Makes sure that the file of `place` has `import MODULE`, or `from MODULE import NAME`, among the
 --- imports that it starts with. Gives the expression that means it at `place`: a fresh name, if the
---- usual one means something else there.
+--- usual one means something else there, or the import would change what its uses mean.
 ---
 ---     local path = py.add_import(node, "pathlib", "Path")
 ---     return py.expr(path .. "($A)", { A = node })
@@ -122,12 +141,13 @@ function functions.add_import(place, module, name)
   if existing then
     return existing
   end
-  local bound, asname = first_part(imported), nil
+  local bound = first_part(imported)
+  local is_taken = is_in_use(root, bound, source)
   for _, node in ipairs { place, root } do
-    if node:scope():lookup(bound) and not is_import_of(node, bound, source, bound) then
-      asname = asname or node:scope():fresh((imported:gsub("%.", "_")))
-    end
+    is_taken = is_taken
+      or node:scope():lookup(bound) ~= nil and not is_import_of(node, bound, source, bound)
   end
+  local asname = is_taken and root:scope():fresh((imported:gsub("%.", "_"))) or nil
   insert(root, imports, source, ir.language("python").alias { name = imported, asname = asname })
   return asname or imported
 end
