@@ -116,12 +116,41 @@ end
 
 local visitor = {}
 
+--- The texts of each sum that gives a string and is the left side of another. They are joined where
+--- the chain ends: a literal for each link would take quadratic time and memory.
+---@type table<ir.Node, string[]?>
+local unjoined = {}
+
 ---@param node ir.Node
 function visitor.BinaryExpression(node)
-  local right = constant(node.right)
-  if right ~= nil and constant(node.left) ~= nil then
-    return literal(evaluate(node.operator, constant(node.left), right))
+  local left, right = node.left, constant(node.right)
+  local texts = unjoined[left]
+  unjoined[left] = nil
+  if texts and (right == nil or not as_string(right)) then
+    left:replace(js.Literal { value = table.concat(texts) })
+    return nil
+  elseif texts then
+    texts[#texts + 1] = as_string(right)
+  elseif right ~= nil and constant(left) ~= nil then
+    local value = evaluate(node.operator, constant(left), right)
+    if type(value) ~= "string" then
+      return literal(value)
+    end
+    texts = { value }
+  else
+    return nil
   end
+  local outer = node.parent
+  if
+    outer
+    and outer.type == "BinaryExpression"
+    and outer.operator == "+"
+    and outer.left == node
+  then
+    unjoined[node] = texts
+    return nil
+  end
+  return literal(table.concat(texts))
 end
 
 ---@param node ir.Node
@@ -173,6 +202,7 @@ return ir.pass {
       'f(60 * 60, "a" + 1 + null, 1 << 31, -7 % 2, 1 === "1", typeof null);\n',
       'f(3600, "a1null", -2147483648, -1, false, "object");\n',
     },
+    { 'f(1 + 2 + "a" + 3 + ("b" + "c") + x + "d");\n', 'f("3a3bc" + x + "d");\n' },
     { "f(0 * -1, true ? a : b, null ?? c, 0 && d);\n", "f(-0, a, c, 0);\n" },
     {
       "f(0.1 + 0.2, 1 / 0, x + 1 + 2, (1 && o.m)(), 1n + 2n);\n",

@@ -8,6 +8,8 @@ local values = require "javascript.lib.values"
 
 local js = ir.language "javascript"
 
+local DECLARES = { FunctionDeclaration = true, VariableDeclarator = true }
+
 --- What must stand in the place of a statement that never runs: a list of at most one `var`. Nil if
 --- it must stay, because other code can see what else it declares.
 ---@param statement ir.Node
@@ -52,7 +54,7 @@ local function residue(statement)
 end
 
 ---@param node ir.Node?
----@param ancestor ir.Node
+---@param ancestor ir.Node?
 ---@return boolean
 local function is_inside(node, ancestor)
   while node and node ~= ancestor do
@@ -61,27 +63,29 @@ local function is_inside(node, ancestor)
   return node ~= nil
 end
 
---- Whether a name is used nowhere but in its own declaration.
----@param name ir.Node?
----@param declaration ir.Node
----@return boolean
-local function is_unused(name, declaration)
-  local binding = name and name:is "Identifier" and name:binding()
-  if not binding or not (binding.scope.parent or binding.scope.node.sourceType == "module") then
-    return false
-  end
-  for _, use in ipairs(binding.references) do
-    if not is_inside(use, declaration) then
-      return false
-    end
-  end
-  for _, other in ipairs(binding.declarations) do
-    if other.parent.type:find "^TS" then -- an overload or a namespace, which needs the rest
-      return false
-    end
-  end
+--- What is known of a binding. One `var` may be declared thousands of times, so this is found once.
+---@class js.Usage
+---@field only ir.Node? what declares it, if nothing else does
+---@field uses ir.Node[]? less some that do not count; nil if it must stay even with none
+
+---@param binding ir.Binding
+---@return js.Usage
+local function usage_of(binding)
   -- In sloppy code a parameter is also an item of `arguments`.
-  return not binding.pinned and binding.kind ~= "parameter" and binding.kind ~= "using"
+  local must_stay = not (binding.scope.parent or binding.scope.node.sourceType == "module")
+    or binding.kind == "parameter"
+    or binding.kind == "using"
+    or binding.pinned
+  if must_stay then
+    return {}
+  end
+  local declarations = binding.declarations
+  for _, other in ipairs(declarations) do
+    if other.parent.type:find "^TS" then -- an overload or a namespace, which needs the rest
+      return {}
+    end
+  end
+  return { only = not declarations[2] and declarations[1].parent or nil, uses = binding.references }
 end
 
 --- Each step is a node and what replaces it. All questions come before any edit, so that no
@@ -94,16 +98,36 @@ local function plan(root)
     dead[statement] = residue(statement)
   end
 
+  local gone = {} -- the names inside declarations that are removed
+  local usages = setmetatable({}, {
+    __index = function(known, binding)
+      known[binding] = usage_of(binding)
+      return known[binding]
+    end,
+  })
+
+  --- Whether a name is used nowhere but in its own declaration, and in others that are removed.
+  ---@param name ir.Node?
+  local function is_unused(name)
+    local binding = name and name:is "Identifier" and name:binding()
+    local usage = binding and usages[binding] or {}
+    local uses = usage.uses
+    while uses and uses[1] and (gone[uses[#uses]] or is_inside(uses[#uses], usage.only)) do
+      uses[#uses] = nil
+    end
+    return uses ~= nil and not uses[1]
+  end
+
   local visitor = {}
   function visitor.ExpressionStatement(node)
     return not node.directive and not node.expression:may_throw() and {}
   end
   function visitor.FunctionDeclaration(node)
-    return node:in_list() and is_unused(node.id, node) and {}
+    return node:in_list() and is_unused(node.id) and {}
   end
   function visitor.VariableDeclarator(node)
     local place = node.parent:field()
-    local is_free = place ~= "declaration" and place ~= "left" and is_unused(node.id, node)
+    local is_free = place ~= "declaration" and place ~= "left" and is_unused(node.id)
     return is_free and not (node.init and node.init:may_throw()) and {}
   end
   function visitor.WhileStatement(node)
@@ -125,15 +149,31 @@ local function plan(root)
     return items
   end
 
+  local planned = {}
   ---@param node ir.Node
   local function enter(node)
-    local items = dead[node] or visitor[node.type] and visitor[node.type](node)
+    local items = not planned[node]
+      and (dead[node] or visitor[node.type] and visitor[node.type](node))
     if items then
-      steps[#steps + 1] = { node = node, items = items }
+      steps[#steps + 1], planned[node] = { node = node, items = items }, true
       return ir.skip
     end
   end
   root:walk { Statement = { enter = enter }, VariableDeclarator = { enter = enter } }
+
+  -- What only removed declarations use goes too, so that a chain of any length takes one run.
+  for _, step in ipairs(steps) do
+    if DECLARES[step.node.type] then
+      for name in step.node:find "Identifier" do
+        local binding = not gone[name] and name:binding()
+        local declaration = binding and usages[binding].only
+        gone[name] = true
+        if declaration and DECLARES[declaration.type] and not gone[declaration.id] then
+          enter(declaration)
+        end
+      end
+    end
+  end
   return steps
 end
 
@@ -146,7 +186,9 @@ return ir.pass {
       local node, parent = step.node, step.node.parent --[[@as ir.Node]]
       local is_last = parent:is "VariableDeclaration" and #parent.declarations == 1
       local old = is_last and parent or node
-      old:replace(step.items)
+      if old.parent then -- or else it went already, as code that cannot run
+        old:replace(step.items)
+      end
     end
   end,
   tests = {
@@ -158,6 +200,10 @@ return ir.pass {
     {
       "{ const a = 1, b = g(), c = d; }\nvar global;\n",
       "{ const b = g(), c = d; }\nvar global;\n",
+    },
+    {
+      "export {};\nconst a = 1, b = [a];\nfunction c() { return b; }\nfunction d() { c(d); }\n",
+      "export {};\n",
     },
     { "function f() { var a = 1; eval(s); }\n", "function f() { var a = 1; eval(s); }\n" },
   },

@@ -44,13 +44,16 @@ end
 
 ---@param alias ir.Node
 ---@param file ir.File
-local function check(alias, file)
+---@param used table<ir.Binding, boolean?> what is known: thousands of `import a.b` may share a binding
+local function check(alias, file, used)
   local binding = alias:binding()
-  if not binding or binding.scope.kind == "class" or is_used(binding) then
+  if not binding or binding.scope.kind == "class" then
     return
+  elseif used[binding] == nil then
+    used[binding] = is_used(binding)
   end
   local is_export = binding.scope.kind == "module" and file.path:find "%f[%w_]__init__%.pyi?$"
-  if not is_export and not is_excused(alias) then
+  if not used[binding] and not is_export and not is_excused(alias) then
     alias:warn(("'%s' is imported but never used"):format(alias.asname or alias.name))
   end
 end
@@ -60,7 +63,12 @@ return ir.pass {
   language = "python",
   readonly = true,
   phase = "check",
-  visit = { alias = check },
+  run = function(root, file)
+    local used = {}
+    for alias in root:find "alias" do
+      check(alias, file, used)
+    end
+  end,
   tests = {
     {
       "import os, sys\nsys.exit()\n",

@@ -28,6 +28,18 @@ t.case("a relative require gets the ending that import needs", function()
   t.equal(t.output("irhost --pass javascript.commonjs-to-esm a.js", files), expected)
 end)
 
+t.case(
+  "a chain of constants or of dead functions may be longer than a fixpoint's rounds",
+  function()
+    local lines = { "const c0 = 0; function f0() {}" }
+    for i = 1, 150 do
+      lines[i + 1] = ("const c%d = c%d + 1; function f%d() { f%d(); }"):format(i, i - 1, i, i - 1)
+    end
+    local text = table.concat(lines, "\n") .. "\nexport default c150;\n"
+    t.equal(t.transform("js", text, "--pass", "javascript.optimize"), "export default 150;\n")
+  end
+)
+
 t.edits("js", {
   {
     "an import goes under the header",
@@ -58,6 +70,12 @@ t.edits("js", {
     "let a;\n",
     'assert(js.add_import(root, "m", "a") == "a_1")',
     'import { a as a_1 } from "m";\nlet a;\n',
+  },
+  {
+    "an import hides no standard global that is in use",
+    "new Map(a);\n",
+    'for name in ("Map Set a"):gmatch "%S+" do js.add_import(root, "m", name) end',
+    'import { Map as Map_1, Set, a } from "m";\nnew Map(a);\n',
   },
   {
     "CommonJS gets a require",
