@@ -73,8 +73,9 @@ typedef enum {
 typedef struct {
     IrSpan span;
     uint8_t kind;
-    bool pinned;  /* a comment that stays at the top of the file, such as `#!` */
-    bool removed; /* by a pass */
+    bool pinned;              /* a comment that stays at the top of the file, such as `#!` */
+    bool removed;             /* by a pass */
+    bool removed_from_copies; /* of the node that it is in, but not from that node */
 } IrTrivia;
 
 typedef struct {
