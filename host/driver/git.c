@@ -34,8 +34,12 @@ static void load_once(void) {
     git.libgit2_opts(GIT_OPT_SET_ALLOCATOR, &ir_git_allocator);
     if (git.libgit2_init() < 0)
         snprintf(git.failure, sizeof git.failure, "it cannot start: %s", strerror(errno));
-    git.libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION,
-                     0); /* only ignore rules are read, and nothing is run */
+    /* Only ignore rules are read: nothing is run, and no matter how objects and refs are stored. */
+    static const char *const extensions[] = {
+        "compatobjectformat", "objectformat",      "partialclone",  "preciousobjects",
+        "refstorage",         "relativeworktrees", "worktreeconfig"};
+    git.libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    git.libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, IR_COUNT(extensions));
 }
 
 static bool load(IrError *error) {

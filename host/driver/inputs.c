@@ -28,7 +28,24 @@ static const IrLanguage *language_in_folder(const IrInputs *inputs, const char *
 }
 
 static int is_listed(const struct dirent *entry) {
-    return !ir_words_have(". .. .git node_modules", ir_text(entry->d_name));
+    return !ir_words_have(". .. node_modules", ir_text(entry->d_name));
+}
+
+static bool is_git(const struct dirent *entry) { return !strcmp(entry->d_name, ".git"); }
+
+/* The ignore rules in force, and how much of a path is the folder that they were opened for. */
+typedef struct {
+    IrIgnores *ignores;
+    size_t start;
+} Rules;
+
+/* For a repository that lies in a folder with no rules. As for git, a broken `.git` makes none. */
+static IrIgnores *own_ignores(const char *folder, struct dirent **entries, int count) {
+    IrIgnores *ignores = NULL;
+    IrError unused;
+    for (int i = 0; i < count; i++)
+        if (is_git(entries[i])) ir_ignores_open(folder, &ignores, &unused);
+    return ignores;
 }
 
 static int by_name(const struct dirent **a, const struct dirent **b) {
@@ -36,12 +53,14 @@ static int by_name(const struct dirent **a, const struct dirent **b) {
 }
 
 /* `path` ends in a slash. */
-static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, IrIgnores *ignores) {
+static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, Rules rules) {
     struct dirent **entries = NULL;
     ir_depends_note(IR_LISTS_FOLDER, ir_buffer_view(path).data);
     int count = scandir(ir_buffer_view(path).data, &entries, is_listed, by_name);
     if (count < 0) add(inputs, path->data, (IrInput){.relative = relative, .failure = errno});
     size_t length = path->length;
+    IrIgnores *own = rules.ignores ? NULL : own_ignores(path->data, entries, count);
+    if (own) rules = (Rules){own, length};
     for (int i = 0; i < count; i++) {
         path->length = length;
         ir_buffer_string(path, entries[i]->d_name);
@@ -49,17 +68,20 @@ static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, IrIgno
         unsigned type = entries[i]->d_type;
         if (type == DT_UNKNOWN && lstat(ir_buffer_view(path).data, &status) == 0)
             type = IFTODT(status.st_mode);
+        if (is_git(entries[i])) type = DT_UNKNOWN;
         const IrLanguage *language =
             type == DT_REG ? language_in_folder(inputs, entries[i]->d_name) : NULL;
         IrInput input = {NULL, relative, language, .inode = entries[i]->d_ino};
         free(entries[i]);
         if (type == DT_DIR) ir_buffer_char(path, '/');
         if ((type != DT_DIR && !language) ||
-            (ignores && ir_is_ignored(ignores, ir_buffer_view(path).data + relative)))
+            (rules.ignores &&
+             ir_is_ignored(rules.ignores, ir_buffer_view(path).data + rules.start)))
             continue;
         if (language) add(inputs, ir_buffer_view(path).data, input);
-        else add_folder(inputs, path, relative, ignores);
+        else add_folder(inputs, path, relative, rules);
     }
+    ir_ignores_free(own);
     free(entries);
 }
 
@@ -82,7 +104,7 @@ bool ir_inputs_add(IrInputs *inputs, const char *path, IrError *error) {
     if (!ir_ignores_open(path, &ignores, error)) return false;
     IrBuffer folder = {0};
     ir_buffer_format(&folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
-    add_folder(inputs, &folder, folder.length, ignores);
+    add_folder(inputs, &folder, folder.length, (Rules){ignores, folder.length});
     ir_buffer_free(&folder);
     ir_ignores_free(ignores);
     return inputs->has_folder = true;

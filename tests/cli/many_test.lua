@@ -129,3 +129,22 @@ t.case("a node does not outlast its file", function()
     "not a node"
   )
 end)
+
+t.case("each repository under a folder has its own rules, whatever extensions it uses", function()
+  local found = t.output(
+    [[git init -q --object-format=sha256 one
+      git init -q two
+      git -C two config core.repositoryformatversion 1
+      git -C two config extensions.worktreeConfig true
+      irhost --find 'f()' . && irhost --find 'f()' one two]],
+    {
+      ["one/.gitignore"] = "/b.js\n",
+      ["one/a.js"] = "f()",
+      ["one/b.js"] = "f()",
+      ["two/.gitignore"] = "a.js\n",
+      ["two/src/a.js"] = "f()",
+      ["two/src/b.js"] = "f()",
+    }
+  )
+  t.equal(found:gsub("%./", ""), ("one/a.js:1:1: f()\ntwo/src/b.js:1:1: f()\n"):rep(2))
+end)
