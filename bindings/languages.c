@@ -90,6 +90,18 @@ static void set_fields(lua_State *L, IrId id, const IrType *type) {
     }
 }
 
+/* Protected. It takes the table of fields, or nil, and the draft. */
+static int fill(lua_State *L) {
+    LhHost *host = lh_host(L);
+    IrId id = (IrId)lua_tointeger(L, 2);
+    const IrType *type = ir_type(host->tree, id);
+    if (lua_istable(L, 1)) set_fields(L, id, type);
+    else if (!lua_isnil(L, 1))
+        lh_fail(L, (IrSpan){0}, "%s takes a table of its fields", type->name);
+    lh_check(L, ir_check_complete(host->tree, id, &host->error));
+    return 0;
+}
+
 /* A constructor, whose upvalues are its language and its type's name. */
 static int construct(lua_State *L) {
     LhHost *host = lh_host(L);
@@ -98,12 +110,14 @@ static int construct(lua_State *L) {
         type_named(L, lh_schema(L, lua_upvalueindex(1)), lua_upvalueindex(2), &open_name);
     IrId id = ir_draft(host->tree, type);
     if (open_name) ir_slots(host->tree, id)[0] = ir_string(host->tree, ir_text(open_name));
-    if (!lua_isnoneornil(L, 1)) {
-        if (!lua_istable(L, 1))
-            lh_fail(L, (IrSpan){0}, "%s takes a table of its fields", type->name);
-        set_fields(L, id, type);
+    lua_settop(L, 1);
+    lua_pushcfunction(L, fill);
+    lua_pushvalue(L, 1);
+    lua_pushinteger(L, id);
+    if (lua_pcall(L, 2, 0, 0) != LUA_OK) {
+        ir_abandon(host->tree, id);
+        return lua_error(L);
     }
-    lh_check(L, ir_check_complete(host->tree, id, &host->error));
     lh_push_node(L, id);
     return 1;
 }

@@ -138,6 +138,13 @@ void ir_settle(IrTree *tree, IrId id) {
     if (ir_has(tree, id, IR_LOOSE)) settle(tree, id, 0);
 }
 
+void ir_abandon(IrTree *tree, IrId draft) {
+    for (IrId id = draft, next; id; id = next) {
+        next = ir_following(tree, draft, id, id >= draft);
+        if (id < draft) ir_unlink(tree, id);
+    }
+}
+
 void ir_release(IrTree *tree, IrId root) {
     IrIds all = {0};
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) ir_vec_push(&all, id);

@@ -53,6 +53,9 @@ bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next
 /* Turns what is borrowed under `id` into copies, so that it can be traversed. */
 void ir_settle(IrTree *tree, IrId id);
 
+/* Detaches what moved into a draft that cannot be finished, so that nothing leads to it. */
+void ir_abandon(IrTree *tree, IrId draft);
+
 /* Turns each node of a detached subtree into IR_FREED. What borrows one of them gets a copy. */
 void ir_release(IrTree *tree, IrId root);
 

@@ -170,3 +170,18 @@ t.case("pairs has an order", function()
   end
   t.equal(table.concat(keys, " "), "1.5 2 a b c")
 end)
+
+t.case("a constructor that fails gives its children back", function()
+  local callee, argument = js.expr "f", js.expr "a"
+  for _, fields in ipairs {
+    { callee = callee, arguments = { argument }, optional = 1 },
+    { callee = callee, arguments = { argument }, misspelt = true },
+    { arguments = { argument } },
+  } do
+    t.fails(function()
+      js.CallExpression(fields)
+    end)
+    t.equal(callee.parent or argument.parent, nil)
+  end
+  t.equal(js.CallExpression({ callee = callee, arguments = { argument } }).callee, callee)
+end)
