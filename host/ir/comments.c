@@ -1,6 +1,7 @@
 #include "ir/comments.h"
 
 #include "base/scan.h"
+#include "ir/copy.h"
 #include "ir/edit.h"
 #include "ir/language.h"
 #include "ir/layout.h"
@@ -19,7 +20,9 @@ static IrComment describe(const IrLanguage *language, IrText text) {
 static void add_written(IrTree *tree, IrId id, IrSpan span, bool trailing, IrComments *out) {
     const IrTrivia *trivia;
     IR_EACH_TRIVIA (trivia, tree, span) {
-        if (!ir_is_comment(trivia) || trivia->removed) continue;
+        if (!ir_is_comment(trivia) || trivia->removed ||
+            (trivia->removed_from_copies && ir_is_copied(tree, id)))
+            continue;
         IrComment comment = describe(ir_language_of(tree, id), ir_span_text(tree, trivia->span));
         comment.span = trivia->span;
         comment.trailing = trailing;
@@ -37,11 +40,14 @@ static void add_added(IrTree *tree, IrId id, bool trailing, IrComments *out) {
             comment.trailing = trailing;
             comment.index = number - 1;
             ir_vec_push(out, comment);
-            memmove(&out->items[first + 1], &out->items[first],
-                    (out->count - 1 - first) * sizeof comment);
-            out->items[first] = comment;
         }
         number = added.earlier;
+    }
+    /* The chain starts with the last. */
+    for (uint32_t end = out->count; first + 1 < end; first++) {
+        IrComment later = out->items[first];
+        out->items[first] = out->items[--end];
+        out->items[end] = later;
     }
 }
 
@@ -166,7 +172,9 @@ void ir_comments_settle(IrTree *tree, IrId id) {
 }
 
 void ir_comment_remove(IrTree *tree, IrId id, const IrComment *comment) {
-    if (comment->span.from) tree->trivia.items[comment->index].removed = true;
-    else tree->added_comments.items[comment->index].text = IR_ABSENT;
+    if (!comment->span.from) tree->added_comments.items[comment->index].text = IR_ABSENT;
+    else if (ir_is_copied(tree, id) && !ir_language_of(tree, id)->print)
+        tree->trivia.items[comment->index].removed_from_copies = true;
+    else tree->trivia.items[comment->index].removed = true;
     note_change(tree, id);
 }

@@ -62,6 +62,12 @@ IrId ir_instantiate(IrTree *tree, IrId id) {
     return copy;
 }
 
+bool ir_is_copied(const IrTree *tree, IrId id) {
+    /* A file's root is the last of its nodes, so these are spared the climb. */
+    while (id >= tree->root && id && !ir_extra(tree, id)->is_copy) id = ir_parent(tree, id);
+    return ir_extra(tree, id)->is_copy;
+}
+
 bool ir_values_equal(IrTree *tree, IrId a, IrId b, const IrField *field) {
     IrAtom x = ir_slots(tree, a)[field->index], y = ir_slots(tree, b)[field->index];
     if (x != IR_LAZY && x == y) return true;

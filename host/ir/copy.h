@@ -11,6 +11,9 @@ IrId ir_copy(IrTree *tree, IrId id);
  * marked as a copy. */
 IrId ir_instantiate(IrTree *tree, IrId id);
 
+/* Whether `id` was made by ir_copy(), alone or as a part of something. */
+bool ir_is_copied(const IrTree *tree, IrId id);
+
 /* Whether two subtrees mean the same: derived fields and layout are not compared. If they do not,
  * and `where` is not NULL, it is set to the first pair of nodes that differ. */
 bool ir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]);

@@ -82,9 +82,14 @@ static IrFound find_surrounding(IrPrinter *printer, IrId node, IrText name) {
 
 static IrFound find_in_list(IrTree *tree, IrFound list, IrText name) {
     IrId item = ir_found_first(tree, list);
+    IrId owner = ir_parent(tree, item); /* a list from the context has none */
     uint32_t count = item != 0;
-    if (!ir_text_is(name, "first"))
-        for (; item && ir_list_next(tree, item); item = ir_list_next(tree, item)) count++;
+    if (owner && !ir_text_is(name, "first")) {
+        count = ir_list_count(tree, owner, ir_node(tree, item)->field);
+        item = ir_list_at(tree, owner, ir_node(tree, item)->field, count - 1);
+    } else if (!ir_text_is(name, "first")) {
+        for (; ir_next(tree, item); item = ir_next(tree, item)) count++;
+    }
     if (ir_text_is(name, "length")) return number(tree, count);
     if (!ir_text_is(name, "first") && !ir_text_is(name, "last")) return (IrFound){0};
     return item ? find_held(tree, item) : (IrFound){IR_FOUND_CHILD};

@@ -174,6 +174,12 @@ static uint32_t foreign_lead_start(const IrPrinter *p, const IrListState *list, 
     return is_left ? ir_past_semicolon(p->tree, start) : ir_lines_lead_start(p->tree, from);
 }
 
+/* As a first decorator does. What leads up to it is the statement's. */
+static bool starts_its_statement(const IrPrinter *p, const IrListState *list, uint32_t from) {
+    return from == ir_node(p->tree, list->owner)->span.from && ir_in_list(p->tree, list->owner) &&
+           ir_is_statement(p->tree, list->owner);
+}
+
 static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index) {
     uint32_t from = place_of(p, item).from;
     if (index != FOREIGN && list->is_lines) {
@@ -193,7 +199,7 @@ static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index
         return;
     }
     bool is_on_header = list->is_lines && list->place_count && !list->indent_at && !list->opens_up;
-    if (from && !is_on_header &&
+    if (from && !is_on_header && !starts_its_statement(p, list, from) &&
         (takes_outer_comments(list) || (takes_inner_comments(p, list) && list->previous)))
         write_foreign_lead(p, list, (IrSpan){foreign_lead_start(p, list, from), from});
     else ir_gap_write_layout(p, list, (IrSpan){0}, 0);

@@ -141,7 +141,7 @@ static void erase_repeats(IrPrinter *p, uint8_t *states) {
     for (uint32_t i = 0; i < w->comments.count; i++) {
         IrPrintedComment comment = w->comments.items[i];
         const IrTrivia *trivia = &p->tree->trivia.items[comment.trivia];
-        bool stays = !trivia->removed;
+        bool stays = !trivia->removed && !(trivia->removed_from_copies && comment.in_copy);
         if (states && stays &&
             states[comment.trivia] != (comment.in_copy ? ONLY_IN_COPIES : PRINTED))
             stays = ir_sources_find(&p->tree->sources, trivia->span.from)->is_snippet;
@@ -192,16 +192,15 @@ static void insert_before(IrPrinter *p, size_t at, const IrTrivia *comment, bool
         ir_patch_insert(p, at, (IrText){out.data + indented, at - indented});
 }
 
-static bool place_by_node(IrPrinter *p, const IrTrivia *comment, size_t *ended_line) {
+/* Here and below, `gap` is from the token before the comment to the token after it. */
+static bool place_by_node(IrPrinter *p, const IrTrivia *comment, IrSpan gap, size_t *ended_line) {
     const IrTree *tree = p->tree;
     IrText out = ir_buffer_view(&p->writer.out);
     bool is_inline = comment->kind == IR_BLOCK_COMMENT && !ir_count_line_ends(tree, comment->span);
     bool starts_own_line = ir_starts_line(tree, comment->span.from);
-    uint32_t next = ir_skip_forward(tree, comment->span.to);
-    uint32_t after =
-        starts_own_line ? 0 : ir_map_get(&p->after_node, ir_skip_back(tree, comment->span.from));
-    uint32_t statement = ir_map_get(&p->before_statement, next),
-             node = ir_map_get(&p->before_node, next);
+    uint32_t after = starts_own_line ? 0 : ir_map_get(&p->after_node, gap.from);
+    uint32_t statement = ir_map_get(&p->before_statement, gap.to),
+             node = ir_map_get(&p->before_node, gap.to);
     if (after && after != *ended_line && (is_inline ? !node : ends_line(out, after - 1))) {
         ir_patch_insert(p, after - 1, ir_text(" "));
         ir_patch_insert(p, after - 1, ir_span_text(tree, comment->span));
@@ -215,11 +214,10 @@ static bool place_by_node(IrPrinter *p, const IrTrivia *comment, size_t *ended_l
 }
 
 /* A comment that ended a block goes below the statement that was last in it. */
-static bool place_below_statement(IrPrinter *p, const IrTrivia *comment) {
+static bool place_below_statement(IrPrinter *p, const IrTrivia *comment, IrSpan gap) {
     const IrTree *tree = p->tree;
     IrText out = ir_buffer_view(&p->writer.out);
-    uint32_t end = ir_skip_back(tree, comment->span.from),
-             start = ir_map_get(&p->statement_starts, end);
+    uint32_t end = gap.from, start = ir_map_get(&p->statement_starts, end);
     if (!start--) return false;
     size_t at = ir_map_get(&p->after_node, end) - 1, indented = blanks_before(out, start);
     IrText trail = ir_span_text(tree, (IrSpan){end, ir_trail_end(tree, end)});
@@ -254,17 +252,21 @@ static void place_orphans(IrPrinter *p, uint8_t *states, IrSpan whole) {
     IR_VEC(IrAnchor) around = {0};
     uint32_t next_anchor = 0;
     size_t ended_line = 0;
-    bool prepared = false;
+    IrSpan gap = {0};
     IR_EACH_TRIVIA (trivia, p->tree, whole) {
         const uint8_t *state = &states[trivia - p->tree->trivia.items];
-        if (*state != UNPRINTED || !ir_is_comment(trivia) || trivia->removed) continue;
-        if (!prepared) {
+        if (*state != UNPRINTED || !ir_is_comment(trivia) || trivia->removed ||
+            trivia->removed_from_copies)
+            continue;
+        if (!gap.to) {
             drop_with_statements(p, states);
             ir_vec_sort(&p->anchors, compare_anchors);
-            prepared = true;
         }
-        if (*state == DROPPED || place_by_node(p, trivia, &ended_line) ||
-            place_below_statement(p, trivia))
+        if (trivia->span.from >= gap.to)
+            gap = (IrSpan){ir_skip_back(p->tree, trivia->span.from),
+                           ir_skip_forward(p->tree, trivia->span.to)};
+        if (*state == DROPPED || place_by_node(p, trivia, gap, &ended_line) ||
+            place_below_statement(p, trivia, gap))
             continue;
         for (; next_anchor < p->anchors.count &&
                p->anchors.items[next_anchor].span.from <= trivia->span.from;

@@ -13,6 +13,14 @@ static bool is_tight(const IrTree *tree, IrId id) {
     return ir_in_list(tree, id) && (ir_field_of(tree, id)->options & IR_TIGHT);
 }
 
+/* Whether it is among the items of a tight list, or beside them as a tag is. */
+static bool borders_text(const IrTree *tree, IrId id) {
+    const IrType *outer = ir_parent(tree, id) ? ir_type(tree, ir_parent(tree, id)) : NULL;
+    for (unsigned i = 0; outer && i < outer->field_count; i++)
+        if (outer->fields[i].options & IR_TIGHT) return true;
+    return ir_type(tree, id)->options & IR_VERBATIM;
+}
+
 /* Comments that a pass added. Where one would be text, it goes before the statement. */
 static void write_added_comments(IrPrinter *p, IrId id, bool trailing) {
     IrWriter *w = &p->writer;
@@ -23,7 +31,7 @@ static void write_added_comments(IrPrinter *p, IrId id, bool trailing) {
         IrComment comment = comments.items[i];
         if (comment.span.from || comment.trailing != trailing) continue;
         IrText text = ir_atom_text(p->tree, p->tree->added_comments.items[comment.index].text);
-        if (is_tight(p->tree, id) || (ir_type(p->tree, id)->options & IR_VERBATIM)) {
+        if (borders_text(p->tree, id)) {
             ir_patch_insert(p, p->statement_start, text);
             ir_patch_insert(p, p->statement_start, ir_text(comment.block ? " " : w->newline));
             continue;
@@ -35,6 +43,7 @@ static void write_added_comments(IrPrinter *p, IrId id, bool trailing) {
             ir_write_space(w);
         ir_write_lines(w, text);
         w->is_open = is_open;
+        if (trailing && ir_is_statement(p->tree, id)) p->commented_to = w->out.length;
         if (trailing) w->in_line_comment = !comment.block;
         else if (own_line) ir_write_newlines(w, 1, ir_writer_indentation(w));
         else ir_write_space(w);
@@ -172,7 +181,9 @@ static void close_node(IrPrinter *p, const IrFrame *frame) {
         w->scanned_to = IR_MIN(w->scanned_to, frame->start);
         w->line_start = IR_MIN(w->line_start, frame->start);
     }
-    if (is_soft(frame) && !p->set && !w->in_line_comment) note_if_open(p, id);
+    /* After a comment, the statement that it follows has answered for those that end with it. */
+    if (is_soft(frame) && !p->set && !w->in_line_comment && p->commented_to != w->out.length)
+        note_if_open(p, id);
     if (p->is_file && w->format != IR_FORMAT_COMPACT && ir_parent(tree, id) &&
         (is_uprooted(p, id) || ir_has(tree, id, IR_DIRTY)) && !is_tight(tree, id))
         ir_note_anchors(p, id, frame->start);
@@ -424,8 +435,9 @@ bool ir_print_node(IrTree *tree, IrId node, IrBuffer *out, IrError *error) {
     if (language->print) return language->print(tree, node, IR_FORMAT_KEEP, false, out, error);
     IrMark mark = ir_tree_mark(tree);
     uint32_t changes = tree->changes.count;
-    IrId copy =
-        ir_copy(tree, node); /* repairs are for its place alone, so they are made to a copy */
+    /* Repairs are for its place alone, so they are made to a copy. */
+    IrId copy = ir_copy(tree, node);
+    ir_extra_for_writing(tree, copy)->is_copy = ir_is_copied(tree, node);
     normalise(tree, copy, IR_FORMAT_KEEP);
     IrPrinter *p = new_printer(tree, copy, IR_FORMAT_KEEP);
     run(p);

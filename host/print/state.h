@@ -124,6 +124,7 @@ struct IrPrinter {
     IR_VEC(IrSpan) dropped; /* comments here go with a deleted statement */
     IR_VEC(struct IrPatch) patches;
     size_t statement_start;
+    size_t commented_to; /* the end of the last comment that a pass added after a statement */
 
     /* For origins.c. */
     IrTrace *trace; /* NULL: none are wanted */

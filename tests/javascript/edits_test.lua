@@ -100,3 +100,48 @@ for _, row in ipairs {
     t.contains(run.err, "the result would be wrong")
   end)
 end
+
+t.edits("js", {
+  {
+    "a comment that is removed from a clone stays in the original",
+    "function f() { /* a */ g(); }\n",
+    [[local copy = root.body[1]:clone()
+      copy:comments("all")[1]:remove()
+      assert(copy:text() == "function f() { g(); }" and #copy:comments "all" == 0)
+      root.body[1].id.name = "h"
+      assert(root.body[1]:text():find "/%* a")]],
+    "function h() { /* a */ g(); }\n",
+  },
+  {
+    "and is gone if the clone takes the original's place",
+    "function f() { /* a */ g(); }\n",
+    [[local copy = root.body[1]:clone()
+      copy:comments("all")[1]:remove()
+      root.body[1]:replace(copy)]],
+    "function f() { g(); }\n",
+  },
+  {
+    "a block comment after a body does not leave its statement open",
+    "if (a) b(); c();\n",
+    "root.body[1].consequent:add_comment('x', { block = true, trailing = true })",
+    "if (a) b(); /*x*/ c();\n",
+  },
+  {
+    "a comment on a tag does not become text",
+    "x = <a>b</a>;\n",
+    "root:find 'JSXOpeningElement'():add_comment('c', { trailing = true })",
+    "/*c*/ x = <a>b</a>;\n",
+  },
+  {
+    "added comments keep their order",
+    "a();\n",
+    "root:add_comment '1\\n2\\n3'",
+    "//1\n//2\n//3\na();\n",
+  },
+  {
+    "the texts around removed substitutions are joined",
+    "`a${x}$${x}{${y}b${x}c`;\n",
+    "for x in root:find 'x' do x:remove() end",
+    "`a$\\{${y}bc`;\n",
+  },
+})

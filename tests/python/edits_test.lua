@@ -111,3 +111,15 @@ t.edits("py", {
         slice = py.Tuple { elts = { py.Slice {}, py.JoinedStr { values = { py.expr "a" } } } } } } } })]],
     'def f(a):\n    return a[:, f"{a}"]\n' },
 }, 'local py = ir.language "python"')
+
+t.case("pretty puts a comment from inside a decorator under those before it", function()
+  t.equal(
+    t.transform(
+      "py",
+      "if a:\n    b\n    # c\n    @d([e,  # f\n    ][0])\n    def g(): h\n",
+      "--format",
+      "pretty"
+    ),
+    "if a:\n    b\n    # c\n    # f\n    @d([e][0])\n    def g():\n        h\n"
+  )
+end)

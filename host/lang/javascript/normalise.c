@@ -256,37 +256,36 @@ static void put_default_first(IrTree *tree, IrId id) {
     }
 }
 
-/* Adds the text that follows `element` to it. */
-static void join_elements(IrTree *tree, IrId element) {
+static IrText raw_of(IrTree *tree, IrId element) {
+    return ir_atom_text(tree, ir_value(tree, element, JS_FIELD(TemplateElement, raw)));
+}
+
+/* Adds the texts that follow `element` to it, up to `most` of them. Returns how many. */
+static uint32_t join_elements(IrTree *tree, IrId element, uint32_t most) {
     IrError unused;
     IrBuffer raw = {0};
-    IrId next = ir_next(tree, element);
-    ir_buffer_text(&raw,
-                   ir_atom_text(tree, ir_value(tree, element, JS_FIELD(TemplateElement, raw))));
-    IrText more = ir_atom_text(tree, ir_value(tree, next, JS_FIELD(TemplateElement, raw)));
-    if (raw.length && raw.data[raw.length - 1] == '$' && ir_text_starts(more, "{"))
-        ir_buffer_char(&raw, '\\');
-    ir_buffer_text(&raw, more);
+    uint32_t count = 0;
+    ir_buffer_text(&raw, raw_of(tree, element));
+    for (; count < most && ir_kind(tree, ir_next(tree, element)) == JS_TemplateElement; count++) {
+        IrText more = raw_of(tree, ir_next(tree, element));
+        if (raw.length && raw.data[raw.length - 1] == '$' && ir_text_starts(more, "{"))
+            ir_buffer_char(&raw, '\\');
+        ir_buffer_text(&raw, more);
+        replace(tree, ir_next(tree, element), 0);
+    }
     ir_set_value(tree, element, JS_FIELD(TemplateElement, raw),
                  ir_string(tree, ir_buffer_view(&raw)), &unused);
     ir_buffer_free(&raw);
-    replace(tree, next, 0);
+    return count;
 }
 
 /* A template has one more text than it has expressions. */
 static void repair_template(IrTree *tree, IrId id) {
     IrError unused;
     uint32_t texts = ir_list_count(tree, id, 0), wanted = ir_list_count(tree, id, 1) + 1;
-    for (IrId item = ir_first_child(tree, id); item && texts > wanted;) {
-        IrId next = ir_next(tree, item);
-        if (ir_kind(tree, item) == JS_TemplateElement &&
-            ir_kind(tree, next) == JS_TemplateElement) {
-            join_elements(tree, item);
-            texts--;
-        } else {
-            item = next;
-        }
-    }
+    for (IrId item = ir_first_child(tree, id); item && texts > wanted; item = ir_next(tree, item))
+        if (ir_kind(tree, item) == JS_TemplateElement)
+            texts -= join_elements(tree, item, texts - wanted);
     while (ir_list_count(tree, id, 0) <= ir_list_count(tree, id, 1)) {
         IrId element = js_draft(tree, id, JS_TemplateElement);
         ir_set_value(tree, element, JS_FIELD(TemplateElement, raw), ir_string(tree, ir_text("")),

@@ -277,14 +277,29 @@ static bool may_start_line(Context c, IrId id) {
     return false;
 }
 
+static bool may_close_type_arguments(Context c, IrId id) {
+    if (operator_of(c.tree, id) != T_GREATER) return false;
+    IrId right = JS(BinaryExpression, c.tree, id)->right;
+    return starts_like_arguments(c, right) || may_start_line(c, right);
+}
+
+/* Whether guard_greater() has been over the items before this one. */
+static bool has_guarded(Context c, IrId item) {
+    return (!c.keeps_layout || ir_has(c.tree, item, IR_DIRTY)) && !is_enclosed(c, item) &&
+           may_close_type_arguments(c, item);
+}
+
 /* TypeScript reads type arguments in `a < b > (c)`, in `f(a < b, c > (d))`, and in either if a line
  * ends after the `>`. */
 static void guard_greater(Context c, IrId id) {
     const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
-    if (!starts_like_arguments(c, node->right) && !may_start_line(c, node->right)) return;
+    if (!may_close_type_arguments(c, id)) return;
     if (ends_in_less(c, node->left)) wrap(c, node->left);
-    for (IrId before = id; !is_enclosed(c, id) && (before = ir_prev(c.tree, before));)
+    for (IrId before = id; !is_enclosed(c, id) && (before = ir_prev(c.tree, before));) {
+        bool is_last = has_guarded(c, before);
         if (ends_in_less(c, before)) wrap(c, before);
+        if (is_last) break;
+    }
 }
 
 IrId js_last_operand(const IrTree *tree, IrId id) {
@@ -359,7 +374,7 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
     case JS_BinaryExpression:
         if (operator_of(tree, id) == T_LESS || js_is_typed(tree, id))
             guard_end(c, ir_slots(tree, id)[0], operator_of(tree, id));
-        if (operator_of(tree, id) == T_GREATER && js_is_typed(tree, id)) guard_greater(c, id);
+        if (js_is_typed(tree, id)) guard_greater(c, id);
         break;
     case JS_ConditionalExpression:
         if (js_is_typed(tree, id))

@@ -122,16 +122,20 @@ static bool is_open_signature(const IrTree *tree, IrId id, IrText printed) {
             ir_has(tree, ir_next(tree, id), IR_MOVED));
 }
 
+/* One `if` speaks for a whole chain, which keeps long ones linear: the last that has changed, or
+ * else the first. */
+static bool is_answered_for(const IrTree *tree, IrId id) {
+    return ir_has(tree, JS(IfStatement, tree, id)->alternate, IR_DIRTY) ||
+           (JS_IS_AT(tree, id, IfStatement, alternate) &&
+            !ir_has(tree, ir_parent(tree, id), IR_DIRTY));
+}
+
 bool js_is_open(const IrTree *tree, IrId id, IrText printed) {
     if (js_is(tree, id, JS_EXPRESSION)) return false;
     if (js_is(tree, id, JS_TYPE_ELEMENT) ||
         (ir_kind(tree, id) == JS_TSTypeAliasDeclaration && ir_in_list(tree, id)))
         return is_open_signature(tree, id, printed);
-    /* What ends with a changed statement is answered for by that one, which keeps long chains
-     * linear. */
-    if (ir_kind(tree, id) == JS_IfStatement &&
-        ir_has(tree, JS(IfStatement, tree, id)->alternate, IR_DIRTY))
-        return false;
+    if (ir_kind(tree, id) == JS_IfStatement && is_answered_for(tree, id)) return false;
     return printed.length && printed.data[printed.length - 1] != ';' &&
            js_ends_with_semicolon(tree, id);
 }

@@ -39,6 +39,14 @@ FIRRTL = repeated(
 )
 MLIR = repeated("a.mlir", '  "test.op"() : () -> ()\n', "module {\n", "}\n")
 
+COMMENTS = repeated("a.js", "// one\n", "f(\n", "a);\n")
+BRANCHES = repeated("a.js", "if (a) {} else ", tail="{}\n")
+COMPARISONS = repeated("a.ts", "a > (b, c), ", "x = [", "];\n")
+TEMPLATE = repeated("a.js", "a${b}", "`", "`;\n")
+PRETTY = ["--format", "pretty"]
+COMMENT = "return function(root) root:add_comment(root:text()) end"
+LENGTH = "return ir.mapset { Program = '{body}', Statement = '{index} of {parent.body.length}' }"
+
 JOBS = {
     "a million matches on one line": (LINE, RULE),
     "  their diff": (LINE, [*RULE, "--diff"]),
@@ -55,6 +63,12 @@ JOBS = {
     "a million siblings, doubled: mlir": (MLIR, ["-e", INSERT % '["test.op"]']),
     "a million siblings, doubled: json": (JSON, ["-e", INSERT % "A"]),
     "a million siblings, removed: python": (PYTHON, ["-e", REMOVE % "Statement"]),
+    "a million comments in one gap, rewritten": (COMMENTS, RULE),
+    "a million comments, added to one node": (LINES, ["-e", COMMENT]),
+    "a million branches, pretty": (BRANCHES, PRETTY),
+    "a million comparisons, pretty": (COMPARISONS, PRETTY),
+    "a million substitutions, removed": (TEMPLATE, ["-e", REMOVE % "Identifier"]),
+    "a million items, each with its list's length": (LINES, ["-e", LENGTH]),
     "100,000 files, a rule": (files, [*RULE, "--diff"]),
     "100,000 files, a script": (files, WARN),
 }
