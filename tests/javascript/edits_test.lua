@@ -145,3 +145,8 @@ t.edits("js", {
     "`a$\\{${y}bc`;\n",
   },
 })
+
+t.case("pretty keeps a comment by the only property of an object", function()
+  local text = "x = {\n  // about a\n  a: 1\n};\n"
+  t.equal(t.transform("js", text, "--format", "pretty"), text)
+end)

@@ -54,7 +54,7 @@ static IrId as_written(const IrTree *tree, IrId id) {
     return ir_has(tree, id, IR_EDITED) ? ir_extra(tree, id)->origin : id;
 }
 
-/* Whether there is little under `root`, and nothing that spans lines. */
+/* Whether there is little under `root`, and nothing that spans or ends a line. */
 static bool is_small(const IrTree *tree, IrId root, unsigned most_nodes) {
     for (IrId id = ir_first_child(tree, root); id; id = ir_following(tree, root, id, true)) {
         IrSpan span = ir_node(tree, id)->span;
@@ -69,6 +69,9 @@ static bool is_small(const IrTree *tree, IrId root, unsigned most_nodes) {
             span = (IrSpan){ir_skip_back(tree, place.from), IR_MAX(place.to, place.from)};
         if (ir_count_line_ends(tree, span)) return false;
     }
+    const IrTrivia *trivia;
+    IR_EACH_TRIVIA (trivia, tree, ir_node(tree, root)->span)
+        if (trivia->kind == IR_LINE_COMMENT) return false;
     return true;
 }
 
