@@ -156,6 +156,8 @@ int lh_list_length(lua_State *L);
 /* languages.c. A language is a userdata that starts with a pointer to it. */
 void lh_push_language(lua_State *L, const IrLanguage *language);
 const IrLanguage *lh_language(lua_State *L, int index);
+/* Fails if the tree has too many languages. */
+const IrSchema *lh_load_schema(lua_State *L, const IrLanguage *language);
 /* Its schema, or that of the file's dialect of it. */
 const IrSchema *lh_schema(lua_State *L, int index);
 

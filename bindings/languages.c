@@ -14,17 +14,20 @@ const IrLanguage *lh_language(lua_State *L, int index) {
     return *(const IrLanguage **)luaL_checkudata(L, index, LANGUAGE);
 }
 
+const IrSchema *lh_load_schema(lua_State *L, const IrLanguage *language) {
+    const IrSchema *schema = ir_tree_schema(lh_tree(L), language);
+    if (!schema)
+        lh_fail(L, (IrSpan){0}, "one file may use at most %d languages", IR_LANGUAGE_LIMIT);
+    return schema;
+}
+
 const IrSchema *lh_schema(lua_State *L, int index) {
     const LhHost *host = lh_host(L);
     const IrLanguage *language = lh_language(L, index);
     const IrLanguage *dialect =
         host->tree->root ? ir_language_of(host->tree, host->tree->root) : host->job->language;
-    const IrSchema *schema = ir_tree_schema(
-        host->tree,
-        dialect && dialect->extends == language && !host->is_preparing ? dialect : language);
-    if (!schema)
-        lh_fail(L, (IrSpan){0}, "one file may use at most %d languages", IR_LANGUAGE_LIMIT);
-    return schema;
+    return lh_load_schema(
+        L, dialect && dialect->extends == language && !host->is_preparing ? dialect : language);
 }
 
 /* native.language(name) */

@@ -28,10 +28,7 @@ static IrAtom atom(lua_State *L, int index) { return ir_string(lh_tree(L), lh_te
 /* Building. */
 
 static IrId draft(lua_State *L, unsigned kind) {
-    const IrSchema *schema = ir_tree_schema(lh_tree(L), &ir_mlir);
-    if (!schema)
-        lh_fail(L, (IrSpan){0}, "one file may use at most %d languages", IR_LANGUAGE_LIMIT);
-    return ir_draft(lh_tree(L), &schema->types[kind]);
+    return ir_draft(lh_tree(L), &lh_load_schema(L, &ir_mlir)->types[kind]);
 }
 
 static void set_text(lua_State *L, IrId id, unsigned field, int index) {

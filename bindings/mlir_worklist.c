@@ -94,7 +94,7 @@ static int rewritten(lua_State *L) {
 /* native.mlir_push(queue, nodes) */
 static int push(lua_State *L) {
     Queue *queue = check_queue(L);
-    IrItems items = lh_items(L, 2, ir_tree_schema(lh_tree(L), &ir_mlir));
+    IrItems items = lh_items(L, 2, lh_load_schema(L, &ir_mlir));
     for (uint32_t i = 0; i < items.count; i++)
         if (ir_language_of(lh_tree(L), items.ids[i]) == &ir_mlir)
             mlir_worklist_push(&queue->list, items.ids[i]);

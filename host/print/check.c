@@ -23,12 +23,16 @@ static bool refuse(IrTree *tree, IrSpan where, const char *cause, uint32_t at, I
                    text + from);
 }
 
-bool ir_check_output(IrTree *tree, IrId root, IrText text, IrError *error) {
-    const IrSchema *schema = ir_type(tree, root)->schema;
+IrSource *ir_output_source(IrTree *tree, IrId root, IrText text, IrError *error) {
     uint32_t from = ir_node(tree, root)->span.from;
     /* The name may tell the parser which dialect it is. */
     const char *name = from ? ir_sources_find(&tree->sources, from)->name : "(output)";
-    IrSource *source = ir_sources_add(&tree->sources, name, text, error);
+    return ir_sources_add(&tree->sources, name, text, error);
+}
+
+bool ir_check_output(IrTree *tree, IrId root, IrText text, IrError *error) {
+    const IrSchema *schema = ir_type(tree, root)->schema;
+    IrSource *source = ir_output_source(tree, root, text, error);
     if (!source) return false;
     source->printed_from = root;
     IrId again = 0, where[2];

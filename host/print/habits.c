@@ -10,7 +10,7 @@ static bool is_in_snippet(const IrTree *tree, uint32_t at) {
 }
 
 static bool has_free_layout(const IrPrinter *p) {
-    return p->writer.format == IR_FORMAT_KEEP && !p->writer.language->line_based;
+    return keeps_layout(p) && !p->writer.language->line_based;
 }
 
 bool ir_replaces_terminated(const IrTree *tree, IrId node) {

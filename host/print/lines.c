@@ -50,7 +50,7 @@ static bool has_own_place(const IrTree *tree, IrId item) {
 bool ir_lines_write_tail(IrPrinter *p, IrId item, IrAtom indent) {
     const IrTree *tree = p->tree;
     IrSpan own = ir_node(tree, item)->span;
-    if (p->writer.format != IR_FORMAT_KEEP || !ir_has(tree, item, IR_MOVED) || !own.from ||
+    if (!keeps_layout(p) || !ir_has(tree, item, IR_MOVED) || !own.from ||
         ir_sources_find(&tree->sources, own.from)->is_snippet || ir_extra(tree, item)->is_copy ||
         !ir_is_statement(tree, item) || !has_own_place(tree, item) ||
         !ir_line_ends_at(tree, own.to))

@@ -13,8 +13,6 @@ static inline IrSpan place_at(const IrPrinter *p, const IrListState *list, uint3
     return p->places.items[list->first_place + index];
 }
 
-static inline bool keeps_layout(const IrPrinter *p) { return p->writer.format == IR_FORMAT_KEEP; }
-
 static inline IrSpan place_of(const IrPrinter *p, IrId item) {
     return p->set || p->writer.format == IR_FORMAT_COMPACT ? (IrSpan){0} : ir_place(p->tree, item);
 }

@@ -5,6 +5,7 @@
  * that is a function gets its children as strings, from renderings of their own. These are kept
  * until it returns, and are then looked for in its result. */
 #include "ir/parser.h"
+#include "print/check.h"
 #include "print/state.h"
 
 #include <ctype.h>
@@ -26,9 +27,7 @@ static uint32_t source_of(const IrTree *tree, IrId id, IrId root) {
 
 void ir_origins_of_program(IrTree *tree, IrId root, IrText text, IrOrigins *origins) {
     IrError unused;
-    uint32_t from = ir_node(tree, root)->span.from;
-    const char *name = from ? ir_sources_find(&tree->sources, from)->name : "(output)";
-    const IrSource *output = ir_sources_add(&tree->sources, name, text, &unused);
+    const IrSource *output = ir_output_source(tree, root, text, &unused);
     IrId own_root = tree->root,
          again = output ? ir_parse(tree, ir_language_of(tree, root), output, &unused) : 0;
     tree->root = own_root;

@@ -1,6 +1,7 @@
 /* What the parts of the printer share.
  *
- *   printer.c  keeps a frame for each open node, and chooses how to print it
+ *   printer.c  has the tree repaired, and starts and ends the printing
+ *   frames.c   keeps a frame for each open node, and chooses how to print it
  *   expand.c   turns a language's template and a node into pieces
  *   render.c   runs a user's template, and precedence.c says what needs parentheses there
  *   align.c    for an edited node, replaces the pieces that did not change by their source
@@ -131,6 +132,13 @@ struct IrPrinter {
     IrOrigins origins;
     uint32_t first_nested; /* of the renderings that the function being called has made */
 };
+
+static inline bool keeps_layout(const IrPrinter *p) { return p->writer.format == IR_FORMAT_KEEP; }
+
+/* frames.c. Prints until all is done, the printer has failed, or the caller must render a node. */
+void ir_frames_run(IrPrinter *printer);
+/* Ends the innermost node. */
+void ir_frame_close(IrPrinter *printer);
 
 /* expand.c. Pushes the pieces of `node`, which may be an origin. False if a name is unknown. */
 bool ir_expand(IrPrinter *printer, const IrFrame *frame, IrId node);
