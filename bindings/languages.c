@@ -93,16 +93,26 @@ static void set_fields(lua_State *L, IrId id, const IrType *type) {
     }
 }
 
-/* Protected. It takes the table of fields, or nil, and the draft. */
-static int fill(lua_State *L) {
+/* From the table of fields, or nil, at index 1. */
+static void fill(lua_State *L, IrId id) {
     LhHost *host = lh_host(L);
-    IrId id = (IrId)lua_tointeger(L, 2);
     const IrType *type = ir_type(host->tree, id);
     if (lua_istable(L, 1)) set_fields(L, id, type);
     else if (!lua_isnil(L, 1))
         lh_fail(L, (IrSpan){0}, "%s takes a table of its fields", type->name);
     lh_check(L, ir_check_complete(host->tree, id, &host->error));
-    return 0;
+}
+
+static int fill_protected(lua_State *L) { return fill(L, (IrId)lua_tointeger(L, 2)), 0; }
+
+/* If it fails, no child leads to the draft. */
+static void fill_or_abandon(lua_State *L, IrId id) {
+    lua_pushcfunction(L, fill_protected);
+    lua_pushvalue(L, 1);
+    lua_pushinteger(L, id);
+    if (lua_pcall(L, 2, 0, 0) == LUA_OK) return;
+    ir_abandon(lh_tree(L), id);
+    lua_error(L);
 }
 
 /* A constructor, whose upvalues are its language and its type's name. */
@@ -114,13 +124,7 @@ static int construct(lua_State *L) {
     IrId id = ir_draft(host->tree, type);
     if (open_name) ir_slots(host->tree, id)[0] = ir_string(host->tree, ir_text(open_name));
     lua_settop(L, 1);
-    lua_pushcfunction(L, fill);
-    lua_pushvalue(L, 1);
-    lua_pushinteger(L, id);
-    if (lua_pcall(L, 2, 0, 0) != LUA_OK) {
-        ir_abandon(host->tree, id);
-        return lua_error(L);
-    }
+    (type->chain_count ? fill_or_abandon : fill)(L, id);
     lh_push_node(L, id);
     return 1;
 }
