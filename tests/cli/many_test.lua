@@ -132,7 +132,8 @@ end)
 
 t.case("each repository under a folder has its own rules, whatever extensions it uses", function()
   local found = t.output(
-    [[git init -q --object-format=sha256 one
+    [[export LSAN_OPTIONS=detect_leaks=0 # libgit2 1.5 leaks as it looks for extensions
+      git init -q --object-format=sha256 one
       git init -q two
       git -C two config core.repositoryformatversion 1
       git -C two config extensions.worktreeConfig true
