@@ -48,3 +48,20 @@ t.case("a decorator on a parameter is refused", function()
   local run = t.shell("irhost --pass " .. PASS .. " a.ts", { ["a.ts"] = "class A { m(@b c) {} }" })
   t.contains(run.err, "a.ts:1:13: error: JavaScript has no decorators on parameters")
 end)
+
+t.case("const enums that are used early keep their order, below the directives", function()
+  local source = [[
+"use strict";
+function f() {
+  "use strict";
+  const enum E { A = 1 }
+  const early = E.B;
+  const enum E { B = E.A + 1 }
+  return early;
+}
+console.log(f(), F.A, (function () { return this; })());
+const enum F { A }
+]]
+  local run = "irhost --pass typescript.strip-types in.ts >out.cjs; node out.cjs"
+  t.equal(t.output(run, { ["in.ts"] = source }), "2 0 undefined\n")
+end)

@@ -53,28 +53,62 @@ function M.statements(enum, object)
   return statements
 end
 
---- tsc writes the values of a `const enum` where they are used, so they may be used early. Moves one
---- to the top of its block if they are, and if it needs nothing else.
 ---@param enum ir.Node
----@param statement ir.Node the enum, or its export
-function M.hoist(enum, statement)
-  local first, own = enum.id:binding().references[1], enum:location()
-  local use = first and first:location()
-  if not (use and own and use.line <= own.line and statement:in_list() and statement:prev()) then
-    return
-  end
+---@return boolean
+local function needs_nothing_else(enum)
   for name in enum.body:find "Identifier" do
     if
       name:is "Expression"
       and name.name ~= enum.id.name
       and (name:binding() or {}).kind ~= "enum-member"
     then
-      return
+      return false
     end
   end
-  local list = statement.parent[statement:field()]
-  statement:remove()
-  list:insert(1, statement)
+  return true
+end
+
+--- The statements of the `const enum`s that are used early and can be moved. Those of one name move
+--- together, as far as they can, since the first has the variable.
+---@param nodes ir.Node[] namespaces and enums, in order
+---@return ir.Node[]
+local function used_early(nodes)
+  local statements, moves = {}, {}
+  for _, enum in ipairs(nodes) do
+    local binding = enum.const and enum.id:binding()
+    if binding and moves[binding] == nil then
+      local first, all = binding.references[1], binding.declarations
+      local use, last = first and first:location(), all[#all]:location()
+      moves[binding] = use and last and use.line <= last.line or false
+    end
+    if binding and moves[binding] then
+      local statement = enum:field() == "declaration" and enum.parent or enum
+      moves[binding] = statement:in_list() and needs_nothing_else(enum)
+      statements[#statements + 1] = moves[binding] and statement or nil
+    end
+  end
+  return statements
+end
+
+--- tsc writes the values of a `const enum` where they are used, so they may be used early. Those that
+--- are go to the top of their block, below any directives.
+---@param nodes ir.Node[] namespaces and enums, in order
+function M.hoist(nodes)
+  local next_in = {} -- by block: the first statement that is not known to be in its place
+  for _, statement in ipairs(used_early(nodes)) do
+    local block = statement.parent --[[@as ir.Node]]
+    local place = next_in[block] or block[statement:field()][1]
+    while place.directive do
+      place = place:next()
+    end
+    if place == statement then
+      next_in[block] = statement:next()
+    else
+      statement:remove()
+      place:insert_before(statement)
+      next_in[block] = place
+    end
+  end
 end
 
 return M

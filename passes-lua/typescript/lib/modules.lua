@@ -65,17 +65,33 @@ local function as_expression(name)
   return ts.MemberExpression { object = as_expression(name.left), property = name.right }
 end
 
---- Later ones first, since an alias may be the only use of an earlier one.
+--- Later ones are judged first, since an alias may be the only use of an earlier one. All questions
+--- come before any edit, so that the scopes are worked out once.
+---@param aliases ir.Node[]
+---@return table<ir.Node, boolean?>
+local function unused_among(aliases)
+  local unused = {}
+  for index = #aliases, 1, -1 do
+    local alias = aliases[index]
+    local is_needed = alias.parent:is "ExportNamedDeclaration"
+    for _, use in ipairs(alias.id:binding().references) do
+      is_needed = is_needed or not unused[use:ancestor "TSImportEqualsDeclaration" or use]
+    end
+    unused[alias] = not is_needed
+  end
+  return unused
+end
+
 ---@param root ir.Node
 local function lower_aliases(root)
   local aliases = {}
   for alias in root:find "TSImportEqualsDeclaration" do
     aliases[#aliases + 1] = alias
   end
-  for index = #aliases, 1, -1 do
-    local alias = aliases[index]
+  local unused = unused_among(aliases)
+  for _, alias in ipairs(aliases) do
     local target = alias.moduleReference
-    if not alias.parent:is "ExportNamedDeclaration" and not is_used(alias.id) then
+    if unused[alias] then
       alias:remove()
     elseif target:is "TSExternalModuleReference" then
       alias:replace(

@@ -242,11 +242,7 @@ function M.lower(root, symbols)
     nodes[#nodes + 1] = symbols[node] and node
   end
   local firsts = find_firsts(nodes)
-  for _, node in ipairs(nodes) do
-    if node.const then
-      enums.hoist(node, export_of(node) or node)
-    end
-  end
+  enums.hoist(nodes)
   local objects = qualify_members(nodes, symbols)
   for index = #nodes, 1, -1 do
     lower_one(nodes[index], objects, firsts[nodes[index]])
