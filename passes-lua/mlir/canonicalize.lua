@@ -178,6 +178,47 @@ local function simplify_regions(root)
   return changed
 end
 
+--- Where one branch that is resolved makes the next one's condition known, each would take a round
+--- over the whole program. This follows such a chain down a region, one block at a time.
+---@param region ir.Node
+local function follow_constants(region)
+  if not region.blocks[2] or region.parent:has "graph" then
+    return
+  end
+  local ways_in, passed = {}, {} -- by block: how many may be taken; what one that can be passes
+  for _, block in ipairs(region.blocks) do
+    ways_in[block] = #block.uses
+  end
+  ---@param block mlir.Block
+  ---@param change integer
+  local function count_ways(block, change)
+    for _, target in ipairs(block.terminator and block.terminator.successors or {}) do
+      ways_in[target] = ways_in[target] + change
+    end
+  end
+  for _, block in ipairs(region.blocks) do
+    if passed[block] or not block:prev() then
+      for index, value in ipairs(ways_in[block] == 1 and passed[block] or {}) do
+        if value.constant ~= nil then
+          block.arguments[index]:replace_all_uses(value)
+        end
+      end
+      count_ways(block, -1)
+      mlir.rewrite(block, rules)
+      count_ways(block, 1)
+      local branch = block.terminator
+      for index, range in ipairs(branch and graph.branch_operands(branch) or {}) do
+        passed[branch.successors[index]] = slice(branch.operands, range[1], range[2])
+      end
+    elseif ways_in[block] == 0 then
+      count_ways(block, -1)
+    end
+  end
+end
+
+--- Most programs have settled after this many rounds, each of which is cheaper than that.
+local PLAIN_ROUNDS = 3
+
 local SIGNED_ZERO = [[
 func.func @f(%x: f64) -> f64 {
   %zero = arith.constant 0.0 : f64
@@ -191,7 +232,12 @@ return ir.pass {
   language = "mlir",
   run = function(root)
     simplify_regions(root)
+    local round = 0
     repeat
+      round = round + 1
+      if round > PLAIN_ROUNDS then
+        root:walk { Region = follow_constants }
+      end
       mlir.rewrite(root, rules)
     until not simplify_regions(root)
     mlir.sweep(root)

@@ -80,37 +80,52 @@ local function holders_by_block(users, rank)
   return holders
 end
 
----@param memory mlir.Value
----@param rank table<mlir.Operation, integer>
-local function remove_dead_stores(memory, rank)
-  local users, is_read = memory.users, false
-  for _, user in ipairs(users) do
-    is_read = is_read or not only_writes(user, memory)
-  end
-  if is_read then
-    for _, holders in pairs(holders_by_block(users, rank)) do
-      remove_overwritten(memory, holders)
+--- Removes the stores to memory that nothing reads. It goes backwards and removes what dies with them,
+--- as that may be the last to read other memory.
+---@param operations mlir.Operation[] in order
+---@param private mlir.Value[]
+---@return boolean changed
+local function remove_unread(operations, private)
+  local readers_for, changed = {}, false
+  for _, memory in ipairs(private) do
+    local readers = {}
+    for _, user in ipairs(memory.users) do
+      if only_writes(user, memory) then
+        readers_for[user] = readers
+      else
+        readers[#readers + 1] = user
+      end
     end
-    return
   end
-  for _, user in ipairs(users) do
-    user:remove()
+  for index = #operations, 1, -1 do
+    local op = operations[index]
+    local readers = readers_for[op]
+    while readers and readers[1] and not readers[#readers].parent do
+      readers[#readers] = nil
+    end
+    if op.parent and (readers and not readers[1] or not op.regions[1] and op:is_dead()) then
+      op:remove()
+      changed = true
+    end
   end
+  return changed
 end
 
 ---@param root ir.Node
+---@return boolean may_be_more
 local function remove_dead_memory(root)
-  local allocations, rank, count = {}, {}, 0
+  local operations, private, rank = {}, {}, {}
   for op in root:find "Operation" do
-    count = count + 1
-    rank[op] = count
-    allocations[#allocations + 1] = op:has "allocate" and op.result or nil
+    operations[#operations + 1], rank[op] = op, #operations + 1
+    local memory = op:has "allocate" and op.result
+    private[#private + 1] = memory and memory:is_private() and memory or nil
   end
-  for _, memory in ipairs(allocations) do
-    if memory:is_private() then
-      remove_dead_stores(memory, rank)
+  for _, memory in ipairs(private) do
+    for _, holders in pairs(holders_by_block(memory.users, rank)) do
+      remove_overwritten(memory, holders)
     end
   end
+  return private[1] ~= nil and remove_unread(operations, private)
 end
 
 local TRAP = [[
@@ -131,8 +146,8 @@ return ir.pass {
     end
     mlir.sweep(root)
     repeat
-      remove_dead_memory(root)
-    until mlir.sweep(root) == 0
+      local may_be_more = remove_dead_memory(root)
+    until mlir.sweep(root) == 0 and not may_be_more
   end,
   tests = {
     {

@@ -91,3 +91,25 @@ t.case("work leaves a loop of blocks, but not past its guard", function()
   t.equal(root:find "arith.muli"().parent, blocks[1])
   t.equal(root:find "arith.divsi"().parent, blocks[2])
 end)
+
+t.case("a chain of branches, each known by the one before, is resolved", function()
+  local lines = { "func.func @f() -> i1 {", "%c0 = arith.constant true" }
+  local link = [[
+cf.cond_br %cA, ^flipB, ^joinB(%c0 : i1)
+^flipB:
+%notB = arith.xori %cA, %c0 : i1
+cf.br ^joinB(%notB : i1)
+^joinB(%cB: i1):]]
+  for i = 1, 11 do
+    lines[#lines + 1] = link:gsub("[AB]", { A = i - 1, B = i })
+  end
+  local text = table.concat(lines, "\n") .. "\nreturn %c11 : i1\n}\n"
+  local out = t.transform("mlir", text, "--pass", "mlir.canonicalize", "--pass", "mlir.verify")
+  t.contains(out, "arith.constant false")
+  t.equal(out:find "cf%." or out:find "true", nil)
+end)
+
+t.case("a chain of variables that ends unread goes", function()
+  local body = "%a = new ; store %x %a ; %y = load %a ; %b = new ; store %y %b ; %z = load %b"
+  t.equal(left("dce", "memref.store", body), 0)
+end)
