@@ -53,19 +53,20 @@ local function residue(statement)
     or nil
 end
 
----@param node ir.Node?
----@param ancestor ir.Node?
+---@param use ir.Node?
+---@param usage js.Usage
 ---@return boolean
-local function is_inside(node, ancestor)
-  while node and node ~= ancestor do
-    node = node.parent
+local function is_in_declaration(use, usage)
+  while usage.only and use and use ~= usage.only and use ~= usage.home do
+    use = use.parent
   end
-  return node ~= nil
+  return use ~= nil and use == usage.only
 end
 
 --- What is known of a binding. One `var` may be declared thousands of times, so this is found once.
 ---@class js.Usage
 ---@field only ir.Node? what declares it, if nothing else does
+---@field home ir.Node? the node of its scope
 ---@field uses ir.Node[]? less some that do not count; nil if it must stay even with none
 
 ---@param binding ir.Binding
@@ -85,7 +86,11 @@ local function usage_of(binding)
       return {}
     end
   end
-  return { only = not declarations[2] and declarations[1].parent or nil, uses = binding.references }
+  return {
+    only = not declarations[2] and declarations[1].parent or nil,
+    home = binding.scope.node,
+    uses = binding.references,
+  }
 end
 
 --- Each step is a node and what replaces it. All questions come before any edit, so that no
@@ -112,7 +117,7 @@ local function plan(root)
     local binding = name and name:is "Identifier" and name:binding()
     local usage = binding and usages[binding] or {}
     local uses = usage.uses
-    while uses and uses[1] and (gone[uses[#uses]] or is_inside(uses[#uses], usage.only)) do
+    while uses and uses[1] and (gone[uses[#uses]] or is_in_declaration(uses[#uses], usage)) do
       uses[#uses] = nil
     end
     return uses ~= nil and not uses[1]

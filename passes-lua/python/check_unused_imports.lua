@@ -23,38 +23,52 @@ local function is_used(binding)
   return any_reads(binding.references) or any_reads(binding.declarations) or binding.pinned
 end
 
----@param alias ir.Node
----@return boolean
-local function is_excused(alias)
-  local statement = alias.parent --[[@as ir.Node]]
-  local lines = { [statement:location().line] = true, [alias:location().line] = true }
+--- The lines of a statement on which a `# noqa` covers unused imports.
+---@param statement ir.Node
+---@return table<integer, boolean?>
+local function excused_lines(statement)
+  local lines = {}
   for _, which in ipairs { "own", "all" } do
     for _, comment in ipairs(statement:comments(which)) do
       local codes = comment.text:lower():match "noqa(.*)"
-      local is_near = comment.location and lines[comment.location.line]
-      if is_near and codes and (not codes:find "^:" or codes:find "f401") then
-        return true
+      if comment.location and codes and (not codes:find "^:" or codes:find "f401") then
+        lines[comment.location.line] = true
       end
     end
   end
-  return statement.module == "__future__"
+  return lines
+end
+
+---@param alias ir.Node
+---@param lines table<integer, boolean?>
+---@return boolean
+local function is_excused(alias, lines)
+  local statement = alias.parent --[[@as ir.Node]]
+  return lines[statement:location().line]
+    or lines[alias:location().line]
+    or statement.module == "__future__"
     or alias.asname == alias.name
     or alias.name:find "^__.*__$" ~= nil
 end
 
----@param alias ir.Node
+--- Thousands of imports may share a binding or a statement, so each of those is looked at once.
+---@param root ir.Node
 ---@param file ir.File
----@param used table<ir.Binding, boolean?> what is known: thousands of `import a.b` may share a binding
-local function check(alias, file, used)
-  local binding = alias:binding()
-  if not binding or binding.scope.kind == "class" then
-    return
-  elseif used[binding] == nil then
-    used[binding] = is_used(binding)
-  end
-  local is_export = binding.scope.kind == "module" and file.path:find "%f[%w_]__init__%.pyi?$"
-  if not used[binding] and not is_export and not is_excused(alias) then
-    alias:warn(("'%s' is imported but never used"):format(alias.asname or alias.name))
+local function check(root, file)
+  local used, lines = {}, {}
+  local exports_all = file.path:find "%f[%w_]__init__%.pyi?$"
+  for alias in root:find "alias" do
+    local binding, statement = alias:binding(), alias.parent --[[@as ir.Node]]
+    if binding and used[binding] == nil then
+      local kind = binding.scope.kind
+      used[binding] = kind == "class" or (kind == "module" and exports_all) or is_used(binding)
+    end
+    if binding and not used[binding] then
+      lines[statement] = lines[statement] or excused_lines(statement)
+      if not is_excused(alias, lines[statement]) then
+        alias:warn(("'%s' is imported but never used"):format(alias.asname or alias.name))
+      end
+    end
   end
 end
 
@@ -63,12 +77,7 @@ return ir.pass {
   language = "python",
   readonly = true,
   phase = "check",
-  run = function(root, file)
-    local used = {}
-    for alias in root:find "alias" do
-      check(alias, file, used)
-    end
-  end,
+  run = check,
   tests = {
     {
       "import os, sys\nsys.exit()\n",

@@ -299,9 +299,9 @@ function maps.DefMemory(memory, _, module)
     name,
     memory.depth - 1
   )
+  local port_types = fir.type_of(memory).fields
   for index, port in ipairs(memory.ports) do
-    local prefix, fields =
-      memory.name .. "." .. port.name .. ".", fir.type_of(memory).fields[index].tpe.fields
+    local prefix, fields = memory.name .. "." .. port.name .. ".", port_types[index].tpe.fields
     for _, field in ipairs(fields) do
       lines[#lines + 1] = declare("wire", prefix .. field.name, field)
     end

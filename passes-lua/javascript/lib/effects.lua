@@ -101,7 +101,7 @@ local function level_of_name(node)
   local binding = node:binding()
   if not binding then
     return values.constant(node) ~= nil and NOTHING or THROWS
-  elseif node:ancestor "WithStatement" then
+  elseif values.is_in_with(node) then
     return ANYTHING
   end
   if (binding.declarations[1]:ancestor "Statement" or node).declare then -- it may not be there

@@ -12,11 +12,22 @@ local M = {
 
 local GLOBALS = { undefined = M.UNDEFINED, NaN = 0 / 0, Infinity = math.huge }
 
+--- Whether a node is in the body of a `with`. Scopes nest less deeply than nodes do.
+---@param node ir.Node
+---@return boolean
+function M.is_in_with(node)
+  local scope = node:scope()
+  while scope.parent and scope.kind ~= "with" do
+    scope = scope.parent --[[@as ir.Scope]]
+  end
+  return scope.kind == "with"
+end
+
 --- Whether a name means a global: nothing declares it, and neither `with` nor `eval` could.
 ---@param node ir.Node
 ---@return boolean
 function M.is_global(node)
-  if node.type ~= "Identifier" or node:binding() or node:ancestor "WithStatement" then
+  if node.type ~= "Identifier" or node:binding() or M.is_in_with(node) then
     return false
   end
   local scope = node:scope()
