@@ -79,6 +79,12 @@ void ir_scope_add_unit(IrCollector *c, IrId node, IrScopeId scope) {
     ir_vec_push(&unit_at(s, s->unit)->children, index);
 }
 
+void ir_scope_expect_options(IrCollector *c, IrId node, unsigned options) {
+    IrScopes *s = c->scopes;
+    uint32_t unit = s->has_met_edits ? known_unit(s, node) : 0;
+    if (s->scopes.items[unit_at(s, unit)->scope].options != options) mark_stale(s, unit);
+}
+
 /* Until it is linked, a use's `binding` is the scope that it declares in or forwards to. */
 static inline void add_use(IrScopes *s, IrOccurrence occurrence, IrAtom name, IrScopeId scope,
                            IrScopeId target) {

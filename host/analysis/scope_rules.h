@@ -70,6 +70,9 @@ void ir_scope_schedule(IrCollector *collector, IrId first, IrScopeId scope, unsi
 void ir_scope_schedule_children(IrCollector *collector, IrId node, IrScopeId scope); /* role 0 */
 /* Has `node` read as a unit of its own, inside `scope`. */
 void ir_scope_add_unit(IrCollector *collector, IrId node, IrScopeId scope);
+/* For such a unit whose scope's options depend on the code around it: has it read again unless they
+ * are these. */
+void ir_scope_expect_options(IrCollector *collector, IrId node, unsigned options);
 
 /* A use in the current scope, or a declaration there of a name that belongs to `owner`. */
 void ir_scope_use(IrCollector *collector, IrOccurrence occurrence);

@@ -100,3 +100,16 @@ t.case("what merges is known after edits and renames", function()
   end]]
   t.equal(t.transform("ts", "let a;\nenum E { A = a }\n", "-e", code), "let a;\nenum F { A = a }\n")
 end)
+
+t.case("a namespace sees another of its name come and go", function()
+  local code = [[return function(root)
+    local outer = root.body[1].declarations[1].id:binding()
+    assert(not outer.pinned)
+    root.body:append(ir.language("typescript").stmt "namespace N { export const a = 1; }")
+    assert(outer.pinned)
+    root.body[3]:remove()
+    assert(not outer.pinned)
+  end]]
+  local source = "let a;\nnamespace N { g(a); }\n"
+  t.equal(t.transform("ts", source, "-e", code), source)
+end)

@@ -225,8 +225,11 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
     case JS_FunctionExpression:
     case JS_ArrowFunctionExpression:
-    case JS_TSModuleBlock:
     case JS_StaticBlock: ir_scope_add_unit(c, id, c->scope); return true;
+    case JS_TSModuleBlock:
+        ir_scope_add_unit(c, id, c->scope);
+        ir_scope_expect_options(c, id, ts_scope_options(tree, ir_parent(tree, id)));
+        return true;
     case JS_ClassDeclaration:
     case JS_ClassExpression: visit_class(c, id); return true;
     case JS_BlockStatement:

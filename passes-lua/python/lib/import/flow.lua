@@ -162,7 +162,7 @@ end
 ---@param name string
 ---@return boolean
 function Flow:is_bound(name)
-  local pending = { self.current }
+  local pending = { assert(self.current) }
   while pending[1] do
     local count, block = #pending, pending[#pending]
     if block.bound[name] == nil then
