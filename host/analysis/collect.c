@@ -4,11 +4,7 @@
 static IrUnit *unit_at(const IrScopes *s, uint32_t index) { return &s->units.items[index]; }
 
 static void cover_all_nodes(IrScopes *s) {
-    uint32_t needed = s->tree->top / IR_HEADER_WORDS + 1, known = s->entries.count;
-    if (needed <= known) return;
-    ir_vec_reserve(&s->entries, needed);
-    memset(s->entries.items + known, 0, (needed - known) * sizeof *s->entries.items);
-    s->entries.count = needed;
+    ir_vec_extend(&s->entries, s->tree->top / IR_HEADER_WORDS + 1);
 }
 
 static void mark_stale(IrScopes *s, uint32_t unit) {
@@ -56,12 +52,27 @@ IrScopeId ir_scope_open(IrCollector *c, IrId node, IrScopeId parent, unsigned ki
     scope->outermost = parent ? outer->outermost : id;
     scope->options = (uint8_t)options;
     scope->unit = s->unit;
+    if (options || !parent) scope->filter = UINT64_MAX; /* so that no search passes it by */
     /* Where a function is its own name, its entry is for that. */
     bool is_name = (*ir_entry(s, node) & IR_IS_USE) &&
                    s->uses.items[*ir_entry(s, node) - IR_IS_USE].node == node;
     if (!is_name) *ir_entry(s, node) = id;
     if (node == unit_at(s, s->unit)->node) unit_at(s, s->unit)->scope = id;
     return id;
+}
+
+static void collect_unit(IrScopes *s, uint32_t index, unsigned depth) {
+    IrCollected around = s->collected;
+    uint32_t outer = s->unit, kept = s->pending.count;
+    s->unit = index;
+    s->collected = (IrCollected){0};
+    IrCollector collector = {s->tree, s, unit_at(s, index)->outer, depth};
+    s->rules->open(&collector, unit_at(s, index)->node);
+    ir_visit_pending(s, kept, depth);
+    unit_at(s, index)->uses = s->collected;
+    unit_at(s, index)->is_moved = false;
+    s->unit = outer;
+    s->collected = around;
 }
 
 void ir_scope_add_unit(IrCollector *c, IrId node, IrScopeId scope) {
@@ -73,10 +84,16 @@ void ir_scope_add_unit(IrCollector *c, IrId node, IrScopeId scope) {
     unit->outer = scope;
     unit->owner = s->unit;
     unit->reading = s->reading;
-    /* What was moved out of a function while that was detached left no record. */
-    if (unit->is_moved || (ir_has(s->tree, node, IR_MOVED) && ir_has(s->tree, node, IR_DIRTY)))
-        mark_stale(s, index);
     ir_vec_push(&unit_at(s, s->unit)->children, index);
+    /* What was moved out of a function while that was detached left no record. */
+    bool may_differ = ir_has(s->tree, node, IR_MOVED) && ir_has(s->tree, node, IR_DIRTY);
+    /* A new one is collected now, so that nodes are read in the order in which they lie. */
+    if (!unit->scope && !unit->is_stale && c->depth < IR_DEEPEST_VISIT) {
+        ir_vec_push(&s->unlinked, index);
+        collect_unit(s, index, c->depth);
+    } else if (unit->is_moved || may_differ) {
+        mark_stale(s, index);
+    }
 }
 
 void ir_scope_expect_options(IrCollector *c, IrId node, unsigned options) {
@@ -85,26 +102,8 @@ void ir_scope_expect_options(IrCollector *c, IrId node, unsigned options) {
     if (s->scopes.items[unit_at(s, unit)->scope].options != options) mark_stale(s, unit);
 }
 
-/* Until it is linked, a use's `binding` is the scope that it declares in or forwards to. */
-static inline void add_use(IrScopes *s, IrOccurrence occurrence, IrAtom name, IrScopeId scope,
-                           IrScopeId target) {
-    uint32_t index = s->free_use;
-    if (index) s->free_use = s->uses.items[index].next_in_unit;
-    else ir_vec_reserve(&s->uses, (size_t)s->uses.count + 1), index = s->uses.count++;
-    IrUnit *unit = unit_at(s, s->unit);
-    s->uses.items[index] = (IrUse){occurrence.node,
-                                   name,
-                                   scope,
-                                   target,
-                                   0,
-                                   0,
-                                   unit->first_use,
-                                   occurrence.field,
-                                   occurrence.flags,
-                                   occurrence.kind,
-                                   occurrence.spaces ? occurrence.spaces : 1};
-    unit->first_use = index;
-    if (occurrence.flags != IR_PINS) *ir_entry(s, occurrence.node) = index | IR_IS_USE;
+__attribute__((noinline)) void ir_grow_uses(IrScopes *s) {
+    ir_vec_reserve(&s->uses, (size_t)s->uses.count + 1);
 }
 
 static IrAtom name_in(const IrCollector *c, IrOccurrence occurrence) {
@@ -112,81 +111,38 @@ static IrAtom name_in(const IrCollector *c, IrOccurrence occurrence) {
 }
 
 void ir_scope_use(IrCollector *c, IrOccurrence occurrence) {
-    add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, 0);
+    ir_add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, 0);
 }
 
 void ir_scope_declare(IrCollector *c, IrOccurrence occurrence, IrScopeId owner) {
     occurrence.flags |= IR_DECLARES;
-    add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, owner);
-    ir_vec_push(&c->scopes->declarations, unit_at(c->scopes, c->scopes->unit)->first_use);
+    ir_add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, owner);
+    IrScopes *s = c->scopes;
+    s->uses.items[s->collected.first].next = s->collected.first_declaration;
+    s->collected.first_declaration = s->collected.first;
 }
 
 void ir_scope_forward(IrCollector *c, IrOccurrence occurrence, IrScopeId target) {
     occurrence.flags |= IR_FORWARDS;
     c->scopes->has_forwards = true;
-    add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, target);
+    ir_add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, target);
 }
 
 void ir_scope_expose(IrCollector *c, IrId node) {
-    add_use(c->scopes, (IrOccurrence){node, .flags = IR_PINS}, IR_EXPOSURE, c->scope, 0);
-}
-
-/* Which fields are empty, and where lists end, cannot be guessed; so nothing here branches
- * on it. */
-static inline void schedule(IrScopes *s, IrPending next) {
-    ir_vec_reserve(&s->pending, (size_t)s->pending.count + 1);
-    s->pending.items[s->pending.count] = next;
-    s->pending.count += next.node != 0;
-}
-
-void ir_scope_schedule_one(IrCollector *c, IrId node, IrScopeId scope, unsigned role) {
-    schedule(c->scopes, (IrPending){node, scope, role});
-}
-
-void ir_scope_schedule(IrCollector *c, IrId first, IrScopeId scope, unsigned role) {
-    schedule(c->scopes, (IrPending){first, scope, role, true});
-}
-
-static inline void schedule_children(IrScopes *s, const uint32_t *slots, const IrType *type,
-                                     IrScopeId scope) {
-    for (unsigned i = type->chain_count; i--;)
-        schedule(s, (IrPending){slots[type->chains[i]], scope, 0, true});
-}
-
-void ir_scope_schedule_children(IrCollector *c, IrId node, IrScopeId scope) {
-    schedule_children(c->scopes, ir_slots(c->tree, node), ir_type(c->tree, node), scope);
+    ir_add_use(c->scopes, (IrOccurrence){node, .flags = IR_PINS}, IR_EXPOSURE, c->scope, 0);
 }
 
 /* Reading. */
 
-static void visit_pending(IrCollector *c) {
-    enum { PREFETCHED_WORDS = 1024 };
-    IrScopes *s = c->scopes;
-    const IrTree *tree = s->tree;
-    const IrScopeRules *rules = s->rules;
-    const IrType *types = s->schema->types;
-    while (s->pending.count) {
-        IrPending *top = &ir_vec_last(&s->pending);
-        IrId node = top->node;
-        IrScopeId scope = top->scope;
-        unsigned kind = ir_kind(tree, node), role = top->role;
-        top->node = ir_next(tree, node);
-        s->pending.count -= !(top->is_chain & (top->node != 0));
-        __builtin_prefetch(tree->words + node + PREFETCHED_WORDS);
-        if (kind == rules->plain_name && !role && !ir_has_children(tree, node, &types[kind]) &&
-            !ir_schema_word(s->schema, ir_slots(tree, node)[0])) {
-            add_use(s, (IrOccurrence){node, .flags = IR_READS}, ir_slots(tree, node)[0], scope, 0);
-            continue;
-        }
-        *ir_entry(s, node) = c->scope = scope;
-        if (!rules->visited[kind] || !rules->visit(c, node, role))
-            schedule_children(s, ir_slots(tree, node), &types[kind], scope);
-    }
+static void link_unit(IrScopes *s, uint32_t index) {
+    s->unit = index;
+    ir_link_uses(s, unit_at(s, index)->uses);
+    ir_settle_altered(s);
 }
 
 static void forget_uses(IrScopes *s, uint32_t unit) {
-    ir_unlink_uses(s, unit_at(s, unit)->first_use);
-    unit_at(s, unit)->first_use = 0;
+    ir_unlink_uses(s, unit_at(s, unit)->uses.first);
+    unit_at(s, unit)->uses.first = 0;
 }
 
 /* Forgets a unit that is no longer in the tree, and those inside it. */
@@ -209,13 +165,10 @@ static void drop(IrScopes *s, uint32_t root) {
 
 static void read_unit(IrScopes *s, uint32_t index) {
     uint32_t old_children = unit_at(s, index)->children.count;
-    s->unit = index;
     s->reading++;
     s->is_first_reading = !unit_at(s, index)->scope;
     forget_uses(s, index);
-    IrCollector collector = {s->tree, s, unit_at(s, index)->outer};
-    s->rules->open(&collector, unit_at(s, index)->node);
-    visit_pending(&collector);
+    collect_unit(s, index, 0);
 
     IrUnit *unit = unit_at(s, index);
     for (uint32_t i = 0; i < old_children; i++) {
@@ -227,23 +180,20 @@ static void read_unit(IrScopes *s, uint32_t index) {
     if (old_children)
         memmove(unit->children.items, unit->children.items + old_children,
                 unit->children.count * sizeof(uint32_t));
-    unit->is_moved = false;
-    ir_link_uses(s, unit->first_use);
-    ir_settle_altered(s);
+    link_unit(s, index);
+    s->is_first_reading = true;
+    for (uint32_t i = 0; i < s->unlinked.count; i++) {
+        s->reading++;
+        link_unit(s, s->unlinked.items[i]);
+    }
+    s->unlinked.count = 0;
 }
 
 static void read_stale(IrScopes *s) {
     while (s->stale.count) {
         uint32_t index = ir_vec_pop(&s->stale);
         unit_at(s, index)->is_stale = false;
-        uint32_t first_inner = s->stale.count;
         if (unit_at(s, index)->is_live) read_unit(s, index);
-        /* In the order of the text, which is that of memory. */
-        for (uint32_t *a = s->stale.items + first_inner, *b = s->stale.items + s->stale.count;
-             a + 1 < b; a++) {
-            uint32_t swapped = *a;
-            *a = *--b, *b = swapped;
-        }
     }
 }
 
@@ -276,19 +226,20 @@ static void read_part(IrScopes *s, IrId part) {
     if (!parent || !*ir_entry(s, parent) || *ir_entry(s, part)) return;
     IrScopeId scope = ir_scope_of(s, parent);
     IrUnit *unit = unit_at(s, s->unit = s->scopes.items[scope].unit);
-    uint32_t older = unit->first_use, last;
+    uint32_t older = unit->uses.first, last;
     if (!unit->is_live || unit->is_stale) return;
-    unit->first_use = 0;
+    s->collected = (IrCollected){0};
     IrCollector collector = {s->tree, s, scope};
     ir_scope_schedule_one(&collector, part, scope, 0);
-    visit_pending(&collector);
+    ir_visit_pending(s, 0, 0);
     unit = unit_at(s, s->unit);
-    if (unit->first_use) ir_link_uses(s, unit->first_use);
+    unit->uses = s->collected;
+    if (unit->uses.first) ir_link_uses(s, unit->uses);
     ir_settle_altered(s);
     s->reading++;
-    for (last = unit->first_use; s->uses.items[last].next_in_unit;)
+    for (last = unit->uses.first; s->uses.items[last].next_in_unit;)
         last = s->uses.items[last].next_in_unit;
-    *(last ? &s->uses.items[last].next_in_unit : &unit->first_use) = older;
+    *(last ? &s->uses.items[last].next_in_unit : &unit->uses.first) = older;
 }
 
 static void read_parts(IrScopes *s, uint32_t first_change) {
@@ -297,7 +248,7 @@ static void read_parts(IrScopes *s, uint32_t first_change) {
     s->is_first_reading = false;
     for (uint32_t i = first_change; i < s->changes; i++)
         forget_part(s, part_changed(s, changes[i]));
-    ir_link_uses(s, 0);
+    ir_link_uses(s, (IrCollected){0});
     ir_settle_altered(s);
     s->reading++;
     for (uint32_t i = first_change; i < s->changes; i++) read_part(s, part_changed(s, changes[i]));
@@ -360,9 +311,9 @@ const IrUse *ir_use_of(IrScopes *s, IrId node) {
 static void free_scopes(void *data) {
     IrScopes *s = data;
     for (uint32_t i = 0; i < s->units.count; i++) ir_vec_free(&s->units.items[i].children);
-    void *arrays[] = {s->scopes.items,  s->bindings.items,    s->uses.items,    s->units.items,
-                      s->entries.items, s->names.items,       s->pending.items, s->stale.items,
-                      s->altered.items, s->declarations.items};
+    void *arrays[] = {s->scopes.items,  s->bindings.items, s->uses.items,    s->units.items,
+                      s->entries.items, s->names.items,    s->pending.items, s->stale.items,
+                      s->altered.items, s->unlinked.items, s->routines};
     IrMap *maps[] = {&s->scope_at,    &s->binding_at,     &s->unit_at,
                      &s->next_suffix, &s->passes_through, &s->altered_in};
     for (size_t i = 0; i < IR_COUNT(arrays); i++) free(arrays[i]);
@@ -380,14 +331,14 @@ IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error) {
     IrScopes *s = ir_tree_attachment(tree, key);
     if (!s) {
         s = ir_alloc(sizeof *s);
-        *s = (IrScopes){tree, schema, schema->language->scopes, tree->changes.count};
+        *s = (IrScopes){tree, schema, schema->language->scopes, .changes = tree->changes.count};
+        ir_plan_visits(s);
         /* Room that is not used costs nothing, and growing costs a copy. */
         ir_vec_reserve(&s->uses, tree->top / 16);
         ir_vec_reserve(&s->bindings, tree->top / 64);
         ir_vec_reserve(&s->scopes, tree->top / 128);
-        ir_vec_reserve(&s->names, tree->atoms.records.count);
         ir_vec_reserve(&s->units, tree->top / 256);
-        ir_vec_push(&s->scopes, (IrScope){0});
+        ir_vec_push(&s->scopes, (IrScope){.filter = UINT64_MAX});
         ir_vec_push(&s->bindings, (IrBinding){0});
         ir_vec_push(&s->uses, (IrUse){0});
         ir_vec_push(&s->units, (IrUnit){0});

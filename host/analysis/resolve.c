@@ -7,6 +7,7 @@ static inline uint64_t filter_bit(IrAtom name) { return (uint64_t)1 << name % 64
 /* A small scope is searched. A large one's names are in `names`, or else in `binding_at`, whose
  * lookups miss the cache. */
 enum { SMALL_SCOPE = 8 };
+enum { PREFETCHED_USES = 128 };
 
 __attribute__((noinline)) static IrBindingId search(const IrScopes *s, IrScopeId id, IrAtom name) {
     const IrScope *scope = &s->scopes.items[id];
@@ -31,7 +32,7 @@ IrBindingId ir_binding_in(const IrScopes *s, IrScopeId id, IrAtom name) {
 IrBindingId ir_resolve(const IrScopes *s, IrScopeId id, IrAtom name, unsigned spaces) {
     for (bool is_own = true, is_early = false;; is_own = is_own && is_early) {
         const IrScope *scope = &s->scopes.items[id];
-        while (!(scope->filter & filter_bit(name)) && !scope->options && scope->parent)
+        while (!(scope->filter & filter_bit(name)) && scope->parent)
             scope = &s->scopes.items[id = scope->parent], is_own = is_early = false;
         IrBindingId found =
             is_own || !(scope->options & IR_SCOPE_OPAQUE) ? ir_binding_in(s, id, name) : 0;
@@ -47,7 +48,7 @@ IrBindingId ir_resolve(const IrScopes *s, IrScopeId id, IrAtom name, unsigned sp
 }
 
 void ir_take_name(IrScopes *s, IrAtom name) {
-    while (s->names.count <= name) ir_vec_push(&s->names, (IrName){0});
+    ir_vec_extend(&s->names, name + 1);
     s->names.items[name].is_taken = true;
 }
 
@@ -113,6 +114,7 @@ static uint32_t *list_for(const IrScopes *s, const IrUse *use) {
 }
 
 static void join(IrScopes *s, IrUse *use, IrBindingId binding) {
+    __builtin_prefetch(use + PREFETCHED_USES);
     use->binding = binding;
     uint32_t *first = list_for(s, use), index = (uint32_t)(use - s->uses.items);
     use->prev = 0;
@@ -127,9 +129,24 @@ static void leave(IrScopes *s, const IrUse *use) {
     s->uses.items[use->next].prev = use->prev;
 }
 
-static inline void resolve(IrScopes *s, IrUse *use) {
+__attribute__((noinline)) static IrBindingId binding_of_use(IrScopes *s, const IrUse *use) {
     IrBindingId id = ir_resolve(s, use->scope, use->name, use->spaces);
-    join(s, use, id ? id : binding_for(s, s->scopes.items[use->scope].outermost, use->name));
+    return id ? id : binding_for(s, s->scopes.items[use->scope].outermost, use->name);
+}
+
+/* Most uses mean what their name last did: then that binding's scope is the first that may have it.
+ */
+static inline void resolve(IrScopes *s, IrUse *use) {
+    const IrScope *scopes = s->scopes.items;
+    IrScopeId at = use->scope;
+    uint64_t bit = filter_bit(use->name);
+    const IrName *known = &s->names.items[use->name];
+    IrBindingId id = known->recent;
+    const IrBinding *recent = &s->bindings.items[id];
+    while (!(scopes[at].filter & bit)) at = scopes[at].parent;
+    bool is_it = recent->scope == at && recent->name == use->name &&
+                 (recent->spaces & use->spaces) && !scopes[at].options;
+    join(s, use, is_it ? id : binding_of_use(s, use));
 }
 
 /* Declarations. */
@@ -203,21 +220,25 @@ void ir_unlink_uses(IrScopes *s, uint32_t first) {
     }
 }
 
-__attribute__((flatten)) void ir_link_uses(IrScopes *s, uint32_t first) {
+__attribute__((flatten)) void ir_link_uses(IrScopes *s, IrCollected collected) {
     IrUse *uses = s->uses.items;
+    ir_vec_extend(&s->names, s->tree->atoms.records.count);
     recount_altered(s);
-    for (IrUse *use = &uses[first]; s->has_forwards && use != uses; use = &uses[use->next_in_unit])
+    for (IrUse *use = &uses[collected.first]; s->has_forwards && use != uses;
+         use = &uses[use->next_in_unit])
         if ((use->flags & IR_FORWARDS) && s->scopes.items[use->scope].parent)
             alter(s, binding_for(s, use->scope, use->name))->forward = use->binding;
     uint32_t late = 0;
-    for (uint32_t i = 0; i < s->declarations.count; i++) {
-        uint32_t index = s->declarations.items[i];
-        if (is_late(s, &uses[index])) s->declarations.items[late++] = index;
+    for (uint32_t index = collected.first_declaration, next; index; index = next) {
+        next = uses[index].next;
+        if (is_late(s, &uses[index])) uses[index].next = late, late = index;
         else declare(s, &uses[index]);
     }
-    for (uint32_t i = 0; i < late; i++) declare(s, &uses[s->declarations.items[i]]);
-    s->declarations.count = 0;
-    for (IrUse *use = &uses[first]; use != uses; use = &uses[use->next_in_unit])
+    for (uint32_t next; late; late = next) {
+        next = uses[late].next;
+        declare(s, &uses[late]);
+    }
+    for (IrUse *use = &uses[collected.first]; use != uses; use = &uses[use->next_in_unit])
         if (!(use->flags & IR_DECLARES)) resolve(s, use);
 }
 

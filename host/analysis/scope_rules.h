@@ -29,7 +29,13 @@ typedef struct {
     IrTree *tree;
     IrScopes *scopes;
     IrScopeId scope; /* that the node being visited is in */
+    unsigned depth;  /* of the visits that are under way */
 } IrCollector;
+
+/* A kind with two children, of which one is a mere word unless the flag `computed` is on: `a.b`. */
+typedef struct {
+    uint8_t computed, other_child; /* both are fields */
+} IrKeyedKind;
 
 typedef struct IrScopeRules {
     const char *const *scope_kinds, *const *binding_kinds;
@@ -54,9 +60,10 @@ typedef struct IrScopeRules {
     bool is_flat;
     /* Whether a declaration is a binding of its own, beside one of its name in other spaces. */
     bool (*stands_apart)(IrTree *tree, IrId declaration);
-    /* A kind that, with role 0 and no children, reads the name in its first field. Such a node
-     * is common, and is spared a visit unless the name is one of the language's words. */
-    unsigned plain_name;
+    /* Common nodes are spared their visit when their role is 0. One of the kind `plain_name` that
+     * has no children reads the name in its first field, unless that is the word `special_name`. */
+    unsigned plain_name, special_name;
+    const IrKeyedKind *keyed; /* by kind; may be NULL */
 } IrScopeRules;
 
 /* The scope that `node` opens inside `parent`. A node may open one of each kind. node:scope() gives
@@ -64,7 +71,7 @@ typedef struct IrScopeRules {
 IrScopeId ir_scope_open(IrCollector *collector, IrId node, IrScopeId parent, unsigned kind,
                         unsigned options);
 /* Has one node, or a chain of nodes that may be empty, visited in a scope. The role is the
- * language's own. */
+ * language's own. The visit may come at once, so a pointer to a scope does not last past these. */
 void ir_scope_schedule_one(IrCollector *collector, IrId node, IrScopeId scope, unsigned role);
 void ir_scope_schedule(IrCollector *collector, IrId first, IrScopeId scope, unsigned role);
 void ir_scope_schedule_children(IrCollector *collector, IrId node, IrScopeId scope); /* role 0 */

@@ -1,5 +1,6 @@
-/* What the parts of the scope analysis share: collect.c reads units, resolve.c links each use to
- * its binding, and names.c answers questions and renames. Index 0 of each array is unused.
+/* What the parts of the scope analysis share: collect.c reads units, visit.c their nodes, resolve.c
+ * links each use to its binding, and names.c answers questions and renames. Index 0 of each array
+ * is unused.
  *
  * A scope is known by its node and kind, and a binding by its scope and name, so both outlive the
  * reading of a unit. When a unit is read again, only its own uses are made anew; those elsewhere
@@ -12,12 +13,20 @@
 /* The name that ir_scope_expose() uses, which nothing declares. */
 enum { IR_EXPOSURE = IR_TRUE };
 
+enum { IR_DEEPEST_VISIT = 100 };
+
+/* A chain of uses, through `next_in_unit`. Until they are linked, its declarations are a second
+ * chain, through `next`. */
+typedef struct {
+    uint32_t first, first_declaration;
+} IrCollected;
+
 typedef struct {
     IrId node;
     IrScopeId outer, scope; /* that it is in, and the last that its node opened */
     uint32_t owner;         /* the unit that it is in */
     uint32_t reading;       /* the owner's reading that last met it */
-    uint32_t first_use;
+    IrCollected uses;
     bool is_live, is_stale, is_moved;
     IR_VEC(uint32_t) children;
 } IrUnit;
@@ -26,8 +35,14 @@ typedef struct {
     IrId node;
     IrScopeId scope;
     unsigned role;
-    bool is_chain; /* the nodes after it are meant too */
 } IrPending;
+
+/* How a node of one kind is read when its role is 0. */
+typedef struct {
+    bool is_visited;
+    uint8_t computed; /* a field that has it visited, or 0 */
+    uint8_t child_count, children[5];
+} IrRoutine;
 
 typedef struct {
     IrScopeId scope; /* the first large one that had this name */
@@ -47,11 +62,16 @@ struct IrScopes {
     IrTree *tree;
     const IrSchema *schema;
     const IrScopeRules *rules;
+    /* What visit.c needs of those three for each node. */
+    const uint32_t *words;
+    IrRoutine *routines; /* by kind */
+    uint32_t name_type;
+    IrAtom special_name;
     uint32_t changes; /* how many of the tree's it has caught up with */
     bool has_met_edits;
     IR_VEC(IrScope) scopes;
     IR_VEC(IrBinding) bindings;
-    IR_VEC(IrUse) uses;
+    IR_VEC(IrUse) uses; /* with room for one more */
     IR_VEC(IrUnit) units;
     uint32_t free_use;
     IrMap scope_at, binding_at, unit_at;
@@ -64,9 +84,10 @@ struct IrScopes {
 
     /* While a unit is read. */
     uint32_t unit, reading;
-    IR_VEC(IrPending) pending;
+    IrCollected collected;
+    IR_VEC(IrPending) pending; /* visits that were too deep */
     IR_VEC(uint32_t) stale;
-    IR_VEC(uint32_t) declarations; /* among the uses that are not linked yet */
+    IR_VEC(uint32_t) unlinked; /* new units inside it, outer ones first */
     IR_VEC(IrAltered) altered;
     IrMap altered_in;
     bool is_first_reading, has_forwards;
@@ -80,6 +101,33 @@ static inline uint32_t *ir_entry(const IrScopes *s, IrId node) {
 
 /* collect.c */
 void ir_scopes_catch_up(IrScopes *s);
+void ir_grow_uses(IrScopes *s);
+
+/* Until it is linked, a use's `binding` is the scope that it declares in or forwards to. */
+static inline void ir_add_use(IrScopes *s, IrOccurrence occurrence, IrAtom name, IrScopeId scope,
+                              IrScopeId target) {
+    uint32_t index = s->free_use;
+    if (index) s->free_use = s->uses.items[index].next_in_unit;
+    else index = s->uses.count++;
+    IrUse *use = &s->uses.items[index];
+    use->node = occurrence.node;
+    use->name = name;
+    use->scope = scope;
+    use->binding = target;
+    use->next_in_unit = s->collected.first;
+    use->field = occurrence.field;
+    use->flags = occurrence.flags;
+    use->kind = occurrence.kind;
+    use->spaces = occurrence.spaces ? occurrence.spaces : 1;
+    s->collected.first = index;
+    if (occurrence.flags != IR_PINS) *ir_entry(s, occurrence.node) = index | IR_IS_USE;
+    if (IR_UNLIKELY(s->uses.count == s->uses.capacity)) ir_grow_uses(s);
+}
+
+/* visit.c */
+void ir_plan_visits(IrScopes *s);
+/* Makes the visits that were put off, but for the first `kept`. */
+void ir_visit_pending(IrScopes *s, uint32_t kept, unsigned depth);
 
 /* resolve.c */
 IrBindingId ir_binding_in(const IrScopes *s, IrScopeId scope, IrAtom name);
@@ -90,7 +138,7 @@ IrBindingId ir_binding_in(const IrScopes *s, IrScopeId scope, IrAtom name);
 IrBindingId ir_resolve(const IrScopes *s, IrScopeId scope, IrAtom name, unsigned spaces);
 /* Takes a unit's uses out of their bindings, or puts its new ones in. */
 void ir_unlink_uses(IrScopes *s, uint32_t first);
-void ir_link_uses(IrScopes *s, uint32_t first);
+void ir_link_uses(IrScopes *s, IrCollected collected);
 /* Takes out one use, which stays in its unit's chain with no node. */
 void ir_unlink_use(IrScopes *s, uint32_t index);
 /* Resolves again the uses that those two may have affected. */

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define IR_COUNT(array) (sizeof(array) / sizeof *(array))
 #define IR_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -48,6 +49,13 @@ void *ir_vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_si
 #define ir_vec_push(vec, ...) \
     (ir_vec_reserve(vec, (size_t)(vec)->count + 1), (vec)->items[(vec)->count] = (__VA_ARGS__), \
      (void)(vec)->count++)
+/* Adds items of all zeroes until there are at least `needed`. */
+#define ir_vec_extend(vec, needed) \
+    ((needed) > (vec)->count ? (ir_vec_reserve(vec, needed), \
+                                memset((vec)->items + (vec)->count, 0, \
+                                       ((needed) - (vec)->count) * sizeof *(vec)->items), \
+                                (void)((vec)->count = (needed))) \
+                             : (void)0)
 #define ir_vec_pop(vec) ((vec)->items[--(vec)->count])
 #define ir_vec_last(vec) ((vec)->items[(vec)->count - 1])
 #define ir_vec_free(vec) \

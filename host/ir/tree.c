@@ -121,7 +121,7 @@ const IrExtra *ir_extra(const IrTree *tree, IrId id) {
 IrExtra *ir_extra_for_writing(IrTree *tree, IrId id) {
     if (ir_has(tree, id, IR_HAS_EXTRA)) return find_extra(tree, id);
     ir_node(tree, id)->flags |= IR_HAS_EXTRA;
-    while (tree->last_extras.count <= id / IDS_PER_STRETCH) ir_vec_push(&tree->last_extras, 0);
+    ir_vec_extend(&tree->last_extras, id / IDS_PER_STRETCH + 1);
     uint32_t *last = &tree->last_extras.items[id / IDS_PER_STRETCH];
     ir_vec_push(&tree->extras, (IrExtraLink){id, *last});
     *last = tree->extras.count;

@@ -80,7 +80,24 @@ static void pin_block_function(IrCollector *c, IrOccurrence *name) {
     name->flags |= IR_PINS;
 }
 
-static void visit_name(IrCollector *c, IrId id, unsigned role) {
+static inline void declare(IrCollector *c, IrOccurrence name, IrScopeId hoisted) {
+    const IrScope *scope = ir_scope(c->scopes, c->scope);
+    ir_scope_declare(c, name,
+                     hoisted                     ? hoisted
+                     : scope->kind == PARAMETERS ? scope->parent
+                                                 : c->scope);
+}
+
+__attribute__((noinline)) static void declare_typed_or_hoisted(IrCollector *c, IrOccurrence name) {
+    if (js_is_typed(c->tree, name.node) && !ts_describe_declaration(c, &name)) return;
+    IrScopeId hoisted = name.kind == VAR ? hoisted_scope(c, &name) : 0;
+    if (name.kind == FUNCTION_DECLARED &&
+        ir_kind(c->tree, ir_parent(c->tree, name.node)) == JS_FunctionDeclaration)
+        pin_block_function(c, &name);
+    declare(c, name, hoisted);
+}
+
+__attribute__((flatten)) static void visit_name(IrCollector *c, IrId id, unsigned role) {
     unsigned kind = role % INITIALISED;
     bool is_typed = js_is_typed(c->tree, id);
     if (kind <= UPDATED) {
@@ -95,15 +112,8 @@ static void visit_name(IrCollector *c, IrId id, unsigned role) {
     IrOccurrence name = {
         id, .flags = (role & INITIALISED ? IR_WRITES : 0) | (kind == PARAMETER ? IR_EARLY : 0),
         .kind = (uint8_t)kind};
-    if (is_typed && !ts_describe_declaration(c, &name)) return;
-    const IrScope *scope = ir_scope(c->scopes, c->scope);
-    IrScopeId owner = kind == VAR                 ? hoisted_scope(c, &name)
-                      : scope->kind == PARAMETERS ? scope->parent
-                                                  : c->scope;
-    if (kind == FUNCTION_DECLARED &&
-        ir_kind(c->tree, ir_parent(c->tree, id)) == JS_FunctionDeclaration)
-        pin_block_function(c, &name);
-    ir_scope_declare(c, name, owner);
+    if (is_typed || kind == VAR || kind == FUNCTION_DECLARED) declare_typed_or_hoisted(c, name);
+    else declare(c, name, 0);
 }
 
 static void visit_variables(IrCollector *c, IrId id) {
@@ -316,6 +326,12 @@ static const bool visited[JS_KIND_COUNT] = {
     [JS_TSTypeReference... JS_KIND_COUNT - 1] = true,
 };
 
+static const IrKeyedKind keyed[JS_KIND_COUNT] = {
+    [JS_MemberExpression] = {JS_FIELD(MemberExpression, computed),
+                             JS_FIELD(MemberExpression, object)},
+    [JS_Property] = {JS_FIELD(Property, computed), JS_FIELD(Property, value)},
+};
+
 static void open_function(IrCollector *c, IrId id) {
     const IrTree *tree = c->tree;
     const JsFunctionExpression *function = JS(FunctionExpression, tree, id);
@@ -423,4 +439,6 @@ const IrScopeRules js_scope_rules = {scope_kinds,
                                      check_name,
                                      before_rename,
                                      .stands_apart = ts_stands_apart,
-                                     .plain_name = JS_Identifier};
+                                     .plain_name = JS_Identifier,
+                                     .special_name = T_EVAL,
+                                     .keyed = keyed};
