@@ -49,14 +49,14 @@ static inline IrBytes ir_bytes_at(const char *at) {
     return bytes;
 }
 
-/* The index of the first hit, or 16. */
-static inline unsigned ir_first_hit(IrHits hits) {
+/* A bit for each hit. */
+static inline uint32_t ir_hit_bits(IrHits hits) {
 #ifdef __SSE2__
-    return (unsigned)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)hits) | 1U << 16);
+    return (uint32_t)_mm_movemask_epi8((__m128i)hits);
 #else
-    unsigned index = 0;
-    while (index < sizeof hits && !hits[index]) index++;
-    return index;
+    uint32_t bits = 0;
+    for (unsigned i = 0; i < sizeof hits; i++) bits |= (hits[i] & 1U) << i;
+    return bits;
 #endif
 }
 
@@ -64,14 +64,22 @@ static inline unsigned ir_first_hit(IrHits hits) {
 #define IR_SCAN_UNTIL(at, stop) \
     for (;; (at) += sizeof(IrBytes)) { \
         IrBytes bytes = ir_bytes_at(at); \
-        unsigned index = ir_first_hit(stop); \
-        if (index < sizeof bytes) return (at) + index; \
+        uint32_t bits = ir_hit_bits(stop); \
+        if (bits) return (at) + (unsigned)__builtin_ctz(bits); \
     }
+
+static inline uint32_t ir_name_bits(const char *at, uint8_t extra) {
+    IrBytes bytes = ir_bytes_at(at);
+    return ir_hit_bits(((IrHits)((bytes | 32) + (128 - 'a')) < -128 + 26) | ((IrHits)(bytes + (128 - '0')) < -128 + 10) |
+                       (bytes == '_') | (bytes == extra));
+}
 
 /* Past ASCII letters, digits, `_` and `extra`. */
 static inline const char *ir_scan_name(const char *at, uint8_t extra) {
-    IR_SCAN_UNTIL(at, ~(((IrBytes)((bytes | 32) - 'a') < 26) | ((IrBytes)(bytes - '0') < 10) |
-                        (bytes == '_') | (bytes == extra)))
+    for (;; at += 2 * sizeof(IrBytes)) {
+        uint32_t others = ~(ir_name_bits(at, extra) | ir_name_bits(at + sizeof(IrBytes), extra) << 16);
+        if (others) return at + (unsigned)__builtin_ctz(others);
+    }
 }
 
 /* Past spaces and tabs. */

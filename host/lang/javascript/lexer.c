@@ -40,7 +40,8 @@ static const char *skip_block_comment(JsParser *p, const char *start) {
     do at = at < text_end(p) ? memchr(at + 1, '/', (size_t)(text_end(p) - at)) : NULL;
     while (at && at[-1] != '*');
     if (!at) fail_at(p, start, "expected '*/' to close this comment, found the end of the file");
-    for (const char *inner = start; !p->token.after_newline && inner < at; inner++)
+    for (const char *inner = start;
+         !p->token.after_newline && (inner = ir_scan_to(inner + 1, '/', 0xE2)) < at;)
         p->token.after_newline = ir_is_line_end(*inner) || js_is_separator(inner);
     note(p, start, at + 1, IR_BLOCK_COMMENT);
     return at + 1;
