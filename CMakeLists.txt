@@ -70,7 +70,8 @@ file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
 add_executable(irhost ${binding_sources} lua_modules.c)
 target_include_directories(irhost PRIVATE bindings)
 target_include_directories(irhost SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
-target_link_libraries(irhost PRIVATE irhost_core ${LUA_LIBRARY} m)
+target_link_libraries(irhost PRIVATE irhost_core ${LUA_LIBRARY} c m) # see bindings/libm.c
+target_link_options(irhost PRIVATE LINKER:--as-needed)
 if(NOT IRHOST_SANITIZE)
   target_link_options(irhost PRIVATE -no-pie) # relocating the schemas would be a tenth of a small run
 endif()

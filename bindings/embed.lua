@@ -3,24 +3,38 @@
 --- Usage: lua embed.lua OUTPUT.c FOLDER FILE...
 
 local output, folder = arg[1], arg[2]
-local arrays, rows = {}, {}
 
+--- What every run loads. These come first, to be found at once and to share their pages, and have no
+--- debug information, which would double the time of loading them.
+local FIRST =
+  { "pipeline", "environment", "file", "init", "keys", "language", "pass", "steps", "traverse" }
+
+local paths, is_first = {}, {}
+for index, name in ipairs(FIRST) do
+  paths[index] = ("irhost/%s.lua"):format(name)
+  is_first[paths[index]] = true
+end
 for index = 3, #arg do
-  local path = arg[index]
+  paths[#paths + 1] = not is_first[arg[index]] and arg[index] or nil
+end
+
+local codes, rows, offset = {}, {}, 0
+for _, path in ipairs(paths) do
   local file = assert(io.open(folder .. "/" .. path, "rb"))
   local text = file:read "a"
   text = path:find "%.lua$" and text or ("return %q"):format(text)
-  local code = string.dump(assert(load(text, "@" .. path, "t")))
+  local code = string.dump(assert(load(text, "@" .. path, "t")), is_first[path])
   file:close()
-  local bytes = code:gsub(".", function(byte)
+  codes[#codes + 1] = code:gsub(".", function(byte)
     return byte:byte() .. ","
   end)
   local name = path:gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")
-  arrays[#arrays + 1] = ("static const unsigned char code%d[] = {%s};\n"):format(index, bytes)
-  rows[#rows + 1] = ('    {"%s", code%d, sizeof code%d},\n'):format(name, index, index)
+  rows[#rows + 1] = ('    {"%s", code + %d, %d},\n'):format(name, offset, #code)
+  offset = offset + #code
 end
 
 local file = assert(io.open(output, "wb"))
-assert(file:write('#include "host.h"\n', table.concat(arrays)))
+assert(file:write('#include "host.h"\nstatic const unsigned char code[] = {\n'))
+assert(file:write(table.concat(codes, "\n"), "};\n"))
 assert(file:write("const LhModule lh_modules[] = {\n", table.concat(rows), "    {0},\n};\n"))
 assert(file:close())

@@ -6,6 +6,13 @@
 #include <stdarg.h>
 
 #define LAST_FAILURE "irhost.last_failure"
+/* The position that Lua gives in a module with no debug information: see embed.lua. */
+#define NOWHERE "?:-1: "
+
+bool lh_is_library(const lua_Debug *frame) {
+    return !strcmp(frame->what, "C") || !strcmp(frame->source, "=?") ||
+           !strncmp(frame->source, "@irhost/", 8);
+}
 
 /* The library is `irhost`, and the folder `lib` of each language. */
 static bool is_script(const lua_Debug *frame) {
@@ -15,7 +22,7 @@ static bool is_script(const lua_Debug *frame) {
             !strncmp(frame->source + 1 + length, "/lib/", 5))
             return false;
     }
-    return strcmp(frame->what, "C") != 0 && strncmp(frame->source, "@irhost/", 8) != 0;
+    return !lh_is_library(frame);
 }
 
 /* Pushes "script.lua:3: ", for the innermost frame that is neither C nor the library. */
@@ -94,9 +101,12 @@ static int describe_error(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, LAST_FAILURE);
     if (!lua_rawequal(L, 1, -1) || !host->failed_at.from)
         host->failed_at = ir_location(host->tree, host->current);
-    if (lua_type(L, 1) != LUA_TSTRING) push_position(L);
+    const char *message = luaL_tolstring(L, 1, NULL);
+    bool is_nowhere = !strncmp(message, NOWHERE, strlen(NOWHERE));
+    if (is_nowhere || lua_type(L, 1) != LUA_TSTRING) push_position(L);
     else lua_pushliteral(L, "");
-    luaL_tolstring(L, 1, NULL);
+    if (is_nowhere) lua_pushstring(L, message + strlen(NOWHERE));
+    else lua_pushvalue(L, -2);
     lua_concat(L, 2);
     if (lua_checkstack(L, 4)) add_traceback(L);
     return 1;

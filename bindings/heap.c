@@ -5,7 +5,7 @@
  * expects, and the run would go on to a wrong result. */
 #include "host.h"
 
-enum { READY_BYTES = 96 << 10 }; /* what a new state is sure to use */
+enum { READY_BYTES = 76 << 10 }; /* what a new state is sure to use */
 
 static inline bool holds(const LhHeap *heap, const void *block) {
     return (uintptr_t)block - (uintptr_t)heap->region.base < heap->used;

@@ -11,6 +11,7 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <setjmp.h>
 
 /* What a Lua string means for a type (members.c) or for a language (a selector). Lua interns its
  * short strings and the host keeps these alive, so they are compared as pointers. */
@@ -53,7 +54,8 @@ typedef struct {
     IrSpan failed_at;  /* the place that goes with the last lh_fail() */
     int culprit;       /* the stack index of a function to blame for what it returned, or 0 */
     IR_VEC(LhSieve *) sieves;
-    FILE *output; /* what scripts know as io.stdout */
+    jmp_buf *closed; /* see abandon() in pipeline.c */
+    FILE *output;    /* what scripts know as io.stdout */
     /* Scratch space, good until the next call into Lua. */
     IrIds items;
     IrCaptures captures;
@@ -69,6 +71,8 @@ static inline IrTree *lh_tree(lua_State *L) { return lh_host(L)->tree; }
 _Noreturn void lh_fail(lua_State *L, IrSpan span, const char *format, ...) IR_PRINTF(3, 4);
 /* With the host's `error`. */
 _Noreturn void lh_raise(lua_State *L);
+/* Whether a frame, with its "S" filled in, runs C or a module of `irhost`. */
+bool lh_is_library(const lua_Debug *frame);
 /* Calls a function of a bundled module, with `arguments` from the stack. On error it leaves a
  * message in the tree's diagnostics, and no results. */
 bool lh_call(LhHost *host, const char *module, const char *function, int arguments, int results);

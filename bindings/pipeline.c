@@ -111,6 +111,19 @@ static void close_pipeline(IrPipeline *pipeline) {
     free(host);
 }
 
+/* lua_close() calls finalisers, the oldest last, and only then frees. This is the oldest. */
+static int stop_closing(lua_State *L) {
+    if (lh_host(L)->closed) longjmp(*lh_host(L)->closed, 1);
+    return 0;
+}
+
+static void abandon(IrPipeline *pipeline) {
+    jmp_buf closed;
+    host_of(pipeline)->closed = &closed;
+    if (!setjmp(closed)) lua_close(host_of(pipeline)->lua);
+    fclose(host_of(pipeline)->output);
+}
+
 /* Outside a script, Lua can fail only for want of memory. */
 static int panic(lua_State *L) {
     (void)L;
@@ -124,7 +137,8 @@ IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
                                   .run = run,
                                   .finish = finish,
                                   .report = report,
-                                  .close = close_pipeline};
+                                  .close = close_pipeline,
+                                  .abandon = abandon};
     host->job = job;
     host->tree = job->tree;
     host->options = options;
@@ -135,6 +149,8 @@ IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
     lua_atpanic(L, panic);
     lua_gc(L, LUA_GCSTOP); /* the library makes no garbage as it loads: irhost/pipeline.lua starts
                               it again */
+    lh_new_object(L, 0, 0, "irhost.oldest", stop_closing);
+    luaL_ref(L, LUA_REGISTRYINDEX);
     lh_open(L);
     push_options(L, options);
     if (!lh_call(host, MODULE, "open", 1, 4)) {

@@ -17,7 +17,7 @@ static int caller(lua_State *L) {
         lua_getinfo(L, "Sf", &frame);
         if (lua_rawequal(L, 1, -1)) return 0;
         lua_pop(L, 1);
-        if (frame.what[0] == 'C' || !strncmp(frame.source, "@irhost/", 8)) continue;
+        if (lh_is_library(&frame)) continue;
         lua_getinfo(L, "l", &frame);
         lua_pushstring(L, frame.short_src);
         lua_pushinteger(L, frame.currentline);

@@ -83,7 +83,8 @@ IrRegion ir_region_reserve(size_t size) {
     if (start == MAP_FAILED) ir_out_of_memory();
     /* It starts a little before a huge page, which a small input then never reaches. */
     size_t skipped = -(uintptr_t)(start + SMALL_PAGES) % HUGE_PAGE;
-    prefer_huge_pages(start + skipped + SMALL_PAGES, size - skipped - SMALL_PAGES);
+    start[skipped] = 0; /* where there is a small page already, no huge one is made */
+    prefer_huge_pages(start, size);
     return (IrRegion){start + skipped, size - HUGE_PAGE, skipped};
 }
 

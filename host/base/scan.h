@@ -60,6 +60,11 @@ static inline uint32_t ir_hit_bits(IrHits hits) {
 #endif
 }
 
+/* The index of the first hit, or 16. */
+static inline unsigned ir_first_hit(IrHits hits) {
+    return (unsigned)__builtin_ctz(ir_hit_bits(hits) | 1U << sizeof hits);
+}
+
 /* Returns the first place from `at` on where `stop`, an expression of `bytes`, holds. */
 #define IR_SCAN_UNTIL(at, stop) \
     for (;; (at) += sizeof(IrBytes)) { \
@@ -70,14 +75,16 @@ static inline uint32_t ir_hit_bits(IrHits hits) {
 
 static inline uint32_t ir_name_bits(const char *at, uint8_t extra) {
     IrBytes bytes = ir_bytes_at(at);
-    return ir_hit_bits(((IrHits)((bytes | 32) + (128 - 'a')) < -128 + 26) | ((IrHits)(bytes + (128 - '0')) < -128 + 10) |
-                       (bytes == '_') | (bytes == extra));
+    return ir_hit_bits(((IrHits)((bytes | 32) + (128 - 'a')) < -128 + 26) |
+                       ((IrHits)(bytes + (128 - '0')) < -128 + 10) | (bytes == '_') |
+                       (bytes == extra));
 }
 
 /* Past ASCII letters, digits, `_` and `extra`. */
 static inline const char *ir_scan_name(const char *at, uint8_t extra) {
     for (;; at += 2 * sizeof(IrBytes)) {
-        uint32_t others = ~(ir_name_bits(at, extra) | ir_name_bits(at + sizeof(IrBytes), extra) << 16);
+        uint32_t others =
+            ~(ir_name_bits(at, extra) | ir_name_bits(at + sizeof(IrBytes), extra) << 16);
         if (others) return at + (unsigned)__builtin_ctz(others);
     }
 }

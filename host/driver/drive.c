@@ -36,7 +36,7 @@ typedef struct {
     pthread_mutex_t lock; /* of all that follows */
     pthread_cond_t advanced;
     uint32_t taken, printed, changed, failed;
-    Slot slots[WINDOW];
+    Slot *slots; /* by an input's number, modulo WINDOW */
     IrBuffer collected, sarif_results;
     time_t progress_time;
     bool shows_progress, progress_is_shown;
@@ -161,7 +161,7 @@ static void run_whole_program(Run *run) {
 
 static void run_files(Run *run) {
     cpu_set_t cores;
-    uint32_t wanted = run->plan.options->workers, started = 0;
+    uint32_t wanted = run->plan.is_single ? 1 : run->plan.options->workers, started = 0;
     if (!wanted)
         wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
     pthread_t *threads = ir_alloc(wanted * sizeof *threads);
@@ -321,6 +321,7 @@ static void *drive(void *data) {
     Run *run = data;
     run->status = start(run);
     if (run->status == DONE) {
+        run->slots = ir_alloc(IR_MIN(run->inputs.list.count + 1, WINDOW) * sizeof *run->slots);
         if (run->plan.is_single) {
             /* Scripts print as they go, now that it is known where. */
             gather_and_print(run);
@@ -331,7 +332,12 @@ static void *drive(void *data) {
         finish(run);
     }
     if (run->plan.options->diagnostics == IR_AS_SARIF) print_sarif(run);
-    if (run->first.job.tree) ir_worker_close(&run->first);
+    /* Freeing would be a fortieth of a small run. With several inputs, leaks could add up, and so
+     * must stay visible. */
+    if (run->plan.is_single && run->first.pipeline && !IR_IS_SANITIZED)
+        run->first.pipeline->abandon(run->first.pipeline);
+    else if (run->first.job.tree) ir_worker_close(&run->first);
+    free(run->slots);
     ir_inputs_free(&run->inputs);
     ir_buffer_free(&run->collected);
     ir_buffer_free(&run->sarif_results);

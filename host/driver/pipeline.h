@@ -50,12 +50,14 @@ struct IrPipeline {
     bool (*finish)(IrPipeline *pipeline, uint32_t index);
     bool (*report)(IrPipeline *pipeline, IrText collected, bool afresh);
     void (*close)(IrPipeline *pipeline);
+    /* The same, less freeing memory, for a process that is about to end. */
+    void (*abandon)(IrPipeline *pipeline);
 };
 
 /* Loads the steps. The job's language, if set, is that of the only input. NULL on error. */
 typedef IrPipeline *IrOpenPipeline(const IrOptions *options, IrJob *job);
 
-/* Does what the options say, and returns the exit status. */
+/* Does what the options say, and returns the status with which the process should now end. */
 int ir_drive(const IrOptions *options, IrOpenPipeline *open);
 
 #endif

@@ -145,8 +145,10 @@ static bool read_as_dialect(IrTree *tree, IrPattern *pattern, const IrSource *so
 static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, unsigned wanted,
                      IrError *error) {
     const IrLanguage *language = pattern->schema->language;
+    if (!language->goals || !language->goals[IR_GOAL_EXPRESSION])
+        return ir_fail(error, (IrSpan){0}, "%s has no patterns", language->name);
     error->span = (IrSpan){0};
-    for (unsigned goal = IR_GOAL_EXPRESSION; language->goals && language->goals[goal]; goal++) {
+    for (unsigned goal = IR_GOAL_EXPRESSION; language->goals[goal]; goal++) {
         if (wanted != IR_ANY_GOAL && goal != wanted) continue;
         IrMark mark = ir_tree_mark(tree);
         IrError failure;
@@ -207,7 +209,6 @@ const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, u
     source->is_snippet = true;
     pattern = ir_alloc(sizeof *pattern);
     *pattern = (IrPattern){.schema = schema, .span = source->span};
-    ir_fail(error, (IrSpan){0}, "%s has no patterns", schema->language->name);
     if (!read_all(tree, pattern, source, goal, error)) {
         quote_text(tree, text, error);
         free_pattern(pattern);

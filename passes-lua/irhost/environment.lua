@@ -5,7 +5,14 @@ local native = require "irhost.native"
 local M = {}
 
 local kind_of = native.kind_of
-local raw_pairs, raw_sort, raw_move = pairs, table.sort, table.move
+--- Lua's own. An error about a call names the field that it was made through.
+local plain = {
+  pairs = pairs,
+  insert = table.insert,
+  remove = table.remove,
+  sort = table.sort,
+  move = table.move,
+}
 
 --- `pairs`, in order: numbers, strings, nodes, and then anything else.
 ---@param subject any
@@ -19,7 +26,7 @@ local function ordered_pairs(subject)
     if kind_of(subject) then
       native.fail("pairs takes a table or a list, not a " .. kind_of(subject))
     end
-    return raw_pairs(subject)
+    return plain.pairs(subject)
   end
   local keys, strings, others, order = {}, {}, nil, nil
   for key in next, subject do
@@ -37,14 +44,14 @@ local function ordered_pairs(subject)
         or 2 ^ 52
     end
   end
-  raw_sort(keys)
-  raw_sort(strings)
-  raw_move(strings, 1, #strings, #keys + 1, keys)
+  plain.sort(keys)
+  plain.sort(strings)
+  plain.move(strings, 1, #strings, #keys + 1, keys)
   if others and order then
-    raw_sort(others, function(a, b)
+    plain.sort(others, function(a, b)
       return order[a] < order[b]
     end)
-    raw_move(others, 1, #others, #keys + 1, keys)
+    plain.move(others, 1, #others, #keys + 1, keys)
   end
   local at, count = 0, #keys
   return function()
@@ -62,23 +69,26 @@ end
 
 --- Lua's own table functions shift items one by one, which on a list would copy every subtree.
 local function teach_table_about_lists()
-  for name, method in
-    next,
-    { insert = native.list_methods.insert, remove = native.list_methods.remove }
-  do
-    local plain = table[name]
-    table[name] = function(list, ...) -- luacheck: ignore 122
-      if type(list) == "userdata" then
-        return method(list, ...)
-      end
-      return plain(list, ...)
+  local lists = native.list_methods
+
+  function table.insert(list, ...) -- luacheck: ignore 122
+    if type(list) == "userdata" then
+      return lists.insert(list, ...)
     end
+    return plain.insert(list, ...)
+  end
+
+  function table.remove(list, ...) -- luacheck: ignore 122
+    if type(list) == "userdata" then
+      return lists.remove(list, ...)
+    end
+    return plain.remove(list, ...)
   end
 
   ---@param list any
   ---@param change fun(items: any[])
   local function splice(list, change)
-    local items = raw_move(list, 1, #list, 1, {})
+    local items = plain.move(list, 1, #list, 1, {})
     change(items)
     native.set_list(list, items)
     return list
@@ -86,19 +96,19 @@ local function teach_table_about_lists()
 
   function table.sort(list, less) -- luacheck: ignore 122
     if kind_of(list) ~= "list" then
-      return raw_sort(list, less)
+      return plain.sort(list, less)
     end
     splice(list, function(items)
-      raw_sort(items, less)
+      plain.sort(items, less)
     end)
   end
 
   function table.move(source, from, to, at, target) -- luacheck: ignore 122
     if kind_of(target or source) ~= "list" then
-      return raw_move(source, from, to, at, target)
+      return plain.move(source, from, to, at, target)
     end
     return splice(target or source, function(items)
-      raw_move(source, from, to, at, items)
+      plain.move(source, from, to, at, items)
     end)
   end
 end

@@ -10,13 +10,6 @@ local M = {
   observer = nil,
 }
 
----@alias ir.Captures table<string, any>
-
----@class ir.Rule
----@field [1] string the pattern
----@field [2] string|fun(captures: ir.Captures, node: ir.Node, file: ir.File): any
----@field where? fun(captures: ir.Captures, node: ir.Node, file: ir.File): any
-
 ---@class ir.Pass
 ---@field name? string
 ---@field description? string
@@ -57,20 +50,6 @@ local KEYS = {
   tests = "table",
 }
 
----@param rule any
----@param index any
-local function check_rule(rule, index)
-  local is_rule = math.type(index) and type(rule) == "table" and type(rule[1]) == "string"
-  if not is_rule or (type(rule[2]) ~= "string" and type(rule[2]) ~= "function") then
-    native.fail(("rule %s must be { pattern, replacement }"):format(index))
-  end
-  for key, value in next, rule do
-    if key ~= 1 and key ~= 2 and (key ~= "where" or type(value) ~= "function") then
-      native.fail(("rule %d has '%s'; it may have only `where`, a function"):format(index, key))
-    end
-  end
-end
-
 --- `ir.pass { ... }`
 ---@param spec ir.Pass
 ---@return ir.Pass
@@ -81,7 +60,7 @@ function M.new(spec)
     pass[key] = value
   end
   for index, rule in next, spec.rules or {} do
-    check_rule(rule, index)
+    require("irhost.rules").check(rule, index)
   end
   if spec.phase and spec.phase ~= "check" and spec.phase ~= "optimise" then
     native.fail(("a pass's 'phase' is 'check' or 'optimise', not '%s'"):format(spec.phase))
@@ -144,24 +123,6 @@ function M.prepare(pass, language, lasting)
     or nil
 end
 
----@param pass ir.Pass
----@param file ir.File
-local function run_rules(pass, file)
-  local language = languages.named(file.language)
-  local compiled = pass.compiled[language] or native.rules(language.handle, pass.rules)
-  local step, state = native.run_rules(file.root, compiled)
-  for index, node, captures in step, state do
-    local rule = pass.rules[index]
-    local replacement = rule[2]
-    if not rule.where or rule.where(captures, node, file) then
-      local result = type(replacement) == "string" or replacement(captures, node, file)
-      if result and result ~= node then
-        native.rewrite(state, result, replacement)
-      end
-    end
-  end
-end
-
 --- Reports the first node of each type that the pass cannot handle. Returns whether there was none.
 ---@param pass ir.Pass
 ---@param file ir.File
@@ -187,7 +148,7 @@ local function run(pass, file)
     return
   end
   if pass.rules then
-    run_rules(pass, file)
+    require("irhost.rules").run(pass, file)
   end
   if pass.visit then
     file.root:walk(pass.visit)

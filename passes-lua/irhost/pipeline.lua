@@ -72,7 +72,7 @@ local function observe_passes()
   then
     require("irhost.observe").check(settings, trial)
     passes.observer = require("irhost.observe").new(settings, function(time)
-      files.collect(TIMES, time)
+      require("irhost.plain").collect(TIMES, time)
     end)
   end
 end
@@ -91,7 +91,7 @@ function M.open(given)
   end
   local own_language = load_own_language()
   for _, path in ipairs(options.settings.externs or {}) do
-    files.add_externs(path)
+    require("irhost.externs").add(path)
   end
   trial = load_steps()
   -- A built-in language is known by its extensions.
@@ -233,7 +233,7 @@ function M.report(collected, afresh)
   if page then
     require("irhost.explain").write(page[#page])
   end
-  local values = files.unpack(collected)
+  local values = collected ~= "" and require("irhost.plain").unpack(collected) or {}
   local plan
   for index, pass in ipairs(trial.passes) do
     if pass.report then

@@ -47,4 +47,25 @@ function M.decode(code)
   return assert(load(code, "=(collected)", "t", { null = native.null }))()
 end
 
+--- Keeps a copy of plain data for a `report`.
+---@param collector integer
+---@param value any
+function M.collect(collector, value)
+  native.collect(string.pack("I4s4", collector, M.encode(value)))
+end
+
+--- Sorts all that was collected, by collector.
+---@param collected string
+---@return table<integer, any[]>
+function M.unpack(collected)
+  local values, at = {}, 1
+  while at <= #collected do
+    local collector, code
+    collector, code, at = string.unpack("I4s4", collected, at)
+    values[collector] = values[collector] or {}
+    table.insert(values[collector], M.decode(code))
+  end
+  return values
+end
+
 return M

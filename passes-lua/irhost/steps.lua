@@ -18,7 +18,7 @@ local M = {}
 ---@param value any
 ---@param name "map-set"|"compiler"
 ---@return boolean
-local function is_a(value, name)
+function M.is_a(value, name)
   local meta = getmetatable(value)
   return type(meta) == "table" and meta.__name == name
 end
@@ -33,14 +33,14 @@ local function add(plan, value, name)
   elseif passes.is_pass(value) then
     value.name = value.name or name
     plan.passes[#plan.passes + 1] = value
-  elseif is_a(value, "compiler") then
+  elseif M.is_a(value, "compiler") then
     plan.language = value.language
     table.move(value.passes, 1, #value.passes, #plan.passes + 1, plan.passes)
     for key, target in pairs(value.targets) do
       target.extension = target.extension or ("." .. key)
       add(plan, target, name)
     end
-  elseif is_a(value, "map-set") then
+  elseif M.is_a(value, "map-set") then
     plan.targets[#plan.targets + 1] = value
   elseif type(value) == "table" and value[1] == nil then
     add(plan, passes.new { visit = value }, name)
@@ -57,8 +57,11 @@ local function add(plan, value, name)
   end
 end
 
---- For each kind of step: what it gives, and what to call that.
----@type table<string, fun(step: ir.Step): any, string>
+--- What a step gives, and what to call that.
+---@alias ir.Loader fun(step: ir.Step): any, string
+
+--- By kind of step. The rest are in irhost/tools.lua.
+---@type table<string, ir.Loader>
 local LOADERS = {}
 
 function LOADERS.script(step)
@@ -76,51 +79,6 @@ end
 
 function LOADERS.rule(step)
   return passes.new { rules = { { step.text, step.replacement } } }, "--rule"
-end
-
-function LOADERS.find(step)
-  local pass = passes.new { readonly = true }
-  pass.query = step.text
-  function pass.run(root, file)
-    for node in root:find(step.text) do
-      local at = node:location() or { line = 0, column = 0 }
-      print(("%s:%d:%d: %s"):format(file.path, at.line, at.column, node:text():match "[^\r\n]*"))
-    end
-  end
-  return pass, "--find"
-end
-
-function LOADERS.emit(step)
-  local is_file = step.text:lower():find "%.lua$"
-  local set = is_file and environment.run_file(step.text)
-    or require("irhost.bundled").load("target", step.text)
-  if not is_a(set, "map-set") then
-    error(("--emit %s: this does not return a map-set"):format(step.text), 0)
-  end
-  set.extension = set.extension or ("." .. step.text:gsub("%.[^./]*$", ""):match "[^/]*$")
-  return set, step.text
-end
-
-LOADERS["list-passes"] = function()
-  local bundled = require "irhost.bundled"
-  for _, name in ipairs(bundled.names "pass") do
-    print(("%-36s %s"):format(name, bundled.load("pass", name).description))
-  end
-  return nil, "--list-passes"
-end
-
-function LOADERS.repl()
-  return require("irhost.repl").pass(), "--repl"
-end
-
-function LOADERS.schema(step)
-  require("irhost.schema").print(step.text, step.replacement)
-  return nil, "--schema"
-end
-
-function LOADERS.definitions(step)
-  require("irhost.definitions").write(step.text)
-  return nil, "--definitions"
 end
 
 ---@param plan ir.Plan
@@ -151,7 +109,7 @@ end
 function M.gather(steps)
   local plan = { passes = {}, targets = {} }
   for _, step in ipairs(steps) do
-    add(plan, LOADERS[step.kind](step))
+    add(plan, (LOADERS[step.kind] or require("irhost.tools")[step.kind])(step))
   end
   return plan
 end

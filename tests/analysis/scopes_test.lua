@@ -47,6 +47,16 @@ for _, row in ipairs {
   end)
 end
 
+t.case("names resolve at any depth of expressions and functions", function()
+  local nested = ("(b) => [b, a, "):rep(400) .. "a" .. ("]"):rep(400)
+  local root = js.parse("let a; " .. ("a + "):rep(100000) .. "a; " .. nested)
+  t.equal(#root:scope():lookup("a").references, 100001 + 401)
+  for arrow in root:find "ArrowFunctionExpression" do
+    local uses = arrow.params[1]:binding().references
+    assert(#uses == 1 and uses[1] == arrow.body.elements[1])
+  end
+end)
+
 t.case("a binding lists its uses in order", function()
   local root = js.parse "f(n); let n = 0; n++; [n] = g; () => n;"
   local n = root:scope():lookup "n"

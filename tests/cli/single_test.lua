@@ -120,3 +120,38 @@ t.case("help and version", function()
     "irhost 0."
   )
 end)
+
+t.case("at the end of a run, finalisers are called and files are closed", function()
+  local script = [[
+    KEPT = setmetatable({}, { __gc = function() io.stderr:write "finalised" end })
+    PIPE = io.popen("sleep 0.1; cat > late.txt", "w"):write "piped"
+  ]]
+  local result =
+    t.shell("irhost -q -s s.lua a.js; cat late.txt", { ["s.lua"] = script, ["a.js"] = "a;" })
+  t.equal(result.err .. " " .. result.out, "finalised piped")
+end)
+
+t.case("an error inside the library names the script, and not the library", function()
+  local files =
+    { ["a.js"] = "a;", ["s.lua"] = "return function(root)\n  root:map 'Statement'\nend" }
+  t.equal(
+    t.shell("irhost -s s.lua a.js", files).err,
+    "a.js: error: s.lua:2: attempt to call a nil value\n"
+  )
+  t.contains(t.shell("irhost -e 'table.insert(nil, 1)'").err, "bad argument #1 to 'insert'", "-e:1")
+end)
+
+t.case("each function of the maths library is the right one", function()
+  local code = [[
+    local x = tonumber "0.5"
+    for _, name in ipairs { "acos", "asin", "cos", "exp", "log", "sin", "sqrt", "tan" } do
+      io.write(("%.3f "):format(math[name](x)))
+    end
+    print(("%.3f %.3f %.3f %.3f %.3f"):format(
+      math.log(x, 2), math.log(x, 10), math.atan(x, 2), 1.75 % x, x ^ 3))
+  ]]
+  t.equal(
+    t.shell("irhost -e " .. t.quote(code)).out,
+    "1.047 0.524 0.878 1.649 -0.693 0.479 0.707 0.546 -1.000 -0.301 0.245 0.250 0.125\n"
+  )
+end)

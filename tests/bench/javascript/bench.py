@@ -37,7 +37,9 @@ def one_file(scratch):
 
     small = scratch / "small.js"
     small.write_text("var a = 1;\nconsole.log(a);\n")
-    ast_grep = next(MODULES.glob("@ast-grep/cli-*/ast-grep"))
+    # Both are copied, as by an install: how a program was written decides how fast it is mapped.
+    ast_grep = shutil.copy(next(MODULES.glob("@ast-grep/cli-*/ast-grep")), scratch)
+    ours = [shutil.copy(IRHOST, scratch), *HELLO[1:], small]
     # The rule does hello-world's job on any file; the pattern knows only `var a = b;`.
     added = ' print("Hello World!");'
     rule = {
@@ -56,7 +58,7 @@ def one_file(scratch):
     }.items():
         theirs = [ast_grep, *words, "--stdin", "-U"]
         job = f"hello-world, two lines, beside a {name}"
-        compare(job, [*HELLO, small], "ast-grep", theirs, 2, runs=201, stdin=small)
+        compare(job, ours, "ast-grep", theirs, 2, runs=201, stdin=small)
 
     rounds = [
         (
