@@ -78,6 +78,12 @@ t.edits("js", {
     'import { Map as Map_1, Set, a } from "m";\nnew Map(a);\n',
   },
   {
+    "an import gets a name that nothing hides where it is wanted",
+    "import { a } from 'm';\n(a, b) => f();\n",
+    'for name in ("a b a"):gmatch "%S+" do js.add_import(root:find "f()"(), "m", name) end',
+    "import { a, a as a_1, b as b_1 } from 'm';\n(a, b) => f();\n",
+  },
+  {
     "CommonJS gets a require",
     "'use strict';\nmodule.exports = 1;\n",
     'js.add_import(root, "m", "a")',

@@ -50,16 +50,18 @@ end
 ---@param root ir.Node
 ---@param source string
 ---@param name string
+---@param is_hidden fun(own: string): boolean
 ---@return string?, ir.Node?
-local function find_required(root, source, name)
+local function find_required(root, source, name, is_hidden)
   local last
   for _, statement in ipairs(root.body) do
     for _, declarator in ipairs(statement.declarations or {}) do
       local call = declarator.init and declarator.init:match "require($S)"
       last = call and (not last or last:next() == statement) and statement or last
       if call and call.S.value == source then
-        if declarator.id.name and (name == "default" or name == "*") then
-          return declarator.id.name
+        local whole = (name == "default" or name == "*") and declarator.id.name
+        if whole and not is_hidden(whole) then
+          return whole
         end
         for _, property in ipairs(declarator.id.properties or {}) do
           if
@@ -67,6 +69,7 @@ local function find_required(root, source, name)
             and not property.computed
             and property.key.name == name
             and property.value.name
+            and not is_hidden(property.value.name)
           then
             return property.value.name
           end
@@ -130,24 +133,29 @@ local function add_statement(root, last, template, source, values)
   end
 end
 
---- Makes sure that a file imports `name` ("default" and "*" too) from `source`, and returns the name
---- that it has there: the one it had, or `wanted`, or a fresh one if that is taken. A
---- CommonJS file gets a `require`.
----@param root ir.Node
+--- Makes sure that the file of `place` imports `name` ("default" and "*" too) from `source`, and
+--- returns what it is called at that place: the name it had, or `wanted`, or a fresh one if that is
+--- taken. A CommonJS file gets a `require`.
+---@param place ir.Node
 ---@param source string
 ---@param name string
 ---@param wanted? string by default, `name`
 ---@return string
-function M.add(root, source, name, wanted)
+function M.add(place, source, name, wanted)
   if not wanted and (name == "default" or name == "*") then
     error("add_import needs a local name for " .. name, 2)
   end
   wanted = wanted or name
+  local root = place:ancestor "Program" or place
+  ---@param own string
+  local function is_hidden(own)
+    return place:scope():lookup(own) ~= root:scope():lookup(own)
+  end
   local function local_name()
-    return is_taken(root, wanted) and root:scope():fresh(wanted) or wanted
+    return (is_taken(root, wanted) or is_hidden(wanted)) and root:scope():fresh(wanted) or wanted
   end
   if is_commonjs(root) then
-    local found, last = find_required(root, source, name)
+    local found, last = find_required(root, source, name, is_hidden)
     local own = found or local_name()
     local target = (name == "default" or name == "*") and "$L"
       or own == name and "{ $L }"
@@ -169,7 +177,11 @@ function M.add(root, source, name, wanted)
     last = statement:is "ImportDeclaration" and statement or last
     if statement == last and statement.source.value == source and not is_for_types(statement) then
       for _, specifier in ipairs(statement.specifiers) do
-        if M.imported_name(specifier) == name and not is_for_types(specifier) then
+        if
+          M.imported_name(specifier) == name
+          and not is_for_types(specifier)
+          and not is_hidden(specifier.local_.name)
+        then
           return specifier.local_.name
         end
       end
