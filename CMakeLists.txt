@@ -52,7 +52,7 @@ file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.c)
 add_library(irhost_core STATIC ${host_sources})
 target_include_directories(irhost_core PUBLIC host ${LIBRARIES_INCLUDE_DIRS} PRIVATE ${GIT2_INCLUDE_DIRS})
 target_link_libraries(irhost_core PUBLIC ${core_libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
-set_source_files_properties(host/driver/git.c PROPERTIES
+set_source_files_properties(host/driver/libgit2.c PROPERTIES
   COMPILE_DEFINITIONS IR_LIBGIT2="libgit2.so.${git2_abi}")
 set_source_files_properties(host/driver/terminal.c PROPERTIES COMPILE_DEFINITIONS IR_LIBEDIT="${edit_name}")
 

@@ -2,8 +2,8 @@
 #include "open.h"
 
 #include "driver/depends.h"
+#include "driver/diff.h"
 #include "driver/files.h"
-#include "driver/git.h"
 #include "driver/terminal.h"
 #include "driver/trial.h"
 

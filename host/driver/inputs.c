@@ -2,7 +2,7 @@
 
 #include "driver/depends.h"
 #include "driver/files.h"
-#include "driver/git.h"
+#include "driver/ignores.h"
 #include "lang/languages.h"
 
 #include <dirent.h>

@@ -2,9 +2,9 @@
 
 #include "analysis/flow.h"
 #include "driver/depends.h"
+#include "driver/diff.h"
 #include "driver/encodings.h"
 #include "driver/files.h"
-#include "driver/git.h"
 #include "driver/source_map.h"
 #include "ir/parser.h"
 #include "print/check.h"

@@ -1,4 +1,4 @@
-#include "driver/git_memory.h"
+#include "driver/libgit2_memory.h"
 
 #include "base/memory.h"
 
