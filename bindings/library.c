@@ -14,7 +14,8 @@ void lh_add_methods(lua_State *L, const char *table, const luaL_Reg *methods) {
 static int find_bundled(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
     const LhModule *module = lh_modules;
-    while (module->name && strcmp(module->name, name) != 0) module++;
+    while (module->name && (module->name[0] != name[0] || strcmp(module->name, name) != 0))
+        module++;
     if (!module->name) return 0;
     if (luaL_loadbufferx(L, (const char *)module->code, module->size, name, "b") != LUA_OK)
         return lua_error(L);

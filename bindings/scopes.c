@@ -194,10 +194,10 @@ static int can_rename(lua_State *L) {
 }
 
 static int index_binding(lua_State *L) {
-    enum { NAME = IR_UNRESOLVED, KIND, SCOPE_OF, PINNED, RENAME, CAN_RENAME };
+    enum { NAME = IR_UNRESOLVED, KIND, SCOPE_OF, PINNED, IS_READ, RENAME, CAN_RENAME };
     static const char *const names[] = {"declarations", "references", "writes", "name",
-                                        "kind",         "scope",      "pinned", "rename",
-                                        "can_rename",   NULL};
+                                        "kind",         "scope",      "pinned", "is_read",
+                                        "rename",       "can_rename", NULL};
     Subject it = subject(L, BINDING);
     IrError unused;
     int which = member(L, "binding", names);
@@ -209,6 +209,7 @@ static int index_binding(lua_State *L) {
     case PINNED:
         lua_pushboolean(L, ir_binding_is_pinned(it.scopes, it.object.id, &unused));
         return 1;
+    case IS_READ: lua_pushboolean(L, ir_binding_is_read(it.scopes, it.object.id)); return 1;
     case RENAME: lua_pushcfunction(L, rename_binding); return 1;
     case CAN_RENAME: lua_pushcfunction(L, can_rename); return 1;
     default:

@@ -106,26 +106,21 @@ __attribute__((noinline)) void ir_grow_uses(IrScopes *s) {
     ir_vec_reserve(&s->uses, (size_t)s->uses.count + 1);
 }
 
-static IrAtom name_in(const IrCollector *c, IrOccurrence occurrence) {
-    return occurrence.name ? occurrence.name : ir_value(c->tree, occurrence.node, occurrence.field);
-}
-
-void ir_scope_use(IrCollector *c, IrOccurrence occurrence) {
-    ir_add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, 0);
-}
-
-void ir_scope_declare(IrCollector *c, IrOccurrence occurrence, IrScopeId owner) {
-    occurrence.flags |= IR_DECLARES;
-    ir_add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, owner);
+void ir_scope_note(IrCollector *c, IrId node, IrAtom name, IrScopeId owner, unsigned field,
+                   unsigned flags, unsigned kind, unsigned spaces) {
     IrScopes *s = c->scopes;
+    ir_add_use(s,
+               (IrOccurrence){node, (uint8_t)field, (uint8_t)flags, (uint8_t)kind, (uint8_t)spaces},
+               name ? name : ir_value(c->tree, node, field), c->scope, owner);
+    if (!(flags & IR_DECLARES)) return;
     s->uses.items[s->collected.first].next = s->collected.first_declaration;
     s->collected.first_declaration = s->collected.first;
 }
 
-void ir_scope_forward(IrCollector *c, IrOccurrence occurrence, IrScopeId target) {
-    occurrence.flags |= IR_FORWARDS;
+void ir_scope_forward(IrCollector *c, IrOccurrence it, IrScopeId target) {
     c->scopes->has_forwards = true;
-    ir_add_use(c->scopes, occurrence, name_in(c, occurrence), c->scope, target);
+    ir_scope_note(c, it.node, it.name, target, it.field, it.flags | IR_FORWARDS, it.kind,
+                  it.spaces);
 }
 
 void ir_scope_expose(IrCollector *c, IrId node) {

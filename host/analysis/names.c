@@ -49,6 +49,14 @@ void ir_binding_nodes(const IrScopes *s, IrBindingId id, IrUseSet set, IrIds *ou
     }
 }
 
+bool ir_binding_is_read(const IrScopes *s, IrBindingId id) {
+    const IrBinding *binding = ir_binding(s, id);
+    for (int list = 0; list < 2; list++)
+        IR_EACH_USE (use, s, list ? binding->first_declaration : binding->first_use)
+            if ((use->flags & IR_READS) && (use->spaces & binding->spaces)) return true;
+    return false;
+}
+
 IrId ir_only_declaration(const IrScopes *s, IrBindingId id, unsigned spaces) {
     IrId found = 0;
     IR_EACH_USE (use, s, ir_binding(s, id)->first_declaration) {

@@ -81,9 +81,21 @@ void ir_scope_add_unit(IrCollector *collector, IrId node, IrScopeId scope);
  * are these. */
 void ir_scope_expect_options(IrCollector *collector, IrId node, unsigned options);
 
+/* For the two below. An occurrence that is passed whole is written in bytes and read in words,
+ * which stalls the processor: a fifteenth of the analysis of Python. */
+void ir_scope_note(IrCollector *collector, IrId node, IrAtom name, IrScopeId owner, unsigned field,
+                   unsigned flags, unsigned kind, unsigned spaces);
+
 /* A use in the current scope, or a declaration there of a name that belongs to `owner`. */
-void ir_scope_use(IrCollector *collector, IrOccurrence occurrence);
-void ir_scope_declare(IrCollector *collector, IrOccurrence occurrence, IrScopeId owner);
+static inline void ir_scope_use(IrCollector *collector, IrOccurrence it) {
+    ir_scope_note(collector, it.node, it.name, 0, it.field, it.flags, it.kind, it.spaces);
+}
+
+static inline void ir_scope_declare(IrCollector *collector, IrOccurrence it, IrScopeId owner) {
+    ir_scope_note(collector, it.node, it.name, owner, it.field, it.flags | IR_DECLARES, it.kind,
+                  it.spaces);
+}
+
 /* Makes the name, in the current scope, mean what it does in `target`. If that is the outermost
  * scope, declarations go there, as after Python's `global`; otherwise they are only writes. */
 void ir_scope_forward(IrCollector *collector, IrOccurrence occurrence, IrScopeId target);

@@ -73,6 +73,8 @@ typedef enum { IR_DECLARATIONS, IR_REFERENCES, IR_ALL_WRITES, IR_UNRESOLVED } Ir
 /* Appends the nodes, in no order; ir_sort_by_location() gives them one. */
 void ir_binding_nodes(const IrScopes *scopes, IrBindingId id, IrUseSet set, IrIds *out);
 void ir_sort_by_location(const IrTree *tree, IrIds *nodes);
+/* Whether some node reads it, even one that also declares it. */
+bool ir_binding_is_read(const IrScopes *scopes, IrBindingId id);
 /* The one node that declares it in these namespaces; 0 if there are none or several. */
 IrId ir_only_declaration(const IrScopes *scopes, IrBindingId id, unsigned spaces);
 

@@ -40,6 +40,7 @@ struct IrLanguage {
     const char *name;
     const char *extensions;    /* separated by spaces: ".js .mjs" */
     const IrLanguage *extends; /* the language whose passes apply to this one too */
+    bool has_flat_expressions; /* no statement is ever under an expression */
     bool only_when_named;      /* its files are not picked up from folders */
 
     /* The schema. */

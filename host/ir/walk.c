@@ -5,6 +5,7 @@
 #include "ir/walk.h"
 
 #include "ir/edit.h"
+#include "ir/language.h"
 
 enum { SEEN = 1, OPEN = 2, PREFETCHED_WORDS = 1024 };
 
@@ -72,7 +73,9 @@ static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
         IrId last = ir_last(tree, first);
         for (IrId child = last ? last : first;; child = ir_node(tree, child)->prev) {
             unsigned kind = ir_kind(tree, child);
-            if (walk->wanted[kind] || ir_has_children(tree, child, &walk->schema->types[kind]))
+            const IrType *own = &walk->schema->types[kind];
+            if (walk->wanted[kind] ||
+                (!(own->categories & walk->barren) && ir_has_children(tree, child, own)))
                 ir_vec_push(&walk->pending, (IrStep){child, IR_ENTER});
             if (child == first) break;
         }
@@ -145,11 +148,19 @@ static void catch_up(IrWalk *walk) {
     walk->changes = tree->changes.count;
 }
 
+static IrCategories barren_categories(const IrSchema *schema, const uint8_t *wanted) {
+    if (!schema->language->has_flat_expressions) return 0;
+    for (unsigned kind = IR_FIRST_KIND; kind < schema->type_count; kind++)
+        if (wanted[kind] && !(schema->types[kind].categories & schema->statement)) return 0;
+    return schema->expression;
+}
+
 void ir_walk_begin(IrWalk *walk, IrTree *tree, IrId root, const uint8_t *wanted) {
     ir_settle(tree, root);
     *walk = (IrWalk){
         .tree = tree, .wanted = wanted, .first_new = tree->top, .changes = tree->changes.count};
     walk->schema = ir_type(tree, root)->schema;
+    walk->barren = barren_categories(walk->schema, wanted);
     ir_vec_push(&walk->roots, root);
     ir_vec_push(&walk->pending, (IrStep){root, IR_ENTER});
 }

@@ -24,6 +24,7 @@ typedef struct {
     IrTree *tree;
     const IrSchema *schema;
     const uint8_t *wanted; /* by kind, the moments to stop at */
+    IrCategories barren;   /* nothing that is wanted can be under these */
     IrId first_new;
     IrId entered; /* the node last given for IR_ENTER, if its children are still to come */
     bool skip;

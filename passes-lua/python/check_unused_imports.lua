@@ -5,24 +5,6 @@
 
 local ir = require "irhost"
 
----@param nodes ir.Node[]
----@return boolean
-local function any_reads(nodes)
-  for _, node in ipairs(nodes) do
-    if node:access() then
-      return true
-    end
-  end
-  return false
-end
-
---- `del a` and `a += 1` are declarations that also read.
----@param binding ir.Binding
----@return boolean
-local function is_used(binding)
-  return any_reads(binding.references) or any_reads(binding.declarations) or binding.pinned
-end
-
 --- The lines of a statement on which a `# noqa` covers unused imports.
 ---@param statement ir.Node
 ---@return table<integer, boolean?>
@@ -51,25 +33,36 @@ local function is_excused(alias, lines)
     or alias.name:find "^__.*__$" ~= nil
 end
 
+---@param binding ir.Binding
+---@param file ir.File
+---@return boolean
+local function is_exported(binding, file)
+  local kind = binding.scope.kind
+  return kind == "class" or (kind == "module" and file.path:find "%f[%w_]__init__%.pyi?$" ~= nil)
+end
+
 --- Thousands of imports may share a binding or a statement, so each of those is looked at once.
 ---@param root ir.Node
 ---@param file ir.File
 local function check(root, file)
-  local used, lines = {}, {}
-  local exports_all = file.path:find "%f[%w_]__init__%.pyi?$"
-  for alias in root:find "alias" do
-    local binding, statement = alias:binding(), alias.parent --[[@as ir.Node]]
-    if binding and used[binding] == nil then
-      local kind = binding.scope.kind
-      used[binding] = kind == "class" or (kind == "module" and exports_all) or is_used(binding)
-    end
-    if binding and not used[binding] then
-      lines[statement] = lines[statement] or excused_lines(statement)
-      if not is_excused(alias, lines[statement]) then
-        alias:warn(("'%s' is imported but never used"):format(alias.asname or alias.name))
+  local used = {}
+  ---@param statement ir.Node
+  local function check_statement(statement)
+    local lines
+    for _, alias in ipairs(statement.names) do
+      local binding = alias:binding()
+      if binding and used[binding] == nil then
+        used[binding] = binding.is_read or binding.pinned or is_exported(binding, file)
+      end
+      if binding and not used[binding] then
+        lines = lines or excused_lines(statement)
+        if not is_excused(alias, lines) then
+          alias:warn(("'%s' is imported but never used"):format(alias.asname or alias.name))
+        end
       end
     end
   end
+  root:walk { Import = check_statement, ImportFrom = check_statement }
 end
 
 return ir.pass {

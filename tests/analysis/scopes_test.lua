@@ -57,6 +57,11 @@ t.case("names resolve at any depth of expressions and functions", function()
   end
 end)
 
+t.case("a binding that is only written is not read", function()
+  local scope = js.parse("let a, b, c; a = b; c++;"):scope()
+  assert(not scope:lookup("a").is_read and scope:lookup("b").is_read and scope:lookup("c").is_read)
+end)
+
 t.case("a binding lists its uses in order", function()
   local root = js.parse "f(n); let n = 0; n++; [n] = g; () => n;"
   local n = root:scope():lookup "n"

@@ -34,6 +34,7 @@ const IrLanguage ir_firrtl = {
     .type_count = IR_COUNT(types),
     .words = words,
     .word_count = IR_COUNT(words),
+    .has_flat_expressions = true,
     .parse = fir_parse,
     .goals = goals,
     .decode = fir_decode,

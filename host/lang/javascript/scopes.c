@@ -97,7 +97,7 @@ __attribute__((noinline)) static void declare_typed_or_hoisted(IrCollector *c, I
     declare(c, name, hoisted);
 }
 
-__attribute__((flatten)) static void visit_name(IrCollector *c, IrId id, unsigned role) {
+static void visit_name(IrCollector *c, IrId id, unsigned role) {
     unsigned kind = role % INITIALISED;
     bool is_typed = js_is_typed(c->tree, id);
     if (kind <= UPDATED) {

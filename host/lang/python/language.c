@@ -34,6 +34,7 @@ const IrLanguage ir_python = {
     .type_count = IR_COUNT(types),
     .words = words,
     .word_count = IR_COUNT(words),
+    .has_flat_expressions = true,
     .expression_statement = PY_Expr,
     .narrow = py_narrow,
     .location = py_location,
