@@ -17,12 +17,14 @@ static IrComment describe(const IrLanguage *language, IrText text) {
     return comment;
 }
 
+bool ir_comment_is_removed(const IrTree *tree, IrId id, const IrTrivia *trivia) {
+    return trivia->removed || (trivia->removed_from_copies && ir_is_copied(tree, id));
+}
+
 static void add_written(IrTree *tree, IrId id, IrSpan span, bool trailing, IrComments *out) {
     const IrTrivia *trivia;
     IR_EACH_TRIVIA (trivia, tree, span) {
-        if (!ir_is_comment(trivia) || trivia->removed ||
-            (trivia->removed_from_copies && ir_is_copied(tree, id)))
-            continue;
+        if (!ir_is_comment(trivia) || ir_comment_is_removed(tree, id, trivia)) continue;
         IrComment comment = describe(ir_language_of(tree, id), ir_span_text(tree, trivia->span));
         comment.span = trivia->span;
         comment.trailing = trailing;
@@ -173,8 +175,7 @@ void ir_comments_settle(IrTree *tree, IrId id) {
 
 void ir_comment_remove(IrTree *tree, IrId id, const IrComment *comment) {
     if (!comment->span.from) tree->added_comments.items[comment->index].text = IR_ABSENT;
-    else if (ir_is_copied(tree, id) && !ir_language_of(tree, id)->print)
-        tree->trivia.items[comment->index].removed_from_copies = true;
+    else if (ir_is_copied(tree, id)) tree->trivia.items[comment->index].removed_from_copies = true;
     else tree->trivia.items[comment->index].removed = true;
     note_change(tree, id);
 }

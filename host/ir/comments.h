@@ -27,6 +27,8 @@ void ir_comment_adopt(IrTree *tree, IrId id, const IrTrivia *trivia, bool traili
 /* Where there are only line comments: passes those added to a draft up to its statement, now that
  * it has one. */
 void ir_comments_settle(IrTree *tree, IrId id);
+/* Whether a comment that is beside or within `id` was removed there. */
+bool ir_comment_is_removed(const IrTree *tree, IrId id, const IrTrivia *trivia);
 void ir_comment_remove(IrTree *tree, IrId id, const IrComment *comment);
 
 #endif

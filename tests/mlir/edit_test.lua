@@ -187,3 +187,31 @@ t.case("a block's dominators are those that every path to it meets", function()
     end
   end
 end)
+
+local COMMENTED = [[
+// header
+
+func.func @f(%c: i1) { // opener
+  // lead
+  "a.b"() // inside
+    : () -> () // trail
+  scf.if %c {
+    // inner
+    "a.c"() : () -> ()
+  }
+  return
+}
+]]
+local BARE = COMMENTED:gsub("\n *//[^\n]*", ""):gsub("^// header\n", ""):gsub(" //[^\n]*", "")
+local STRIP = 'for _, comment in ipairs(%s:comments "all") do comment:remove() end'
+
+t.edits("mlir", {
+  { "every comment can be removed through the root", COMMENTED, STRIP:format "root", BARE },
+  {
+    "a comment that a clone loses stays in the original",
+    COMMENTED,
+    'local op = root:find "scf.if"(); local copy = op:clone(); op:insert_after(copy); '
+      .. STRIP:format "copy",
+    (COMMENTED:gsub("  return", '  scf.if %%c {\n    "a.c"() : () -> ()\n  }\n%0')),
+  },
+})

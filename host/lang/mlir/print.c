@@ -193,7 +193,7 @@ static void print_patched(MlirPrinter *p, IrId id) {
         qsort_r(p->patches.items + first, end - first, sizeof(IrId), by_position, tree);
     for (uint32_t i = first; i < end; i++) {
         IrId child = p->patches.items[i];
-        mlir_put_source(p, done, ir_node(tree, child)->span.from);
+        mlir_put_source(p, id, done, ir_node(tree, child)->span.from);
         done = ir_node(tree, child)->span.to;
         if (ir_kind(tree, child) != MLIR_Region) {
             mlir_print_name(p, child);
@@ -203,7 +203,7 @@ static void print_patched(MlirPrinter *p, IrId id) {
         mlir_print_region(p, child,
                           (MlirRegionForm){!op->generic, label.from == label.to, true, true});
     }
-    mlir_put_source(p, done, op->node.span.to);
+    mlir_put_source(p, id, done, op->node.span.to);
     p->patches.count = first;
 }
 
@@ -214,7 +214,7 @@ static void print_item(MlirPrinter *p, IrId id) {
     if (ir_kind(tree, id) == MLIR_Operation) {
         (can_patch(p, id) ? print_patched : print_afresh)(p, id);
     } else if (p->format == IR_FORMAT_KEEP && has_text(tree, id) && !ir_has(tree, id, IR_EDITED)) {
-        mlir_put_source(p, ir_node(tree, id)->span.from, ir_node(tree, id)->span.to);
+        mlir_put_source(p, id, ir_node(tree, id)->span.from, ir_node(tree, id)->span.to);
     } else {
         mlir_put_atom(p, ir_slots(tree, id)[0]);
         if (ir_kind(tree, id) == MLIR_Alias)
@@ -249,7 +249,7 @@ static void print_label(MlirPrinter *p, IrId id) {
     const MlirBlock *block = MLIR(Block, tree, id);
     if (p->format == IR_FORMAT_KEEP && has_text(tree, id) && !arguments_changed(tree, id) &&
         !(ir_extra(tree, id)->changed >> MLIR_FIELD(Block, name) & 1)) {
-        mlir_put_source(p, block->node.span.from, block->node.span.to);
+        mlir_put_source(p, id, block->node.span.from, block->node.span.to);
         return;
     }
     put_definition(p, id);
@@ -286,7 +286,7 @@ void mlir_print_region(MlirPrinter *p, IrId id, MlirRegionForm form) {
     if (ir_has(tree, id, IR_DIRTY) || !MLIR(Block, tree, region->blocks)->name)
         mlir_name_blocks(tree, id);
     mlir_put(p, "{");
-    mlir_trail_opener(p, region->node.span.from ? region->node.span.from + 1 : 0);
+    mlir_trail_opener(p, id, region->node.span.from ? region->node.span.from + 1 : 0);
     IR_EACH (block, tree, region->blocks) {
         bool in_region = p->keeps_lines;
         p->keeps_lines &= !ir_has(tree, block, IR_MOVED);
@@ -299,7 +299,7 @@ void mlir_print_region(MlirPrinter *p, IrId id, MlirRegionForm form) {
                     form.is_custom && form.implies_terminator);
         p->keeps_lines = in_region;
     }
-    mlir_lead_closer(p, region->node.span.from ? region->node.span.to - 1 : 0);
+    mlir_lead_closer(p, id, region->node.span.from ? region->node.span.to - 1 : 0);
     mlir_put(p, "}");
     p->depth--;
     p->keeps_lines = kept_lines;
@@ -314,12 +314,13 @@ static void print_file(MlirPrinter *p, IrId id) {
     IrSpan span = file->node.span;
     if (p->keeps_lines && span.from) {
         p->header_end = ir_skip_forward(p->tree, span.from);
-        mlir_put_source(p, ir_sources_find(&p->tree->sources, span.from)->span.from, p->header_end);
+        mlir_put_source(p, id, ir_sources_find(&p->tree->sources, span.from)->span.from,
+                        p->header_end);
         p->start = p->out->length;
     }
     print_items(p, file->body, 0, false);
     p->in_comment = false;
-    if (!span.from || p->header_end < span.to) mlir_lead_closer(p, span.to);
+    if (!span.from || p->header_end < span.to) mlir_lead_closer(p, id, span.to);
 }
 
 static void print_node(MlirPrinter *p, IrId id) {

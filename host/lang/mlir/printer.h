@@ -40,20 +40,17 @@ static inline void mlir_put_atom(MlirPrinter *p, IrAtom atom) {
     ir_buffer_text(p->out, ir_atom_text(p->tree, atom));
 }
 
-static inline void mlir_put_source(MlirPrinter *p, uint32_t from, uint32_t to) {
-    ir_buffer_text(p->out, ir_span_text(p->tree, (IrSpan){from, to}));
-}
-
 /* layout.c */
-void mlir_newline(MlirPrinter *p);
+/* Copies a part of the text of `id`, less the comments that a pass removed. */
+void mlir_put_source(MlirPrinter *p, IrId id, uint32_t from, uint32_t to);
 /* All that stands between an operation or a label and what came before it; and after it on its
  * line. */
 void mlir_lead(MlirPrinter *p, IrId id);
 void mlir_trail(MlirPrinter *p, IrId id);
 /* The same before the `}` or the end of the file at `at`, and after the `{` that ends there. 0: it
  * is new. */
-void mlir_lead_closer(MlirPrinter *p, uint32_t at);
-void mlir_trail_opener(MlirPrinter *p, uint32_t at);
+void mlir_lead_closer(MlirPrinter *p, IrId id, uint32_t at);
+void mlir_trail_opener(MlirPrinter *p, IrId id, uint32_t at);
 /* The indentation for the operations from `first` on, which lie `steps` deeper than their owner. */
 MlirIndent mlir_indent_of(const MlirPrinter *p, IrId first, uint32_t steps);
 
