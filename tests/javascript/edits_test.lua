@@ -150,3 +150,10 @@ t.case("pretty keeps a comment by the only property of an object", function()
   local text = "x = {\n  // about a\n  a: 1\n};\n"
   t.equal(t.transform("js", text, "--format", "pretty"), text)
 end)
+
+t.case("a comment with a NUL hides no semicolon", function()
+  t.equal(
+    t.transform("js", "{\n  long_enough/*\0*/\n;\n}", "--format", "pretty"),
+    "{\n  long_enough; /*\0*/\n}\n"
+  )
+end)

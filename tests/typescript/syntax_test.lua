@@ -84,3 +84,7 @@ end)
 t.case("there are no HTML comments", function()
   t.equal(t.transform("ts", "a <!--b;", "--format", "pretty"), "a < !--b;\n")
 end)
+
+t.case("parentheses that a format adds make no call of two comparisons", function()
+  t.equal(t.transform("ts", "w<T>P<T><<T", "--format", "pretty"), "(w < T) > (P<T>) << T;\n")
+end)

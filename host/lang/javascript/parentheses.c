@@ -244,6 +244,8 @@ static void guard_loop_head(Context c, IrId loop) {
 static bool starts_like_arguments(Context c, IrId id) {
     for (; id; id = leading_child(c.tree, id))
         if (is_enclosed(c, id) || needs_parentheses(c, id) ||
+            (JS_IS_AT(c.tree, id, BinaryExpression, left) &&
+             runs_into(c.tree, id, operator_of(c.tree, ir_parent(c.tree, id)))) ||
             ir_kind(c.tree, id) == JS_TemplateLiteral ||
             (ir_kind(c.tree, id) == JS_Literal && JS(Literal, c.tree, id)->pattern))
             return true;

@@ -156,8 +156,8 @@ bool js_must_close(const IrTree *tree, IrId id) {
     return end && ir_kind(tree, ir_next(tree, id)) == JS_BlockStatement;
 }
 
-/* Passes space and comments, and tells whether a line ended. */
-static const char *next_token(const char *at, bool *line_ended) {
+/* Passes space and comments, and tells whether a line ended. A comment may hold a NUL. */
+static const char *next_token(const char *at, const char *limit, bool *line_ended) {
     for (;;) {
         const char *end = at + (ir_is_space(*at)              ? 1
                                 : js_is_separator(at)         ? 3
@@ -165,8 +165,9 @@ static const char *next_token(const char *at, bool *line_ended) {
                                                               : 0);
         if (!strncmp(at, "//", 2) || !strncmp(at, "<!--", 4) ||
             (*line_ended && !strncmp(at, "-->", 3)))
-            end = at + strcspn(at, "\r\n");
-        if (!strncmp(at, "/*", 2) && (end = strstr(at + 2, "*/"))) end += 2;
+            while (end < limit && !ir_is_line_end(*end) && !js_is_separator(end)) end++;
+        if (!strncmp(at, "/*", 2) && (end = memmem(at + 2, (size_t)(limit - at - 2), "*/", 2)))
+            end += 2;
         if (!end || end == at) return at;
         for (; at < end; at++) *line_ended |= ir_is_line_end(*at) || js_is_separator(at);
     }
@@ -174,7 +175,7 @@ static const char *next_token(const char *at, bool *line_ended) {
 
 size_t js_terminator_at(IrText output, size_t end) {
     bool line_ended = false;
-    const char *at = next_token(output.data + end, &line_ended);
+    const char *at = next_token(output.data + end, output.data + output.length, &line_ended);
     IrText next = first_word((IrText){at, output.length - (size_t)(at - output.data)});
     if (at == output.data + output.length || *at == '}') return SIZE_MAX;
     /* These words would go on to modify or declare what the next line starts with. */
