@@ -304,6 +304,24 @@ static void guard_greater(Context c, IrId id) {
     }
 }
 
+/* It reads two lists of them in `a < b < c >> (d)`, and in `f(a < b, c < d >> (e))`. */
+static void guard_shift(Context c, IrId id) {
+    JsTokenType type = operator_of(c.tree, id);
+    if (type != T_RIGHT_SHIFT && type != T_ZERO_SHIFT) return;
+    IrId right = JS(BinaryExpression, c.tree, id)->right, operand = id;
+    if (!starts_like_arguments(c, right) && !may_start_line(c, right)) return;
+    /* Only the first shift of a chain can follow a type, so a chain is climbed once. */
+    if (js_token_precedence[operator_of(c.tree, ir_slots(c.tree, id)[0])] ==
+        js_token_precedence[type])
+        return;
+    while (!is_enclosed(c, operand) && JS_IS_AT(c.tree, operand, BinaryExpression, left))
+        operand = ir_parent(c.tree, operand);
+    IrId less = ir_parent(c.tree, operand);
+    if (!is_enclosed(c, operand) && operator_of(c.tree, less) == T_LESS &&
+        (ends_in_less(c, ir_slots(c.tree, less)[0]) || ends_in_less(c, ir_prev(c.tree, less))))
+        wrap(c, id);
+}
+
 IrId js_last_operand(const IrTree *tree, IrId id) {
     switch (ir_kind(tree, id)) {
     case JS_AssignmentExpression: return JS(AssignmentExpression, tree, id)->right;
@@ -376,7 +394,7 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
     case JS_BinaryExpression:
         if (operator_of(tree, id) == T_LESS || js_is_typed(tree, id))
             guard_end(c, ir_slots(tree, id)[0], operator_of(tree, id));
-        if (js_is_typed(tree, id)) guard_greater(c, id);
+        if (js_is_typed(tree, id)) guard_greater(c, id), guard_shift(c, id);
         break;
     case JS_ConditionalExpression:
         if (js_is_typed(tree, id))
