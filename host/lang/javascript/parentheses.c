@@ -291,12 +291,23 @@ static bool has_guarded(Context c, IrId item) {
            may_close_type_arguments(c, item);
 }
 
-/* TypeScript reads type arguments in `a < b > (c)`, in `f(a < b, c > (d))`, and in either if a line
- * ends after the `>`. */
+/* Whether it comes straight after a `|` or an `&`, which types have too. */
+static bool may_end_union(Context c, IrId id) {
+    IrId parent = ir_parent(c.tree, id);
+    if (operator_of(c.tree, parent) == T_AMPERSAND && ir_slots(c.tree, parent)[0] == id &&
+        !is_enclosed(c, parent))
+        parent = ir_parent(c.tree, id = parent);
+    JsTokenType type = operator_of(c.tree, parent);
+    return (type == T_BAR || type == T_AMPERSAND) && ir_slots(c.tree, parent)[1] == id;
+}
+
+/* TypeScript reads type arguments in `a < b > (c)`, in `f(a < b, c > (d))`, in `a < b | c > (d)`,
+ * and in each if a line ends after the `>`. */
 static void guard_greater(Context c, IrId id) {
     const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
     if (!may_close_type_arguments(c, id)) return;
     if (ends_in_less(c, node->left)) wrap(c, node->left);
+    if (!is_enclosed(c, id) && may_end_union(c, id)) wrap(c, id);
     for (IrId before = id; !is_enclosed(c, id) && (before = ir_prev(c.tree, before));) {
         bool is_last = has_guarded(c, before);
         if (ends_in_less(c, before)) wrap(c, before);
