@@ -291,14 +291,14 @@ static bool has_guarded(Context c, IrId item) {
            may_close_type_arguments(c, item);
 }
 
-/* Whether it comes straight after a `|` or an `&`, which types have too. */
-static bool may_end_union(Context c, IrId id) {
-    IrId parent = ir_parent(c.tree, id);
-    if (operator_of(c.tree, parent) == T_AMPERSAND && ir_slots(c.tree, parent)[0] == id &&
-        !is_enclosed(c, parent))
-        parent = ir_parent(c.tree, id = parent);
-    JsTokenType type = operator_of(c.tree, parent);
-    return (type == T_BAR || type == T_AMPERSAND) && ir_slots(c.tree, parent)[1] == id;
+/* The operation whose right operand starts with the operation `id`; or 0. Only the first of a chain
+ * of like operators can follow a type, so a chain is climbed once. */
+static IrId operation_before(Context c, IrId id) {
+    const IrTree *tree = c.tree;
+    if (precedence_of(tree, ir_slots(tree, id)[0]) == precedence_of(tree, id)) return 0;
+    while (!is_enclosed(c, id) && JS_IS_AT(tree, id, BinaryExpression, left))
+        id = ir_parent(tree, id);
+    return is_enclosed(c, id) ? 0 : ir_parent(tree, id);
 }
 
 /* TypeScript reads type arguments in `a < b > (c)`, in `f(a < b, c > (d))`, in `a < b | c > (d)`,
@@ -307,7 +307,8 @@ static void guard_greater(Context c, IrId id) {
     const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
     if (!may_close_type_arguments(c, id)) return;
     if (ends_in_less(c, node->left)) wrap(c, node->left);
-    if (!is_enclosed(c, id) && may_end_union(c, id)) wrap(c, id);
+    JsTokenType earlier = operator_of(c.tree, operation_before(c, id));
+    if (earlier == T_BAR || earlier == T_AMPERSAND) wrap(c, id);
     for (IrId before = id; !is_enclosed(c, id) && (before = ir_prev(c.tree, before));) {
         bool is_last = has_guarded(c, before);
         if (ends_in_less(c, before)) wrap(c, before);
@@ -319,16 +320,10 @@ static void guard_greater(Context c, IrId id) {
 static void guard_shift(Context c, IrId id) {
     JsTokenType type = operator_of(c.tree, id);
     if (type != T_RIGHT_SHIFT && type != T_ZERO_SHIFT) return;
-    IrId right = JS(BinaryExpression, c.tree, id)->right, operand = id;
+    IrId right = JS(BinaryExpression, c.tree, id)->right;
     if (!starts_like_arguments(c, right) && !may_start_line(c, right)) return;
-    /* Only the first shift of a chain can follow a type, so a chain is climbed once. */
-    if (js_token_precedence[operator_of(c.tree, ir_slots(c.tree, id)[0])] ==
-        js_token_precedence[type])
-        return;
-    while (!is_enclosed(c, operand) && JS_IS_AT(c.tree, operand, BinaryExpression, left))
-        operand = ir_parent(c.tree, operand);
-    IrId less = ir_parent(c.tree, operand);
-    if (!is_enclosed(c, operand) && operator_of(c.tree, less) == T_LESS &&
+    IrId less = operation_before(c, id);
+    if (operator_of(c.tree, less) == T_LESS &&
         (ends_in_less(c, ir_slots(c.tree, less)[0]) || ends_in_less(c, ir_prev(c.tree, less))))
         wrap(c, id);
 }
