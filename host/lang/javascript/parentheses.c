@@ -294,7 +294,7 @@ static bool has_guarded(Context c, IrId item) {
 /* The operation whose right operand starts with the operation `id`; or 0. Only the first of a chain
  * of like operators can follow a type, so a chain is climbed once. */
 static IrId operation_before(Context c, IrId id) {
-    const IrTree *tree = c.tree;
+    IrTree *tree = c.tree;
     if (precedence_of(tree, ir_slots(tree, id)[0]) == precedence_of(tree, id)) return 0;
     while (!is_enclosed(c, id) && JS_IS_AT(tree, id, BinaryExpression, left))
         id = ir_parent(tree, id);
