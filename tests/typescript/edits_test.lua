@@ -10,6 +10,7 @@ t.rules("ts", {
   { "comparisons that would be type arguments", "a < b > c;", "c", "d, e", "(a < b) > (d, e);" },
   { "the same, closed by a shift", "a < b < c >> d; a < c >> d;", "d", "e, f", "a < b < (c >> (e, f)); a < c >> (e, f);" },
   { "the same, with a union", "a < b | c > d < g;", "d", "e, f", "a < b | (c > (e, f)) < g;" },
+  { "the same, within an item", "f(a < b, c > d && g);", "d", "e, f", "f((a < b), c > (e, f) && g);" },
   { "the same, by a line end", "x = a + b >\n  c;", "a + b", "a < b", "x = (a < b) >\n  c;" },
   { "parentheses before a block", "x = a\n{}\nf(a)\n{}", "a", "b, c", "x = (b, c);\n{}\nf((b, c))\n{}" },
   { "an alternate that would be a return type", "f(b ? c => (d) : e => g);", "f($X)", "x ? $X : y", "x ? (b ? c => (d) : e => g) : y;" },

@@ -287,18 +287,23 @@ static bool may_close_type_arguments(Context c, IrId id) {
 
 /* Whether guard_greater() has been over the items before this one. */
 static bool has_guarded(Context c, IrId item) {
-    return (!c.keeps_layout || ir_has(c.tree, item, IR_DIRTY)) && !is_enclosed(c, item) &&
-           may_close_type_arguments(c, item);
+    for (; item && !is_enclosed(c, item); item = leading_child(c.tree, item))
+        if ((!c.keeps_layout || ir_has(c.tree, item, IR_DIRTY)) &&
+            may_close_type_arguments(c, item))
+            return true;
+    return false;
 }
 
-/* The operation whose right operand starts with the operation `id`; or 0. Only the first of a chain
- * of like operators can follow a type, so a chain is climbed once. */
-static IrId operation_before(Context c, IrId id) {
+/* The largest expression, short of a list, that starts with the operation `id`; 0 if parentheses
+ * come first. Only the first of a chain of like operators can follow a type, so a chain is climbed
+ * once. */
+static IrId started_by(Context c, IrId id) {
     IrTree *tree = c.tree;
     if (precedence_of(tree, ir_slots(tree, id)[0]) == precedence_of(tree, id)) return 0;
-    while (!is_enclosed(c, id) && JS_IS_AT(tree, id, BinaryExpression, left))
+    while (!is_enclosed(c, id) && !ir_in_list(tree, id) && ir_parent(tree, id) &&
+           leading_child(tree, ir_parent(tree, id)) == id)
         id = ir_parent(tree, id);
-    return is_enclosed(c, id) ? 0 : ir_parent(tree, id);
+    return is_enclosed(c, id) ? 0 : id;
 }
 
 /* TypeScript reads type arguments in `a < b > (c)`, in `f(a < b, c > (d))`, in `a < b | c > (d)`,
@@ -307,9 +312,11 @@ static void guard_greater(Context c, IrId id) {
     const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
     if (!may_close_type_arguments(c, id)) return;
     if (ends_in_less(c, node->left)) wrap(c, node->left);
-    JsTokenType earlier = operator_of(c.tree, operation_before(c, id));
+    IrId whole = started_by(c, id);
+    JsTokenType earlier = operator_of(c.tree, ir_parent(c.tree, whole));
     if (earlier == T_BAR || earlier == T_AMPERSAND) wrap(c, id);
-    for (IrId before = id; !is_enclosed(c, id) && (before = ir_prev(c.tree, before));) {
+    for (IrId before = whole ? whole : id;
+         !is_enclosed(c, id) && (before = ir_prev(c.tree, before));) {
         bool is_last = has_guarded(c, before);
         if (ends_in_less(c, before)) wrap(c, before);
         if (is_last) break;
@@ -322,7 +329,7 @@ static void guard_shift(Context c, IrId id) {
     if (type != T_RIGHT_SHIFT && type != T_ZERO_SHIFT) return;
     IrId right = JS(BinaryExpression, c.tree, id)->right;
     if (!starts_like_arguments(c, right) && !may_start_line(c, right)) return;
-    IrId less = operation_before(c, id);
+    IrId less = ir_parent(c.tree, started_by(c, id));
     if (operator_of(c.tree, less) == T_LESS &&
         (ends_in_less(c, ir_slots(c.tree, less)[0]) || ends_in_less(c, ir_prev(c.tree, less))))
         wrap(c, id);
