@@ -108,9 +108,9 @@ bool ir_binding_is_pinned(IrScopes *s, IrBindingId id, IrError *why) {
     for (int list = 0; list < 2; list++)
         IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration) {
             bool is_pinned = use->flags & IR_PINS;
-            for (IrScopeId at = use->scope; at && at != binding->scope;
+            for (IrScopeId at = use->scope; s->rules->is_dynamic && at && at != binding->scope;
                  at = ir_scope(s, at)->parent)
-                is_pinned |= (ir_scope(s, at)->options & IR_SCOPE_DYNAMIC) != 0;
+                is_pinned |= s->rules->is_dynamic(s, s->tree, at);
             if (is_pinned)
                 return !ir_fail(why, ir_location(s->tree, use->node),
                                 "what it means here is not known until the program runs");

@@ -96,15 +96,6 @@ static IrBindingId binding_for(IrScopes *s, IrScopeId scope, IrAtom name) {
     return id;
 }
 
-/* A twin follows its binding in their scope's list. */
-static IrBindingId twin_for(IrScopes *s, IrBindingId id) {
-    IrBinding first = s->bindings.items[id];
-    if (first.twin) return first.twin;
-    ir_vec_push(&s->bindings,
-                (IrBinding){first.name, first.scope, .next = first.next, .version = 1});
-    return s->bindings.items[id].twin = s->bindings.items[id].next = s->bindings.count - 1;
-}
-
 /* Lists. */
 
 static uint32_t *list_for(const IrScopes *s, const IrUse *use) {
@@ -129,6 +120,11 @@ static void leave(IrScopes *s, const IrUse *use) {
     s->uses.items[use->next].prev = use->prev;
 }
 
+void ir_move_use(IrScopes *s, IrUse *use, IrBindingId binding) {
+    leave(s, use);
+    join(s, use, binding);
+}
+
 __attribute__((noinline)) static IrBindingId binding_of_use(IrScopes *s, const IrUse *use) {
     IrBindingId id = ir_resolve(s, use->scope, use->name, use->spaces);
     return id ? id : binding_for(s, s->scopes.items[use->scope].outermost, use->name);
@@ -145,7 +141,7 @@ static inline void resolve(IrScopes *s, IrUse *use) {
     const IrBinding *recent = &s->bindings.items[id];
     while (!(scopes[at].filter & bit)) at = scopes[at].parent;
     bool is_it = recent->scope == at && recent->name == use->name &&
-                 (recent->spaces & use->spaces) && !scopes[at].options;
+                 (recent->spaces & use->spaces) && !(scopes[at].options & ~IR_SCOPE_OWN);
     join(s, use, is_it ? id : binding_of_use(s, use));
 }
 
@@ -162,14 +158,8 @@ static IrBinding *alter(IrScopes *s, IrBindingId id) {
     return binding;
 }
 
-static void add_declaration(IrBinding *binding, const IrUse *use) {
-    binding->spaces |= use->spaces;
-    binding->is_early |= (use->flags & IR_EARLY) != 0;
-}
-
-/* Declarations outside the first space wait for those in it, which they may stand apart from. */
-static bool is_late(const IrScopes *s, const IrUse *use) {
-    return !(use->spaces & 1) && s->rules->stands_apart;
+static void may_have_twin(IrScopes *s, IrBindingId id) {
+    if (s->rules->has_twins) ir_vec_push(&s->unsorted, id);
 }
 
 static void declare(IrScopes *s, IrUse *use) {
@@ -182,41 +172,64 @@ static void declare(IrScopes *s, IrUse *use) {
         return;
     }
     IrBindingId id = binding_for(s, forward ? forward : owner, use->name);
-    unsigned taken = s->bindings.items[id].spaces;
-    if (is_late(s, use) && taken && !(taken & use->spaces) &&
-        s->rules->stands_apart(s->tree, use->node))
-        id = twin_for(s, id);
-    add_declaration(alter(s, id), use);
+    const IrBinding *binding = &s->bindings.items[id];
+    if (binding->twin && !(use->spaces & 1)) id = binding->twin;
+    else if (binding->spaces && !(binding->spaces & use->spaces)) may_have_twin(s, id);
+    ir_add_declaration(alter(s, id), use);
     join(s, use, id);
 }
 
 /* What is left of the declarations of bindings that lost some. */
 static void recount_altered(IrScopes *s) {
     for (uint32_t i = 0; i < s->altered.count; i++) {
+        const IrBinding *before = &s->altered.items[i].before;
         IrBinding *binding = &s->bindings.items[s->altered.items[i].binding];
         binding->spaces = binding->is_early = 0;
-        IR_EACH_USE (use, s, binding->first_declaration) add_declaration(binding, use);
+        IR_EACH_USE (use, s, binding->first_declaration) {
+            ir_add_declaration(binding, use);
+            if (binding->spaces == before->spaces && binding->is_early == before->is_early) break;
+        }
     }
 }
 
 void ir_unlink_use(IrScopes *s, uint32_t index) {
     IrUse *use = &s->uses.items[index];
-    if (use->flags & IR_DECLARES) alter(s, use->binding);
+    if (use->flags & (IR_DECLARES | IR_JOINS)) alter(s, use->binding);
     IrBindingId forwarder = use->flags & IR_FORWARDS ? ir_binding_in(s, use->scope, use->name) : 0;
     if (forwarder) alter(s, forwarder)->forward = 0;
     leave(s, use);
-    /* The entry keeps the scope, which tells what a later edit of the node concerns. */
+    /* The entry keeps the scope, which a node that was taken out still gives. */
     if (*ir_entry(s, use->node) == (index | IR_IS_USE)) *ir_entry(s, use->node) = use->scope;
-    use->node = 0;
 }
 
-void ir_unlink_uses(IrScopes *s, uint32_t first) {
-    for (uint32_t index = first, next; index; index = next) {
+void ir_resolve_again(IrScopes *s, IrBindingId id) {
+    for (uint32_t index = s->bindings.items[id].first_use, next; index; index = next) {
         IrUse *use = &s->uses.items[index];
-        if (use->node) ir_unlink_use(s, index);
-        next = use->next_in_unit;
-        *use = (IrUse){.next_in_unit = s->free_use};
-        s->free_use = index;
+        next = use->next;
+        if (ir_resolve(s, use->scope, use->name, use->spaces) == id) continue;
+        leave(s, use);
+        resolve(s, use);
+        if (use->flags & IR_JOINS) may_have_twin(s, id), may_have_twin(s, use->binding);
+    }
+}
+
+__attribute__((noinline)) static void settle_altered(IrScopes *s) {
+    while (s->altered.count) {
+        IrAltered altered = ir_vec_pop(&s->altered);
+        IrBinding now = s->bindings.items[altered.binding];
+        may_have_twin(s, altered.binding);
+        if (now.spaces == altered.before.spaces && now.is_early == altered.before.is_early &&
+            now.forward == altered.before.forward)
+            continue;
+        /* A forward moves declarations too, which may be in other pieces. */
+        if (now.forward != altered.before.forward)
+            ir_mark_stale(s, s->scopes.items[now.scope].unit);
+        ir_resolve_again(s, altered.binding);
+        if (s->reads_all && s->scopes.items[now.scope].unit == s->unit) continue;
+        /* Uses that were not read again, and used to pass this scope by, may now stop here. */
+        for (IrScopeId outer = now.scope; outer; outer = s->scopes.items[outer].parent)
+            IR_EACH_NAMESAKE (each, s, outer, now.name)
+                if (each != altered.binding) ir_resolve_again(s, each);
     }
 }
 
@@ -228,45 +241,18 @@ __attribute__((flatten)) void ir_link_uses(IrScopes *s, IrCollected collected) {
          use = &uses[use->next_in_unit])
         if ((use->flags & IR_FORWARDS) && s->scopes.items[use->scope].parent)
             alter(s, binding_for(s, use->scope, use->name))->forward = use->binding;
-    uint32_t late = 0;
     for (uint32_t index = collected.first_declaration, next; index; index = next) {
         next = uses[index].next;
-        if (is_late(s, &uses[index])) uses[index].next = late, late = index;
-        else declare(s, &uses[index]);
+        declare(s, &uses[index]);
     }
-    for (uint32_t next; late; late = next) {
-        next = uses[late].next;
-        declare(s, &uses[late]);
-    }
-    for (IrUse *use = &uses[collected.first]; use != uses; use = &uses[use->next_in_unit])
-        if (!(use->flags & IR_DECLARES)) resolve(s, use);
-}
-
-static void resolve_again(IrScopes *s, IrBindingId id) {
-    for (uint32_t index = s->bindings.items[id].first_use, next; index; index = next) {
-        IrUse *use = &s->uses.items[index];
-        next = use->next;
-        if (ir_resolve(s, use->scope, use->name, use->spaces) == id) continue;
-        leave(s, use);
+    for (IrUse *use = &uses[collected.first]; use != uses; use = &uses[use->next_in_unit]) {
+        if (use->flags & IR_DECLARES) continue;
         resolve(s, use);
+        if (IR_UNLIKELY(use->flags & IR_JOINS)) may_have_twin(s, use->binding);
     }
-}
-
-void ir_settle_altered(IrScopes *s) {
-    while (s->altered.count) {
-        IrAltered altered = ir_vec_pop(&s->altered);
-        IrBinding now = s->bindings.items[altered.binding];
-        if (now.spaces == altered.before.spaces && now.is_early == altered.before.is_early &&
-            now.forward == altered.before.forward)
-            continue;
-        resolve_again(s, altered.binding);
-        /* Uses that were not read again, and used to pass this scope by, may now stop here. */
-        if (!s->rules->is_flat && !s->units.items[s->scopes.items[now.scope].unit].children.count)
-            continue;
-        for (IrScopeId outer = now.scope; outer; outer = s->scopes.items[outer].parent)
-            IR_EACH_NAMESAKE (each, s, outer, now.name)
-                if (each != altered.binding) resolve_again(s, each);
-    }
+    if (s->altered.count) settle_altered(s);
+    if (s->unsorted.count) ir_sort_twins(s);
+    s->reading++;
 }
 
 bool ir_passes_through(IrScopes *s, IrBindingId id, IrScopeId scope) {

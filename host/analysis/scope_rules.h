@@ -1,8 +1,8 @@
 /* What a language says about its names: which nodes open scopes, declare names and use them.
  *
- * A tree is read in units: the root, and each function. An edit has only its own unit read again.
- * The order of calls does not matter, since names are resolved when the whole unit has
- * been read. */
+ * A tree is read in units: the root, and each function. An edit has only its own unit read again,
+ * and after that only its own piece: the nearest item of a list that stands alone. The order of
+ * calls does not matter, since names are resolved when all has been read. */
 #ifndef IR_ANALYSIS_SCOPE_RULES_H
 #define IR_ANALYSIS_SCOPE_RULES_H
 
@@ -10,9 +10,9 @@
 
 /* Options of a scope. */
 enum {
-    IR_SCOPE_OPAQUE = 1 << 0,  /* only its own code sees its names, as in a Python class */
-    IR_SCOPE_DYNAMIC = 1 << 1, /* a name used in it may mean something else at run time: `with` */
-    IR_SCOPE_EARLY = 1 << 2,   /* of its parent's names it sees only those declared IR_EARLY */
+    IR_SCOPE_OPAQUE = 1 << 0, /* only its own code sees its names, as in a Python class */
+    IR_SCOPE_EARLY = 1 << 1,  /* of its parent's names it sees only those declared IR_EARLY */
+    IR_SCOPE_OWN = 1 << 2,    /* the language's own; when it changes, all inside is read again */
 };
 
 /* One occurrence of a name. */
@@ -46,6 +46,9 @@ typedef struct IrScopeRules {
     const bool *visited;
     /* Returns true if it has scheduled what it wants of the node's children. */
     bool (*visit)(IrCollector *collector, IrId node, unsigned role);
+    /* Whether an item of a list, in the collector's scope, can be read on its own: all such items
+     * of that list are scheduled alike, and no visit but its own looks at it. */
+    bool (*stands_alone)(const IrCollector *collector, IrId item);
     /* These may be NULL. Whether an occurrence (or, for 0, anything) may have this name; */
     bool (*check_name)(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name,
                        IrError *error);
@@ -53,13 +56,12 @@ typedef struct IrScopeRules {
     void (*before_rename)(IrTree *tree, IrId declaration);
     /* And any edit that must follow, to what holds the name but is no occurrence. */
     void (*after_rename)(IrScopes *scopes, IrTree *tree, IrId declaration, IrAtom old_name);
-    /* For a language whose units are large: only units open scopes, all of them are children of the
-     * root, whose type is the first, and `visit` needs no role. Then an edit has only the nodes
-     * that it concerns
-     * read again. */
-    bool is_flat;
-    /* Whether a declaration is a binding of its own, beside one of its name in other spaces. */
-    bool (*stands_apart)(IrTree *tree, IrId declaration);
+    /* Whether a name used in the scope may mean something that no node shows, as under `with`. */
+    bool (*is_dynamic)(IrScopes *scopes, IrTree *tree, IrScopeId scope);
+    /* Whether declarations outside the first space are a binding of their own, beside one of that
+     * name in it. */
+    bool has_twins;
+    bool needs_file; /* a root of any type but the first has no scopes */
     /* Common nodes are spared their visit when their role is 0. One of the kind `plain_name` that
      * has no children reads the name in its first field, unless that is the word `special_name`. */
     unsigned plain_name, special_name;
@@ -77,9 +79,6 @@ void ir_scope_schedule(IrCollector *collector, IrId first, IrScopeId scope, unsi
 void ir_scope_schedule_children(IrCollector *collector, IrId node, IrScopeId scope); /* role 0 */
 /* Has `node` read as a unit of its own, inside `scope`. */
 void ir_scope_add_unit(IrCollector *collector, IrId node, IrScopeId scope);
-/* For such a unit whose scope's options depend on the code around it: has it read again unless they
- * are these. */
-void ir_scope_expect_options(IrCollector *collector, IrId node, unsigned options);
 
 /* For the two below. An occurrence that is passed whole is written in bytes and read in words,
  * which stalls the processor: a fifteenth of the analysis of Python. */

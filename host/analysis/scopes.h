@@ -13,8 +13,8 @@ typedef struct {
     IrScopeId parent, outermost;
     IrBindingId first_binding; /* of a chain that holds names with no declaration too */
     uint32_t binding_count, unit;
+    uint32_t moved_in; /* the last reading that found other scopes around it */
     uint8_t kind, options;
-    bool has_moved;  /* since its unit was last read */
     uint64_t filter; /* a bit for each name that it may have */
 } IrScope;
 
@@ -37,6 +37,7 @@ enum {
     IR_EARLY = 1 << 3,    /* see IR_SCOPE_EARLY */
     IR_PINS = 1 << 4,     /* the binding is used in a way that no node shows */
     IR_FORWARDS = 1 << 5, /* see ir_scope_forward() */
+    IR_JOINS = 1 << 6,    /* it stands for all that its name means, so that has no twin */
 };
 
 typedef struct {

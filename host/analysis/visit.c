@@ -36,16 +36,22 @@ __attribute__((noinline)) static void put_off(IrScopes *s, IrId node, IrScopeId 
     ir_vec_push(&s->pending, (IrPending){node, scope, role});
 }
 
-__attribute__((noinline)) static void visit(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
-                                            unsigned role) {
+static inline void visit_at(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
+                            unsigned role) {
     IrCollector c = {s->tree, s, scope, depth + 1};
-    if (depth >= IR_DEEPEST_VISIT) {
-        put_off(s, node, scope, role);
-        return;
-    }
     *ir_entry(s, node) = scope;
     if (!s->rules->visited[ir_kind(c.tree, node)] || !s->rules->visit(&c, node, role))
         ir_scope_schedule_children(&c, node, scope);
+}
+
+__attribute__((noinline)) static void visit(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
+                                            unsigned role) {
+    if (depth >= IR_DEEPEST_VISIT) put_off(s, node, scope, role);
+    else visit_at(s, node, scope, depth, role);
+}
+
+void ir_visit_now(IrScopes *s, IrPending visit, unsigned depth) {
+    visit_at(s, visit.node, visit.scope, depth, visit.role);
 }
 
 /* What follows is for nodes whose role is 0. */
@@ -105,11 +111,4 @@ void ir_scope_schedule_children(IrCollector *c, IrId node, IrScopeId scope) {
     const IrType *type = ir_type(c->tree, node);
     for (unsigned i = 0; i < type->chain_count; i++)
         read_chain(c->scopes, ir_slots(c->tree, node)[type->chains[i]], scope, c->depth);
-}
-
-void ir_visit_pending(IrScopes *s, uint32_t kept, unsigned depth) {
-    while (s->pending.count > kept) {
-        IrPending next = ir_vec_pop(&s->pending);
-        visit(s, next.node, next.scope, depth, next.role);
-    }
 }

@@ -83,6 +83,7 @@ static void exchange(IrTree *tree, IrId old, IrId fresh) {
 /* Moves `id` out of a displaced subtree, which goes on showing it through an IR_BORROW. */
 static void lend(IrTree *tree, IrId id) {
     IrId stand_in = borrow(tree, id);
+    ir_node(tree, stand_in)->flags &= ~(unsigned)IR_DRAFT;
     ir_layout_leave_stand_in(tree, id, stand_in);
     exchange(tree, id, stand_in);
     for (IrId up = ir_parent(tree, stand_in); up && !ir_has(tree, up, IR_LOOSE);
@@ -116,6 +117,8 @@ static void redeem(IrTree *tree, IrId borrowed, IrId real) {
     ir_layout_take_over(tree, real, borrowed);
     exchange(tree, borrowed, real);
     ir_touch(tree, ir_parent(tree, real));
+    /* A subtree that lent a node comes back with another. */
+    if (!ir_has(tree, borrowed, IR_DRAFT)) record(tree, (IrChange){ir_parent(tree, real)});
 }
 
 static void settle(IrTree *tree, IrId root, IrId edited) {

@@ -39,10 +39,15 @@ static const char *const binding_kinds[] = {"",         "port",   "wire",  "regi
 
 static const uint8_t component_kinds[FIR_KIND_COUNT] = {COMPONENTS(AS_KIND)};
 
-static const bool visited[FIR_KIND_COUNT] = {
-    [FIR_Reference] = true,           [FIR_AliasType] = true,  [FIR_ClassPropertyType] = true,
-    [FIR_InstanceChoice] = true,      [FIR_FormalTest] = true, [FIR_DefTypeAlias] = true,
-    [FIR_PathPropertyLiteral] = true, COMPONENTS(AS_VISITED)};
+static const bool visited[FIR_KIND_COUNT] = {[FIR_Reference] = true,
+                                             [FIR_AliasType] = true,
+                                             [FIR_ClassPropertyType] = true,
+                                             [FIR_InstanceChoice] = true,
+                                             [FIR_FormalTest] = true,
+                                             [FIR_DefTypeAlias] = true,
+                                             [FIR_PathPropertyLiteral] = true,
+                                             [FIR_Module... FIR_ExtClass] = true,
+                                             COMPONENTS(AS_VISITED)};
 
 bool fir_declares_component(const IrTree *tree, IrId id) {
     return component_kinds[ir_kind(tree, id)] && fir_name(tree, id);
@@ -69,6 +74,11 @@ static bool is_driven(const IrTree *tree, IrId id) {
 
 static bool visit(IrCollector *c, IrId id, unsigned role) {
     (void)role;
+    if (fir_is_module(c->tree, id)) {
+        declare(c, id, MODULE, FIR_MODULES);
+        ir_scope_add_unit(c, id, c->scope);
+        return true;
+    }
     switch (ir_kind(c->tree, id)) {
     case FIR_Reference:
         ir_scope_use(c, (IrOccurrence){id, .flags = is_driven(c->tree, id) ? IR_WRITES : IR_READS});
@@ -94,14 +104,12 @@ static void open_unit(IrCollector *c, IrId unit) {
     bool is_circuit = ir_kind(c->tree, unit) == FIR_Circuit;
     c->scope = ir_scope_open(c, unit, c->scope, is_circuit ? CIRCUIT_SCOPE : MODULE_SCOPE, 0);
     if (is_circuit) use(c, unit, FIR_FIELD(Circuit, main), FIR_MODULES);
-    IR_EACH_CHILD (child, c->tree, unit) {
-        if (fir_is_module(c->tree, child)) {
-            declare(c, child, MODULE, FIR_MODULES);
-            ir_scope_add_unit(c, child, c->scope);
-        } else {
-            ir_scope_schedule_one(c, child, c->scope, 0);
-        }
-    }
+    IR_EACH_CHILD (child, c->tree, unit) ir_scope_schedule_one(c, child, c->scope, 0);
+}
+
+static bool stands_alone(const IrCollector *c, IrId item) {
+    return ir_is_statement(c->tree, item) ||
+           ir_parent(c->tree, item) == ir_scope(c->scopes, c->scope)->node;
 }
 
 const IrScopeRules fir_scope_rules = {
@@ -110,10 +118,11 @@ const IrScopeRules fir_scope_rules = {
     .open = open_unit,
     .visited = visited,
     .visit = visit,
+    .stands_alone = stands_alone,
     .check_name = fir_check_rename,
     .before_rename = fir_before_rename,
     .after_rename = fir_after_rename,
-    .is_flat = true,
+    .needs_file = true,
 };
 
 IrScopes *fir_scopes(IrTree *tree, IrId any) {

@@ -1,8 +1,6 @@
 /* JavaScript's scopes (ECMA-262, 8.2 and 9.1), for analysis/scope_rules.h. */
 #include "lang/javascript/scopes.h"
 #include "base/scan.h"
-#include "ir/edit.h"
-#include "lang/javascript/text.h"
 
 static const char *const scope_kinds[] = {"program",       "namespace", "function", "parameters",
                                           "function-name", "class",     "block",    "catch",
@@ -44,29 +42,32 @@ static IrScopeId hoisted_scope(IrCollector *c, IrOccurrence *name) {
     return id;
 }
 
-static bool has_use_strict(const IrTree *tree, IrId body) {
-    for (IrId id = ir_slots(tree, body)[0]; ir_kind(tree, id) == JS_ExpressionStatement;
-         id = ir_next(tree, id)) {
-        IrAtom directive = JS(ExpressionStatement, tree, id)->directive;
-        if (!directive || ir_text_is(ir_atom_text(tree, directive), "use strict")) return directive;
+static bool is_directive(const IrTree *tree, IrId id) {
+    return ir_kind(tree, id) == JS_ExpressionStatement &&
+           JS(ExpressionStatement, tree, id)->directive;
+}
+
+enum { STRICT = IR_SCOPE_OWN };
+
+/* STRICT, if the program or function makes itself so. */
+static unsigned strictness_of(const IrTree *tree, IrId body) {
+    unsigned kind = ir_kind(tree, body);
+    if (kind == JS_Program && js_word(tree, body, JS(Program, tree, body)->sourceType) == T_MODULE)
+        return STRICT;
+    IR_EACH (id, tree,
+             kind == JS_Program || kind == JS_BlockStatement ? ir_slots(tree, body)[0] : 0) {
+        if (!is_directive(tree, id)) break;
+        if (ir_text_is(ir_atom_text(tree, JS(ExpressionStatement, tree, id)->directive),
+                       "use strict"))
+            return STRICT;
     }
-    return false;
+    return 0;
 }
 
 static bool is_strict(const IrCollector *c) {
     for (const IrScope *scope = ir_scope(c->scopes, c->scope); scope->node;
-         scope = ir_scope(c->scopes, scope->parent)) {
-        IrId id = scope->node, body = js_is(c->tree, id, JS_FUNCTION)
-                                          ? JS(FunctionExpression, c->tree, id)->body
-                                          : id;
-        bool is_program = ir_kind(c->tree, id) == JS_Program;
-        if (scope->kind == CLASS ||
-            (is_program && js_word(c->tree, id, JS(Program, c->tree, id)->sourceType) == T_MODULE))
-            return true;
-        if ((is_program || (body != id && ir_kind(c->tree, body) == JS_BlockStatement)) &&
-            has_use_strict(c->tree, body))
-            return true;
-    }
+         scope = ir_scope(c->scopes, scope->parent))
+        if (scope->kind == CLASS || (scope->options & STRICT)) return true;
     return false;
 }
 
@@ -100,13 +101,14 @@ __attribute__((noinline)) static void declare_typed_or_hoisted(IrCollector *c, I
 static void visit_name(IrCollector *c, IrId id, unsigned role) {
     unsigned kind = role % INITIALISED;
     bool is_typed = js_is_typed(c->tree, id);
+    if (kind == EXPORTED && is_typed) {
+        ir_scope_use(c, (IrOccurrence){id, .flags = IR_READS | IR_JOINS, .spaces = ANY_SPACE});
+        return;
+    }
     if (kind <= UPDATED) {
-        ir_scope_use(c,
-                     (IrOccurrence){id,
-                                    .flags = kind == ASSIGNED  ? IR_WRITES
-                                             : kind == UPDATED ? IR_READS | IR_WRITES
-                                                               : IR_READS,
-                                    .spaces = is_typed && kind == EXPORTED ? ANY_SPACE : VALUES});
+        ir_scope_use(c, (IrOccurrence){id, .flags = kind == ASSIGNED  ? IR_WRITES
+                                                    : kind == UPDATED ? IR_READS | IR_WRITES
+                                                                      : IR_READS});
         return;
     }
     IrOccurrence name = {
@@ -122,24 +124,21 @@ static void visit_variables(IrCollector *c, IrId id) {
     unsigned role = word == T_VAR ? VAR : word == T_LET ? LET : word == T_CONST ? CONST : USING;
     bool is_iterated =
         js_is_loop_head(tree, id) && ir_kind(tree, ir_parent(tree, id)) != JS_ForStatement;
-    IR_EACH (each, tree, JS(VariableDeclaration, tree, id)->declarations) {
-        const JsVariableDeclarator *declarator = JS(VariableDeclarator, tree, each);
-        schedule(c, declarator->id, role | (declarator->init || is_iterated ? INITIALISED : 0));
-        schedule(c, declarator->init, READ);
-    }
+    schedule(c, JS(VariableDeclaration, tree, id)->declarations,
+             role | (is_iterated ? INITIALISED : 0));
+}
+
+static bool declares_in_block(const IrTree *tree, IrId id) {
+    while (ir_kind(tree, id) == JS_LabeledStatement) id = JS(LabeledStatement, tree, id)->body;
+    return js_is(tree, id, JS_DECLARATION) &&
+           (ir_kind(tree, id) != JS_VariableDeclaration ||
+            js_word(tree, id, JS(VariableDeclaration, tree, id)->kind) != T_VAR);
 }
 
 /* Most blocks declare nothing, and get no scope. */
 static bool declares_in(const IrTree *tree, IrId first) {
-    IR_EACH (id, tree, first) {
-        IrId inner = id;
-        while (ir_kind(tree, inner) == JS_LabeledStatement)
-            inner = JS(LabeledStatement, tree, inner)->body;
-        if (!js_is(tree, inner, JS_DECLARATION)) continue;
-        if (ir_kind(tree, inner) != JS_VariableDeclaration ||
-            js_word(tree, inner, JS(VariableDeclaration, tree, inner)->kind) != T_VAR)
-            return true;
-    }
+    IR_EACH (id, tree, first)
+        if (declares_in_block(tree, id)) return true;
     return false;
 }
 
@@ -155,10 +154,10 @@ static void visit_class(IrCollector *c, IrId id) {
     IrId name = JS(ClassDeclaration, c->tree, id)->id;
     IrScopeId inner = open_inside(c, id, CLASS);
     IR_EACH_CHILD (child, c->tree, id)
-        ir_scope_schedule(c, child,
-                          child == name && ir_kind(c->tree, id) == JS_ClassDeclaration ? c->scope
-                                                                                       : inner,
-                          child == name ? CLASS_NAME : READ);
+        ir_scope_schedule_one(
+            c, child,
+            child == name && ir_kind(c->tree, id) == JS_ClassDeclaration ? c->scope : inner,
+            child == name ? CLASS_NAME : READ);
 }
 
 /* All children but a key or property that is only a word. */
@@ -231,14 +230,18 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         return true;
     case JS_UpdateExpression: schedule(c, slots[0], UPDATED); return true;
     case JS_VariableDeclaration: visit_variables(c, id); return true;
+    case JS_VariableDeclarator:
+        ir_scope_schedule_one(c, slots[0], c->scope,
+                              JS(VariableDeclarator, tree, id)->init ? role | INITIALISED : role);
+        ir_scope_schedule_one(c, JS(VariableDeclarator, tree, id)->init, c->scope, READ);
+        return true;
     case JS_FunctionDeclaration:
         schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
     case JS_FunctionExpression:
     case JS_ArrowFunctionExpression:
     case JS_StaticBlock: ir_scope_add_unit(c, id, c->scope); return true;
     case JS_TSModuleBlock:
-        ir_scope_add_unit(c, id, c->scope);
-        ir_scope_expect_options(c, id, ts_scope_options(tree, ir_parent(tree, id)));
+        ir_scope_schedule_children(c, id, open_inside(c, id, NAMESPACE));
         return true;
     case JS_ClassDeclaration:
     case JS_ClassExpression: visit_class(c, id); return true;
@@ -260,21 +263,15 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         return true;
     case JS_WithStatement:
         schedule(c, slots[0], READ);
-        ir_scope_schedule(c, slots[1], ir_scope_open(c, id, c->scope, WITH, IR_SCOPE_DYNAMIC),
-                          READ);
+        ir_scope_schedule(c, slots[1], open_inside(c, id, WITH), READ);
         return true;
     case JS_LabeledStatement: schedule(c, JS(LabeledStatement, tree, id)->body, READ); return true;
-    case JS_ImportDeclaration:
-        IR_EACH (each, tree, slots[0])
-            schedule(c, ir_slots(tree, each)[ir_kind(tree, each) == JS_ImportSpecifier], IMPORT);
-        return true;
-    case JS_ExportNamedDeclaration:
-        schedule(c, JS(ExportNamedDeclaration, tree, id)->declaration, READ);
-        IR_EACH (each, tree,
-                 JS(ExportNamedDeclaration, tree, id)->source
-                     ? 0
-                     : JS(ExportNamedDeclaration, tree, id)->specifiers)
-            schedule(c, JS(ExportSpecifier, tree, each)->local, EXPORTED);
+    case JS_ImportSpecifier: schedule(c, JS(ImportSpecifier, tree, id)->local, IMPORT); return true;
+    case JS_ImportDefaultSpecifier:
+    case JS_ImportNamespaceSpecifier: schedule(c, slots[0], IMPORT); return true;
+    case JS_ExportNamedDeclaration: return JS(ExportNamedDeclaration, tree, id)->source;
+    case JS_ExportSpecifier:
+        schedule(c, JS(ExportSpecifier, tree, id)->local, EXPORTED);
         return true;
     case JS_ExportDefaultDeclaration:
     case JS_TSExportAssignment:
@@ -300,6 +297,7 @@ static const bool visited[JS_KIND_COUNT] = {
     [JS_AssignmentExpression] = true,
     [JS_UpdateExpression] = true,
     [JS_VariableDeclaration] = true,
+    [JS_VariableDeclarator] = true,
     [JS_FunctionDeclaration] = true,
     [JS_FunctionExpression] = true,
     [JS_ArrowFunctionExpression] = true,
@@ -314,7 +312,11 @@ static const bool visited[JS_KIND_COUNT] = {
     [JS_CatchClause] = true,
     [JS_WithStatement] = true,
     [JS_LabeledStatement] = true,
-    [JS_ImportDeclaration] = true,
+    [JS_ImportSpecifier] = true,
+    [JS_ImportDefaultSpecifier] = true,
+    [JS_ImportNamespaceSpecifier] = true,
+    [JS_ImportAttribute] = true,
+    [JS_ExportSpecifier] = true,
     [JS_ExportNamedDeclaration] = true,
     [JS_JSXOpeningElement] = true,
     [JS_JSXClosingElement] = true,
@@ -339,7 +341,7 @@ static void open_function(IrCollector *c, IrId id) {
         c->scope = open_inside(c, id, FUNCTION_NAME);
         schedule(c, function->id, FUNCTION_DECLARED);
     }
-    c->scope = open_inside(c, id, FUNCTION);
+    c->scope = ir_scope_open(c, id, c->scope, FUNCTION, strictness_of(tree, function->body));
     /* A default value sees the other parameters, but not what the body declares. */
     IR_EACH (param, tree, function->params)
         ir_scope_schedule_one(c, param,
@@ -359,76 +361,30 @@ static void open_function(IrCollector *c, IrId id) {
 
 static void open_unit(IrCollector *c, IrId id) {
     if (js_is(c->tree, id, JS_FUNCTION)) open_function(c, id);
-    else if (ir_kind(c->tree, id) == JS_TSModuleBlock)
-        ir_scope_schedule_children(
-            c, id,
-            ir_scope_open(c, id, c->scope, NAMESPACE,
-                          ts_scope_options(c->tree, ir_parent(c->tree, id))));
-    else ir_scope_schedule_children(c, id, open_inside(c, id, c->scope ? FUNCTION : PROGRAM));
+    else
+        ir_scope_schedule_children(c, id,
+                                   ir_scope_open(c, id, c->scope, c->scope ? FUNCTION : PROGRAM,
+                                                 strictness_of(c->tree, id)));
 }
 
-/* Renaming. */
-
-static bool check_name(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name,
-                       IrError *error) {
-    IrText text = ir_atom_text(tree, name);
-    JsTokenType word = ir_schema_word(schema, name);
-    if (!js_is_name(text, false) || (word && word < T_NAME))
-        return ir_fail(error, ir_location(tree, node), "'%.100s' cannot be the name of a variable",
-                       text.data);
-    if (node && js_word(tree, node, ir_slots(tree, node)[0]) == T_ARGUMENTS)
-        return ir_fail(error, ir_location(tree, node),
-                       "each function has an 'arguments' of its own");
-    bool is_tag = ir_kind(tree, node) == JS_JSXIdentifier &&
-                  ir_kind(tree, ir_parent(tree, node)) != JS_JSXMemberExpression;
-    return !is_tag || text.data[0] < 'a' || text.data[0] > 'z' ||
-           ir_fail(error, ir_location(tree, node),
-                   "a tag that starts with a small letter is no variable");
+/* A parameter may have a scope of its own, a directive concerns all of its function, and a block's
+ * first declaration gives it a scope. */
+static bool stands_alone(const IrCollector *c, IrId item) {
+    const IrTree *tree = c->tree;
+    IrId list = ir_parent(tree, item);
+    if (js_is(tree, list, JS_FUNCTION) || is_directive(tree, item) ||
+        is_directive(tree, ir_next(tree, item)))
+        return false;
+    if (ir_kind(tree, list) != JS_BlockStatement || !declares_in_block(tree, item)) return true;
+    IrId owner = ir_parent(tree, list);
+    return ir_scope(c->scopes, c->scope)->node == list || js_is(tree, owner, JS_FUNCTION) ||
+           ir_kind(tree, owner) == JS_CatchClause;
 }
 
-static bool is_declared_by(const IrTree *tree, IrId name, IrId declaration) {
-    if (ir_kind(tree, declaration) != JS_VariableDeclaration)
-        return ir_slots(tree, declaration)[0] == name;
-    return ir_kind(tree, name) == JS_Identifier && ir_categories(tree, name) == JS_PATTERN;
-}
-
-/* `export const a = 1` becomes `const a = 1; export { a }`, so that the export keeps its name. */
-static void before_rename(IrTree *tree, IrId name) {
-    IrId declaration = js_declaration_of(tree, name), export = ir_parent(tree, declaration);
-    if (ir_kind(tree, export) != JS_ExportNamedDeclaration ||
-        !is_declared_by(tree, name, declaration))
-        return;
-    IrError unused;
-    IrId list = js_draft(tree, name, JS_ExportNamedDeclaration);
-    bool is_typed = js_is_typed(tree, name), is_type = false;
-    for (IrId id = declaration; id;) {
-        if (is_declared_by(tree, id, declaration) &&
-            !(is_typed && ts_is_exported_again(tree, export, id, &is_type))) {
-            IrId bare = js_draft(tree, name, JS_Identifier);
-            JS(Identifier, tree, bare)->name = JS(Identifier, tree, id)->name;
-            IrId specifier = js_draft(tree, name, JS_ExportSpecifier);
-            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, local), IR_ITEMS(bare),
-                            &unused);
-            ir_set_children(tree, specifier, JS_FIELD(ExportSpecifier, exported), IR_ITEMS(bare),
-                            &unused);
-            ir_settle(tree, specifier);
-            ir_insert(tree, list, JS_FIELD(ExportNamedDeclaration, specifiers), 0,
-                      IR_ITEMS(specifier), &unused);
-        }
-        id = ir_following(
-            tree, declaration, id,
-            id == declaration ||
-                !js_is(tree, id, JS_EXPRESSION | JS_STATEMENT | JS_TYPE | JS_TYPE_ELEMENT));
-    }
-    if (is_type)
-        TS(ExportNamedDeclaration, tree, list)->exportKind =
-            ir_type(tree, name)->schema->word_atoms[T_TYPE];
-    ir_replace(tree, export, IR_ITEMS(declaration), &unused);
-    while (ir_kind(tree, declaration) == JS_TSDeclareFunction && ir_next(tree, declaration) &&
-           !ts_is_erased(tree, declaration))
-        declaration = ir_next(tree, declaration); /* nothing may come between overloads */
-    if (ir_first_child(tree, list))
-        ir_insert_beside(tree, declaration, true, IR_ITEMS(list), &unused);
+static bool is_dynamic(IrScopes *scopes, IrTree *tree, IrScopeId id) {
+    const IrScope *scope = ir_scope(scopes, id);
+    if (scope->kind == NAMESPACE) return ts_merges(scopes, tree, ir_parent(tree, scope->node));
+    return scope->kind == WITH || (scope->kind == ENUM && ts_merges(scopes, tree, scope->node));
 }
 
 const IrScopeRules js_scope_rules = {scope_kinds,
@@ -436,9 +392,11 @@ const IrScopeRules js_scope_rules = {scope_kinds,
                                      open_unit,
                                      visited,
                                      visit,
-                                     check_name,
-                                     before_rename,
-                                     .stands_apart = ts_stands_apart,
+                                     stands_alone,
+                                     js_check_rename,
+                                     js_before_rename,
+                                     .is_dynamic = is_dynamic,
+                                     .has_twins = true,
                                      .plain_name = JS_Identifier,
                                      .special_name = T_EVAL,
                                      .keyed = keyed};

@@ -1,4 +1,4 @@
-/* What scopes.c, ts_scopes.c and ts_siblings.c share. */
+/* What scopes.c, renames.c and ts_scopes.c share. */
 #ifndef IR_LANG_JAVASCRIPT_SCOPES_H
 #define IR_LANG_JAVASCRIPT_SCOPES_H
 
@@ -73,15 +73,13 @@ static inline IrId ts_leftmost(const IrTree *tree, IrId name) {
 
 /* IrScopeRules.visit, for the kinds that only TypeScript has. */
 bool ts_visit_names(IrCollector *c, IrId id, unsigned role);
-/* The options of the scope of a namespace or an enum, as of the last ts_survey(). */
-unsigned ts_scope_options(const IrTree *tree, IrId declaration);
-/* Reads the statements beside a declaration, unless that was done since the last edit. */
-void ts_survey(IrTree *tree, IrId declaration);
 /* Completes a declaration with its spaces and pins. False if it declares nothing. */
 bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name);
-bool ts_stands_apart(IrTree *tree, IrId name);
-/* Whether another statement exports a declaration of this name, as an overload does. If not,
- * `is_type` tells whether the name is only a type. */
-bool ts_is_exported_again(const IrTree *tree, IrId export, IrId name, bool *is_type);
+/* Whether an enum or a namespace has another of its kind and name. */
+bool ts_merges(IrScopes *scopes, const IrTree *tree, IrId declaration);
+
+/* IrScopeRules.check_name and before_rename. */
+bool js_check_rename(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name, IrError *error);
+void js_before_rename(IrTree *tree, IrId name);
 
 #endif

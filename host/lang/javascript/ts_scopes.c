@@ -36,6 +36,11 @@ static bool is_known_outside(const IrTree *tree, IrId name, unsigned kind) {
     return false;
 }
 
+static bool is_exported(const IrTree *tree, const IrOccurrence *name) {
+    return name->kind != PARAMETER && name->kind != TYPE_PARAMETER &&
+           js_is(tree, ir_parent(tree, js_declaration_of(tree, name->node)), JS_MODULE_DECLARATION);
+}
+
 bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name) {
     static const uint8_t spaces[INITIALISED] = {
         [IMPORT] = ANY_SPACE,    [CLASS_NAME] = VALUES | TYPES,
@@ -45,7 +50,21 @@ bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name) {
     name->spaces = spaces[name->kind] ? spaces[name->kind] : VALUES;
     if (name->kind == TYPE_PARAMETER) name->flags |= IR_EARLY;
     if (is_known_outside(c->tree, name->node, name->kind)) name->flags |= IR_PINS;
+    if (is_exported(c->tree, name)) name->flags |= IR_JOINS;
     return !is_word(c->tree, name->node, T_THIS);
+}
+
+/* Declarations that merge see each other's members, which may hide any name from further out. */
+bool ts_merges(IrScopes *scopes, const IrTree *tree, IrId declaration) {
+    IrIds names = {0};
+    unsigned count = 0;
+    IrId name = ts_leftmost(tree, ir_slots(tree, declaration)[0]);
+    ir_binding_nodes(scopes, ir_binding_of(scopes, name), IR_DECLARATIONS, &names);
+    for (uint32_t i = 0; i < names.count; i++)
+        count +=
+            ir_kind(tree, js_declaration_of(tree, names.items[i])) == ir_kind(tree, declaration);
+    ir_vec_free(&names);
+    return count > 1;
 }
 
 /* The children of `id` but `name`, in a scope of their own. */
@@ -132,14 +151,11 @@ bool ts_visit_names(IrCollector *c, IrId id, unsigned role) {
     case JS_TSTypeAssertion:
     case JS_TSParameterProperty: schedule(c, slots[0], role), schedule(c, slots[1], READ); break;
     case JS_TSEnumDeclaration:
-        ts_survey(c->tree, id);
         schedule(c, slots[0], ENUM_NAME);
-        ir_scope_schedule(c, slots[1],
-                          ir_scope_open(c, id, c->scope, ENUM, ts_scope_options(tree, id)), READ);
+        ir_scope_schedule(c, slots[1], open_inside(c, id, ENUM), READ);
         break;
     case JS_TSEnumMember: schedule(c, slots[0], ENUM_MEMBER), schedule(c, slots[1], READ); break;
     case JS_TSModuleDeclaration:
-        ts_survey(c->tree, id);
         if (js_word(tree, id, TS(TSModuleDeclaration, tree, id)->kind) != T_GLOBAL)
             schedule(c, ts_leftmost(tree, slots[0]), NAMESPACE_NAME);
         schedule(c, slots[1], READ);

@@ -321,6 +321,21 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     }
 }
 
+/* What an argument or a target is depends on those beside it. */
+static bool stands_alone(const IrCollector *c, IrId item) {
+    switch (ir_kind(c->tree, ir_parent(c->tree, item))) {
+    case PY_List:
+    case PY_Tuple:
+    case PY_Set:
+    case PY_Dict:
+    case PY_BoolOp:
+    case PY_Import:
+    case PY_ImportFrom:
+    case PY_Match: return true;
+    default: return py_is(c->tree, item, PY_STATEMENT);
+    }
+}
+
 /* Renaming. */
 
 static bool is_passed_by_keyword(IrTree *tree, IrScopes *scopes, const IrUse *use) {
@@ -394,5 +409,6 @@ const IrScopeRules py_scope_rules = {.scope_kinds = scope_kinds,
                                      .open = open_unit,
                                      .visited = visited,
                                      .visit = visit,
+                                     .stands_alone = stands_alone,
                                      .check_name = check_name,
                                      .before_rename = before_rename};
