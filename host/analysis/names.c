@@ -191,8 +191,11 @@ bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error)
     if (s->rules->before_rename) prepare_declarations(s, id);
     const IrBinding *binding = ir_binding(s, id);
     IrAtom old_name = binding->name;
+    IrId declaration = s->uses.items[binding->first_declaration].node;
+    bool has_free_uses = false; /* of the name in other spaces */
     for (int list = 0; list < 2; list++)
         IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration) {
+            has_free_uses |= !(use->spaces & binding->spaces);
             if (!(use->spaces & binding->spaces)) continue;
             if (!ir_set_value(s->tree, use->node, use->field, name, error)) return false;
             IrBindingId forwarder =
@@ -201,10 +204,12 @@ bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error)
             use->name = name;
         }
     ir_name_binding(s, id, name);
-    s->changes = s->tree->changes.count; /* every name still means what it did */
+    if (has_free_uses) ir_resolve_again(s, id);
+    /* Every name still means what it did, but a word of the language may mean more, as `eval` does. */
+    if (!ir_schema_word(s->schema, old_name) && !ir_schema_word(s->schema, name))
+        s->changes = s->tree->changes.count;
     if (s->rules->after_rename)
-        s->rules->after_rename(s, s->tree, s->uses.items[binding->first_declaration].node,
-                               old_name);
+        s->rules->after_rename(s, s->tree, declaration, old_name);
     return true;
 }
 

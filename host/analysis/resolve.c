@@ -105,7 +105,7 @@ static uint32_t *list_for(const IrScopes *s, const IrUse *use) {
 }
 
 static void join(IrScopes *s, IrUse *use, IrBindingId binding) {
-    __builtin_prefetch(use + PREFETCHED_USES);
+    __builtin_prefetch(use - PREFETCHED_USES);
     use->binding = binding;
     uint32_t *first = list_for(s, use), index = (uint32_t)(use - s->uses.items);
     use->prev = 0;
@@ -147,12 +147,16 @@ static inline void resolve(IrScopes *s, IrUse *use) {
 
 /* Declarations. */
 
-/* Called before a binding's declarations change. Nothing can yet mean a name of a new unit. */
+/* Whether this reading has all the uses in the binding's scope. */
+static bool is_all_read(const IrScopes *s, const IrBinding *binding) {
+    return s->scopes.items[binding->scope].reading == s->reading;
+}
+
+/* Called before a binding's declarations change. */
 static IrBinding *alter(IrScopes *s, IrBindingId id) {
     IrBinding *binding = &s->bindings.items[id];
-    bool is_new = s->is_first_reading && s->scopes.items[binding->scope].unit == s->unit;
-    if (!is_new && ir_map_get(&s->altered_in, id) != s->reading) {
-        ir_map_set(&s->altered_in, id, s->reading);
+    if (!is_all_read(s, binding) && !binding->is_altered) {
+        binding->is_altered = true;
         ir_vec_push(&s->altered, (IrAltered){id, *binding});
     }
     return binding;
@@ -173,8 +177,8 @@ static void declare(IrScopes *s, IrUse *use) {
     }
     IrBindingId id = binding_for(s, forward ? forward : owner, use->name);
     const IrBinding *binding = &s->bindings.items[id];
+    if (binding->twin || (binding->spaces && !(binding->spaces & use->spaces))) may_have_twin(s, id);
     if (binding->twin && !(use->spaces & 1)) id = binding->twin;
-    else if (binding->spaces && !(binding->spaces & use->spaces)) may_have_twin(s, id);
     ir_add_declaration(alter(s, id), use);
     join(s, use, id);
 }
@@ -192,14 +196,14 @@ static void recount_altered(IrScopes *s) {
     }
 }
 
-void ir_unlink_use(IrScopes *s, uint32_t index) {
+void ir_free_use(IrScopes *s, uint32_t index) {
     IrUse *use = &s->uses.items[index];
     if (use->flags & (IR_DECLARES | IR_JOINS)) alter(s, use->binding);
     IrBindingId forwarder = use->flags & IR_FORWARDS ? ir_binding_in(s, use->scope, use->name) : 0;
     if (forwarder) alter(s, forwarder)->forward = 0;
     leave(s, use);
-    /* The entry keeps the scope, which a node that was taken out still gives. */
-    if (*ir_entry(s, use->node) == (index | IR_IS_USE)) *ir_entry(s, use->node) = use->scope;
+    *use = (IrUse){.earlier = s->free_use};
+    s->free_use = index;
 }
 
 void ir_resolve_again(IrScopes *s, IrBindingId id) {
@@ -213,45 +217,50 @@ void ir_resolve_again(IrScopes *s, IrBindingId id) {
     }
 }
 
-__attribute__((noinline)) static void settle_altered(IrScopes *s) {
-    while (s->altered.count) {
-        IrAltered altered = ir_vec_pop(&s->altered);
-        IrBinding now = s->bindings.items[altered.binding];
-        may_have_twin(s, altered.binding);
-        if (now.spaces == altered.before.spaces && now.is_early == altered.before.is_early &&
-            now.forward == altered.before.forward)
-            continue;
-        /* A forward moves declarations too, which may be in other pieces. */
-        if (now.forward != altered.before.forward)
-            ir_mark_stale(s, s->scopes.items[now.scope].unit);
-        ir_resolve_again(s, altered.binding);
-        if (s->reads_all && s->scopes.items[now.scope].unit == s->unit) continue;
-        /* Uses that were not read again, and used to pass this scope by, may now stop here. */
-        for (IrScopeId outer = now.scope; outer; outer = s->scopes.items[outer].parent)
-            IR_EACH_NAMESAKE (each, s, outer, now.name)
-                if (each != altered.binding) ir_resolve_again(s, each);
-    }
+/* Uses that used to pass a scope by may now stop there. They are found among the binding's uses, or
+ * by reading the scope again if that has fewer nodes. */
+static void capture_uses(IrScopes *s, IrBindingId id, IrScopeId scope) {
+    IrId top = s->scopes.items[scope].node, node = top;
+    IR_EACH_USE (use, s, s->bindings.items[id].first_use)
+        if (!(node = ir_following(s->tree, top, node, true))) break;
+    if (node) ir_resolve_again(s, id);
+    else ir_vec_push(&s->unsettled, top);
 }
 
-__attribute__((flatten)) void ir_link_uses(IrScopes *s, IrCollected collected) {
+__attribute__((noinline)) static void settle(IrScopes *s, IrAltered altered) {
+    s->bindings.items[altered.binding].is_altered = false;
+    IrBinding now = s->bindings.items[altered.binding], before = altered.before;
+    bool gains = (now.spaces & ~before.spaces) || now.is_early > before.is_early;
+    may_have_twin(s, altered.binding);
+    if (is_all_read(s, &now)) return;
+    if (now.forward != before.forward) /* which moves declarations too */
+        ir_vec_push(&s->unsettled, s->scopes.items[now.scope].node);
+    if (now.spaces != before.spaces || now.is_early != before.is_early)
+        ir_resolve_again(s, altered.binding);
+    for (IrScopeId outer = gains ? now.scope : 0; outer; outer = s->scopes.items[outer].parent)
+        IR_EACH_NAMESAKE (each, s, outer, now.name)
+            if (each != altered.binding) capture_uses(s, each, now.scope);
+}
+
+__attribute__((flatten)) void ir_link_uses(IrScopes *s) {
     IrUse *uses = s->uses.items;
     ir_vec_extend(&s->names, s->tree->atoms.records.count);
     recount_altered(s);
-    for (IrUse *use = &uses[collected.first]; s->has_forwards && use != uses;
-         use = &uses[use->next_in_unit])
+    for (IrUse *use = &uses[s->last_use]; s->has_forwards && use != uses; use = &uses[use->earlier])
         if ((use->flags & IR_FORWARDS) && s->scopes.items[use->scope].parent)
             alter(s, binding_for(s, use->scope, use->name))->forward = use->binding;
-    for (uint32_t index = collected.first_declaration, next; index; index = next) {
+    for (uint32_t index = s->last_declaration, next; index; index = next) {
         next = uses[index].next;
         declare(s, &uses[index]);
     }
-    for (IrUse *use = &uses[collected.first]; use != uses; use = &uses[use->next_in_unit]) {
+    for (IrUse *use = &uses[s->last_use]; use != uses; use = &uses[use->earlier]) {
         if (use->flags & IR_DECLARES) continue;
         resolve(s, use);
         if (IR_UNLIKELY(use->flags & IR_JOINS)) may_have_twin(s, use->binding);
     }
-    if (s->altered.count) settle_altered(s);
-    if (s->unsorted.count) ir_sort_twins(s);
+    while (s->altered.count) settle(s, ir_vec_pop(&s->altered));
+    ir_sort_twins(s);
+    s->last_use = s->last_declaration = 0;
     s->reading++;
 }
 

@@ -1,8 +1,7 @@
 /* What a language says about its names: which nodes open scopes, declare names and use them.
  *
- * A tree is read in units: the root, and each function. An edit has only its own unit read again,
- * and after that only its own piece: the nearest item of a list that stands alone. The order of
- * calls does not matter, since names are resolved when all has been read. */
+ * The order of calls does not matter, since names are resolved when all has been read. An edit has a
+ * subtree read again: that of the nearest node that stands alone. */
 #ifndef IR_ANALYSIS_SCOPE_RULES_H
 #define IR_ANALYSIS_SCOPE_RULES_H
 
@@ -12,7 +11,7 @@
 enum {
     IR_SCOPE_OPAQUE = 1 << 0, /* only its own code sees its names, as in a Python class */
     IR_SCOPE_EARLY = 1 << 1,  /* of its parent's names it sees only those declared IR_EARLY */
-    IR_SCOPE_OWN = 1 << 2,    /* the language's own; when it changes, all inside is read again */
+    IR_SCOPE_OWN = 1 << 2,    /* means what the language likes */
 };
 
 /* One occurrence of a name. */
@@ -39,17 +38,17 @@ typedef struct {
 
 typedef struct IrScopeRules {
     const char *const *scope_kinds, *const *binding_kinds;
-    /* Starts a unit, whose node may be any root: opens its scope, inside `collector->scope`, and
-     * schedules the parts that are in it. */
-    void (*open)(IrCollector *collector, IrId unit);
+    /* Opens the scope of a root, which may be of any type, and schedules what is in it. */
+    void (*open)(IrCollector *collector, IrId root);
     /* By kind: whether `visit` is called. The children of other nodes are scheduled with role 0. */
     const bool *visited;
     /* Returns true if it has scheduled what it wants of the node's children. */
     bool (*visit)(IrCollector *collector, IrId node, unsigned role);
-    /* Whether an item of a list, in the collector's scope, can be read on its own: all such items
-     * of that list are scheduled alike, and no visit but its own looks at it. */
-    bool (*stands_alone)(const IrCollector *collector, IrId item);
-    /* These may be NULL. Whether an occurrence (or, for 0, anything) may have this name; */
+    /* These may be NULL. Whether a child of a visited kind can come, change or go with no more than
+     * itself being read, as all others can: it has role 0 in the collector's scope, and nothing else
+     * depends on it. `child` is 0 for one that went. */
+    bool (*stands_alone)(const IrCollector *collector, IrId parent, const IrField *field, IrId child);
+    /* Whether an occurrence (or, for 0, anything) may have this name; */
     bool (*check_name)(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name,
                        IrError *error);
     /* and any edit that a declaration needs first, so that what others see keeps its name. */
@@ -77,8 +76,6 @@ IrScopeId ir_scope_open(IrCollector *collector, IrId node, IrScopeId parent, uns
 void ir_scope_schedule_one(IrCollector *collector, IrId node, IrScopeId scope, unsigned role);
 void ir_scope_schedule(IrCollector *collector, IrId first, IrScopeId scope, unsigned role);
 void ir_scope_schedule_children(IrCollector *collector, IrId node, IrScopeId scope); /* role 0 */
-/* Has `node` read as a unit of its own, inside `scope`. */
-void ir_scope_add_unit(IrCollector *collector, IrId node, IrScopeId scope);
 
 /* For the two below. An occurrence that is passed whole is written in bytes and read in words,
  * which stalls the processor: a fifteenth of the analysis of Python. */

@@ -12,8 +12,8 @@ typedef struct {
     IrId node;
     IrScopeId parent, outermost;
     IrBindingId first_binding; /* of a chain that holds names with no declaration too */
-    uint32_t binding_count, unit;
-    uint32_t moved_in; /* the last reading that found other scopes around it */
+    uint32_t binding_count;
+    uint32_t reading; /* the last that opened it */
     uint8_t kind, options;
     uint64_t filter; /* a bit for each name that it may have */
 } IrScope;
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t first_use, first_declaration;
     uint32_t version; /* of its list of uses */
     uint8_t spaces;   /* that are declared; 0: none, so the uses are of a free name */
-    bool is_early;
+    bool is_early, is_altered;
 } IrBinding;
 
 enum {
@@ -45,7 +45,8 @@ typedef struct {
     IrAtom name;
     IrScopeId scope; /* where it stands */
     IrBindingId binding;
-    uint32_t next, prev, next_in_unit;
+    uint32_t next, prev; /* in its binding's list */
+    uint32_t earlier; /* the use that was collected before it */
     uint8_t field, flags, kind, spaces;
 } IrUse;
 

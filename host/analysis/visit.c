@@ -1,10 +1,10 @@
-/* Visiting a unit's nodes: which of them the language's rules must see, and in which scope.
+/* Visiting nodes: which of them the language's rules must see, and in which scope.
  *
  * Visits recurse, since a stack of our own made each node wait for the last one's memory. Past a
  * depth they are put off, so a tree may still be of any depth. */
 #include "analysis/scope_state.h"
 
-enum { PREFETCHED_WORDS = 1024 };
+enum { DEEPEST_VISIT = 100, PREFETCHED_WORDS = 1024 };
 
 static IrRoutine routine_for(const IrScopeRules *rules, const IrType *type, unsigned kind) {
     IrRoutine routine = {rules->visited[kind], .child_count = type->chain_count};
@@ -36,22 +36,16 @@ __attribute__((noinline)) static void put_off(IrScopes *s, IrId node, IrScopeId 
     ir_vec_push(&s->pending, (IrPending){node, scope, role});
 }
 
-static inline void visit_at(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
-                            unsigned role) {
+__attribute__((noinline)) static void visit(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
+                                            unsigned role) {
     IrCollector c = {s->tree, s, scope, depth + 1};
+    if (depth >= DEEPEST_VISIT) {
+        put_off(s, node, scope, role);
+        return;
+    }
     *ir_entry(s, node) = scope;
     if (!s->rules->visited[ir_kind(c.tree, node)] || !s->rules->visit(&c, node, role))
         ir_scope_schedule_children(&c, node, scope);
-}
-
-__attribute__((noinline)) static void visit(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
-                                            unsigned role) {
-    if (depth >= IR_DEEPEST_VISIT) put_off(s, node, scope, role);
-    else visit_at(s, node, scope, depth, role);
-}
-
-void ir_visit_now(IrScopes *s, IrPending visit, unsigned depth) {
-    visit_at(s, visit.node, visit.scope, depth, visit.role);
 }
 
 /* What follows is for nodes whose role is 0. */
@@ -90,7 +84,7 @@ static void read_other(IrScopes *s, IrId node, IrScopeId scope, unsigned depth) 
     const IrRoutine *routine = &s->routines[node_at(s, node)->type % IR_KIND_LIMIT];
     __builtin_prefetch(slots + PREFETCHED_WORDS);
     if (routine->is_visited || (routine->computed && slots[routine->computed]) ||
-        depth >= IR_DEEPEST_VISIT) {
+        depth >= DEEPEST_VISIT) {
         visit(s, node, scope, depth, 0);
         return;
     }
@@ -109,6 +103,16 @@ void ir_scope_schedule(IrCollector *c, IrId first, IrScopeId scope, unsigned rol
 
 void ir_scope_schedule_children(IrCollector *c, IrId node, IrScopeId scope) {
     const IrType *type = ir_type(c->tree, node);
+    if (!*ir_entry(c->scopes, node)) *ir_entry(c->scopes, node) = scope;
     for (unsigned i = 0; i < type->chain_count; i++)
         read_chain(c->scopes, ir_slots(c->tree, node)[type->chains[i]], scope, c->depth);
+}
+
+void ir_collect(IrScopes *s, IrId node, IrScopeId scope) {
+    if (scope) read_node(s, node, scope, 0);
+    else s->rules->open(&(IrCollector){s->tree, s}, node);
+    while (s->pending.count) {
+        IrPending next = ir_vec_pop(&s->pending);
+        visit(s, next.node, next.scope, 0, next.role);
+    }
 }

@@ -83,7 +83,6 @@ static void exchange(IrTree *tree, IrId old, IrId fresh) {
 /* Moves `id` out of a displaced subtree, which goes on showing it through an IR_BORROW. */
 static void lend(IrTree *tree, IrId id) {
     IrId stand_in = borrow(tree, id);
-    ir_node(tree, stand_in)->flags &= ~(unsigned)IR_DRAFT;
     ir_layout_leave_stand_in(tree, id, stand_in);
     exchange(tree, id, stand_in);
     for (IrId up = ir_parent(tree, stand_in); up && !ir_has(tree, up, IR_LOOSE);
@@ -105,6 +104,9 @@ static IrId claim(IrTree *tree, IrId item, IrId edited, bool may_move) {
         return item;
     }
     if (may_move && is_displaced(tree, item, edited)) {
+        const IrNode *node = ir_node(tree, item);
+        if (ir_has(tree, edited, IR_DRAFT)) /* so there is no record of where it goes */
+            record(tree, (IrChange){node->parent, item, .field = node->field});
         lend(tree, item);
         return item;
     }
@@ -117,8 +119,6 @@ static void redeem(IrTree *tree, IrId borrowed, IrId real) {
     ir_layout_take_over(tree, real, borrowed);
     exchange(tree, borrowed, real);
     ir_touch(tree, ir_parent(tree, real));
-    /* A subtree that lent a node comes back with another. */
-    if (!ir_has(tree, borrowed, IR_DRAFT)) record(tree, (IrChange){ir_parent(tree, real)});
 }
 
 static void settle(IrTree *tree, IrId root, IrId edited) {
@@ -188,7 +188,7 @@ bool ir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId next
         ir_list_removing(tree, old.ids[i]);
         ir_unlink(tree, old.ids[i]);
         ir_node(tree, old.ids[i])->flags |= IR_DISPLACED;
-        record(tree, (IrChange){parent, .removed = old.ids[i]});
+        record(tree, (IrChange){parent, old.ids[i], .field = (uint8_t)field});
     }
     /* An item may be a copy of what surrounds the edit, which must not have a gap in it. */
     IrId stand_in = old.count == 1 && items.count ? borrow(tree, ir_real(tree, old.ids[0])) : 0;

@@ -87,6 +87,7 @@ typedef struct {
 /* One step of an edit: `parent` lost `removed`, gained `added`, or (neither) had a value set. */
 typedef struct {
     IrId parent, removed, added;
+    uint8_t field; /* that lost a node and gained none */
 } IrChange;
 
 /* Something that lives as long as the nodes made before it, such as a compiled pattern. */

@@ -57,7 +57,6 @@ local function uses_of(binding)
   return uses
 end
 
---- All questions come before any edit, so that no function's scopes are worked out twice.
 ---@param root ir.Node
 ---@return { declarator: ir.Node, uses: ir.Node[], is_repeated: boolean }[]
 local function plan(root)

@@ -93,8 +93,8 @@ local function usage_of(binding)
   }
 end
 
---- Each step is a node and what replaces it. All questions come before any edit, so that no
---- function's scopes are worked out twice.
+--- Each step is a node and what replaces it. All questions come before any edit, which would
+--- change what is known of each binding.
 ---@param root ir.Node
 ---@return { node: ir.Node, items: ir.Node[] }[]
 local function plan(root)

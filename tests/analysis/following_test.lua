@@ -18,6 +18,8 @@ local JAVASCRIPT = {
   "class c { [a] = b; m(a) { c; a; } static { var b; } }",
   "with (a) { b; }",
   "eval(a);",
+  "a = { b, c: a.b[c], [a]() {} };",
+  "a: function b() {}",
 }
 
 local TYPESCRIPT = {
@@ -32,6 +34,8 @@ local TYPESCRIPT = {
   "namespace a { export const b = c; type c = b; }",
   "function b<a>(a: a) { type c = a; let c: c; }",
   "{ a; let b: b; }",
+  "@a @b class c<a> extends b<a> implements c { constructor(private b: a) { b; } }",
+  "type b = a extends (infer c)[] ? c | a : { [a in c]: a };",
 }
 
 local PYTHON = {
@@ -39,9 +43,12 @@ local PYTHON = {
   "a, b = [c, a]",
   "import a, b.c",
   "del c",
+  "__all__ = ['a', 'b']",
+  "c = ['a', ('b', c)]",
+  "class b[a]:\n  def c(__a): return __a.c + __b",
   "def a(b, c=a):\n  global a\n  a = lambda: (b, c)\n  c = 1",
   "def b():\n  c = 1\n  def a():\n    nonlocal c\n    c = b\n    return a",
-  "class c(a):\n  a = a\n  b: 'c' = c.a\n  def b(a): return a, b",
+  "class c(a):\n  a = a\n  b: 'c' = c.a\n  def b(a: b) -> a: return a, b",
   "if a:\n  b = {a: c}\nelif c:\n  global b",
   "b([a for a in b if (c := a)], c=a)",
   "try:\n  a\nexcept b as c:\n  eval(c)",
@@ -151,6 +158,12 @@ local EDITS = {
     node:replace(wrapper)
     pick(all(wrapper, node.type)):replace(node)
   end,
+  function(node, _, fresh)
+    local place, inner = pick(all(fresh(), node.type)), pick(all(node, node.type))
+    node:remove()
+    place:replace(node)
+    node:replace(inner)
+  end,
   function(node, other)
     node:replace(other:clone())
     other:replace(node)
@@ -160,6 +173,10 @@ local EDITS = {
   end,
   function(node)
     node.kind = pick { "var", "let" }
+  end,
+  function(node)
+    local flag = pick { "computed", "declare", "directive" }
+    node[flag] = flag ~= "directive" and not node[flag] or nil
   end,
   function(node)
     node:binding():rename(pick(NAMES))

@@ -113,3 +113,16 @@ t.case("a namespace sees another of its name come and go", function()
   local source = "let a;\nnamespace N { g(a); }\n"
   t.equal(t.transform("ts", source, "-e", code), source)
 end)
+
+t.case("a free value keeps its name when a type of that name is renamed", function()
+  local root = require("irhost").language("typescript").parse "type a = 1;\na;\n"
+  root.body[1].id:binding():rename "b"
+  root.body:append(root.body[2]:clone())
+  root.body[1]:replace(require("irhost").language("typescript").stmt "let a;")
+  t.equal(#root:scope():lookup("a").references, 2)
+end)
+
+t.case("each decorator of a class is one use", function()
+  local root = require("irhost").language("typescript").parse "let a; @a @a @a class C {}"
+  t.equal(#root:scope():lookup("a").references, 3)
+end)

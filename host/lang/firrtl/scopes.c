@@ -76,7 +76,7 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     (void)role;
     if (fir_is_module(c->tree, id)) {
         declare(c, id, MODULE, FIR_MODULES);
-        ir_scope_add_unit(c, id, c->scope);
+        ir_scope_schedule_children(c, id, ir_scope_open(c, id, c->scope, MODULE_SCOPE, 0));
         return true;
     }
     switch (ir_kind(c->tree, id)) {
@@ -100,25 +100,18 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     return false;
 }
 
-static void open_unit(IrCollector *c, IrId unit) {
-    bool is_circuit = ir_kind(c->tree, unit) == FIR_Circuit;
-    c->scope = ir_scope_open(c, unit, c->scope, is_circuit ? CIRCUIT_SCOPE : MODULE_SCOPE, 0);
-    if (is_circuit) use(c, unit, FIR_FIELD(Circuit, main), FIR_MODULES);
-    IR_EACH_CHILD (child, c->tree, unit) ir_scope_schedule_one(c, child, c->scope, 0);
-}
-
-static bool stands_alone(const IrCollector *c, IrId item) {
-    return ir_is_statement(c->tree, item) ||
-           ir_parent(c->tree, item) == ir_scope(c->scopes, c->scope)->node;
+static void open_circuit(IrCollector *c, IrId circuit) {
+    c->scope = ir_scope_open(c, circuit, 0, CIRCUIT_SCOPE, 0);
+    use(c, circuit, FIR_FIELD(Circuit, main), FIR_MODULES);
+    ir_scope_schedule_children(c, circuit, c->scope);
 }
 
 const IrScopeRules fir_scope_rules = {
     .scope_kinds = scope_kinds,
     .binding_kinds = binding_kinds,
-    .open = open_unit,
+    .open = open_circuit,
     .visited = visited,
     .visit = visit,
-    .stands_alone = stands_alone,
     .check_name = fir_check_rename,
     .before_rename = fir_before_rename,
     .after_rename = fir_after_rename,

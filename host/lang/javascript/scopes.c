@@ -118,14 +118,17 @@ static void visit_name(IrCollector *c, IrId id, unsigned role) {
     else declare(c, name, 0);
 }
 
-static void visit_variables(IrCollector *c, IrId id) {
+static void visit_declarator(IrCollector *c, IrId id) {
     const IrTree *tree = c->tree;
-    JsTokenType word = js_word(tree, id, JS(VariableDeclaration, tree, id)->kind);
+    const JsVariableDeclarator *declarator = JS(VariableDeclarator, tree, id);
+    IrId list = ir_parent(tree, id);
+    JsTokenType word = js_word(tree, list, JS(VariableDeclaration, tree, list)->kind);
     unsigned role = word == T_VAR ? VAR : word == T_LET ? LET : word == T_CONST ? CONST : USING;
-    bool is_iterated =
-        js_is_loop_head(tree, id) && ir_kind(tree, ir_parent(tree, id)) != JS_ForStatement;
-    schedule(c, JS(VariableDeclaration, tree, id)->declarations,
-             role | (is_iterated ? INITIALISED : 0));
+    if (declarator->init ||
+        (js_is_loop_head(tree, list) && ir_kind(tree, ir_parent(tree, list)) != JS_ForStatement))
+        role |= INITIALISED;
+    ir_scope_schedule_one(c, declarator->id, c->scope, role);
+    ir_scope_schedule_one(c, declarator->init, c->scope, READ);
 }
 
 static bool declares_in_block(const IrTree *tree, IrId id) {
@@ -188,13 +191,38 @@ static void schedule_annotations(IrCollector *c, IrId pattern) {
     schedule(c, TS(Identifier, c->tree, pattern)->typeAnnotation, READ);
 }
 
+static void open_function(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    const JsFunctionExpression *function = JS(FunctionExpression, tree, id);
+    if (function->id && ir_kind(tree, id) == JS_FunctionExpression) {
+        c->scope = open_inside(c, id, FUNCTION_NAME);
+        schedule(c, function->id, FUNCTION_DECLARED);
+    }
+    c->scope = ir_scope_open(c, id, c->scope, FUNCTION, strictness_of(tree, function->body));
+    /* A default value sees the other parameters, but not what the body declares. */
+    IR_EACH (param, tree, function->params)
+        ir_scope_schedule_one(c, param,
+                              ir_kind(tree, param) == JS_Identifier && !ir_first_child(tree, param)
+                                  ? c->scope
+                                  : ir_scope_open(c, param, c->scope, PARAMETERS, IR_SCOPE_EARLY),
+                              PARAMETER);
+    schedule(c, TS_GET(FunctionExpression, tree, id, typeParameters), READ);
+    IrId result = TS_GET(FunctionExpression, tree, id, returnType);
+    if (result)
+        ir_scope_schedule_one(c, result,
+                              ir_scope_open(c, result, c->scope, PARAMETERS, IR_SCOPE_EARLY), READ);
+    if (ir_kind(tree, function->body) == JS_BlockStatement)
+        ir_scope_schedule_children(c, function->body, c->scope);
+    else schedule(c, function->body, READ);
+}
+
 static bool visit(IrCollector *c, IrId id, unsigned role) {
     const IrTree *tree = c->tree;
     const uint32_t *slots = ir_slots(tree, id);
     switch (ir_kind(tree, id)) {
     case JS_Identifier:
         if (js_word(tree, id, slots[0]) == T_EVAL && JS_IS_AT(tree, id, CallExpression, callee))
-            ir_scope_expose(c, ir_parent(tree, id));
+            ir_scope_expose(c, id);
         visit_name(c, id, role);
         schedule_annotations(c, id);
         return true;
@@ -229,17 +257,12 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         schedule(c, slots[1], READ);
         return true;
     case JS_UpdateExpression: schedule(c, slots[0], UPDATED); return true;
-    case JS_VariableDeclaration: visit_variables(c, id); return true;
-    case JS_VariableDeclarator:
-        ir_scope_schedule_one(c, slots[0], c->scope,
-                              JS(VariableDeclarator, tree, id)->init ? role | INITIALISED : role);
-        ir_scope_schedule_one(c, JS(VariableDeclarator, tree, id)->init, c->scope, READ);
-        return true;
+    case JS_VariableDeclarator: visit_declarator(c, id); return true;
     case JS_FunctionDeclaration:
         schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
     case JS_FunctionExpression:
-    case JS_ArrowFunctionExpression:
-    case JS_StaticBlock: ir_scope_add_unit(c, id, c->scope); return true;
+    case JS_ArrowFunctionExpression: open_function(c, id); return true;
+    case JS_StaticBlock: ir_scope_schedule_children(c, id, open_inside(c, id, FUNCTION)); return true;
     case JS_TSModuleBlock:
         ir_scope_schedule_children(c, id, open_inside(c, id, NAMESPACE));
         return true;
@@ -296,7 +319,7 @@ static const bool visited[JS_KIND_COUNT] = {
     [JS_AssignmentPattern] = true,
     [JS_AssignmentExpression] = true,
     [JS_UpdateExpression] = true,
-    [JS_VariableDeclaration] = true,
+    [JS_Program] = true,
     [JS_VariableDeclarator] = true,
     [JS_FunctionDeclaration] = true,
     [JS_FunctionExpression] = true,
@@ -334,51 +357,36 @@ static const IrKeyedKind keyed[JS_KIND_COUNT] = {
     [JS_Property] = {JS_FIELD(Property, computed), JS_FIELD(Property, value)},
 };
 
-static void open_function(IrCollector *c, IrId id) {
-    const IrTree *tree = c->tree;
-    const JsFunctionExpression *function = JS(FunctionExpression, tree, id);
-    if (function->id && ir_kind(tree, id) == JS_FunctionExpression) {
-        c->scope = open_inside(c, id, FUNCTION_NAME);
-        schedule(c, function->id, FUNCTION_DECLARED);
-    }
-    c->scope = ir_scope_open(c, id, c->scope, FUNCTION, strictness_of(tree, function->body));
-    /* A default value sees the other parameters, but not what the body declares. */
-    IR_EACH (param, tree, function->params)
-        ir_scope_schedule_one(c, param,
-                              ir_kind(tree, param) == JS_Identifier && !ir_first_child(tree, param)
-                                  ? c->scope
-                                  : ir_scope_open(c, param, c->scope, PARAMETERS, IR_SCOPE_EARLY),
-                              PARAMETER);
-    schedule(c, TS_GET(FunctionExpression, tree, id, typeParameters), READ);
-    IrId result = TS_GET(FunctionExpression, tree, id, returnType);
-    if (result)
-        ir_scope_schedule_one(c, result,
-                              ir_scope_open(c, result, c->scope, PARAMETERS, IR_SCOPE_EARLY), READ);
-    if (ir_kind(tree, function->body) == JS_BlockStatement)
-        ir_scope_schedule_children(c, function->body, c->scope);
-    else schedule(c, function->body, READ);
-}
-
-static void open_unit(IrCollector *c, IrId id) {
+static void open_root(IrCollector *c, IrId id) {
     if (js_is(c->tree, id, JS_FUNCTION)) open_function(c, id);
-    else
-        ir_scope_schedule_children(c, id,
-                                   ir_scope_open(c, id, c->scope, c->scope ? FUNCTION : PROGRAM,
-                                                 strictness_of(c->tree, id)));
+    else ir_scope_schedule_children(c, id, ir_scope_open(c, id, 0, PROGRAM, strictness_of(c->tree, id)));
 }
 
-/* A parameter may have a scope of its own, a directive concerns all of its function, and a block's
- * first declaration gives it a scope. */
-static bool stands_alone(const IrCollector *c, IrId item) {
-    const IrTree *tree = c->tree;
-    IrId list = ir_parent(tree, item);
-    if (js_is(tree, list, JS_FUNCTION) || is_directive(tree, item) ||
-        is_directive(tree, ir_next(tree, item)))
-        return false;
-    if (ir_kind(tree, list) != JS_BlockStatement || !declares_in_block(tree, item)) return true;
-    IrId owner = ir_parent(tree, list);
-    return ir_scope(c->scopes, c->scope)->node == list || js_is(tree, owner, JS_FUNCTION) ||
-           ir_kind(tree, owner) == JS_CatchClause;
+/* A directive concerns all of its function, and a block's first declaration gives it a scope. */
+static bool keeps_scope(const IrCollector *c, IrId block, IrId statement) {
+    const IrScope *scope = ir_scope(c->scopes, c->scope);
+    IrId owner = ir_parent(c->tree, block);
+    if (!owner || js_is(c->tree, owner, JS_FUNCTION))
+        return scope->options == strictness_of(c->tree, block);
+    return scope->node == block || ir_kind(c->tree, owner) == JS_CatchClause ||
+           !declares_in_block(c->tree, statement);
+}
+
+static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field, IrId child) {
+    switch (ir_kind(c->tree, parent)) {
+    case JS_Program:
+    case JS_BlockStatement: return keeps_scope(c, parent, child);
+    case JS_MemberExpression: return field->index == JS_FIELD(MemberExpression, object);
+    case JS_ExportNamedDeclaration: return field->index == JS_FIELD(ExportNamedDeclaration, specifiers) && !JS(ExportNamedDeclaration, c->tree, parent)->source;
+    case JS_SwitchStatement:
+    case JS_StaticBlock:
+    case JS_TSModuleBlock:
+    case JS_TSEnumBody:
+    case JS_TSInterfaceBody:
+    case JS_TSTypeLiteral:
+    case JS_TSUnionType: return field->kind == IR_LIST;
+    default: return false;
+    }
 }
 
 static bool is_dynamic(IrScopes *scopes, IrTree *tree, IrScopeId id) {
@@ -389,7 +397,7 @@ static bool is_dynamic(IrScopes *scopes, IrTree *tree, IrScopeId id) {
 
 const IrScopeRules js_scope_rules = {scope_kinds,
                                      binding_kinds,
-                                     open_unit,
+                                     open_root,
                                      visited,
                                      visit,
                                      stands_alone,

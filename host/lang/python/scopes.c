@@ -233,23 +233,6 @@ static IrScopeId open_type_parameters(IrCollector *c, IrId id, IrId parameters) 
     return scope;
 }
 
-/* The parts of a function or class that are evaluated where it stands. */
-static void visit_unit(IrCollector *c, IrId id) {
-    const IrTree *tree = c->tree;
-    const PyClassDef *definition = PY(ClassDef, tree, id);
-    bool is_class = ir_kind(tree, id) == PY_ClassDef;
-    if (ir_kind(tree, id) != PY_Lambda) {
-        declare(c, id, 0, is_class ? CLASS_NAME : FUNCTION_NAME);
-        ir_scope_schedule(c, definition->decorator_list, c->scope, TEXT);
-    }
-    if (is_class && !definition->type_params)
-        ir_scope_schedule(c, definition->bases, c->scope, TEXT);
-    for (IrId item = is_class ? 0 : ir_first_child(tree, py_parameters_of(tree, id)); item;
-         item = ir_next(tree, item))
-        if (ir_kind(tree, item) != PY_arg) ir_scope_schedule_one(c, item, c->scope, TEXT);
-    ir_scope_add_unit(c, id, c->scope);
-}
-
 static void open_class(IrCollector *c, IrId id) {
     const PyClassDef *node = PY(ClassDef, c->tree, id);
     IrScopeId outer = open_type_parameters(c, id, node->type_params);
@@ -273,10 +256,27 @@ static void open_function(IrCollector *c, IrId id) {
     ir_scope_schedule(c, is_lambda ? PY(Lambda, tree, id)->body : node->body, c->scope, TEXT);
 }
 
-static void open_unit(IrCollector *c, IrId id) {
+static void open_scope(IrCollector *c, IrId id) {
     if (py_is(c->tree, id, PY_FUNCTION)) open_function(c, id);
     else if (ir_kind(c->tree, id) == PY_ClassDef) open_class(c, id);
     else schedule_children(c, id, ir_scope_open(c, id, c->scope, MODULE, 0), TEXT);
+}
+
+/* Parts of a function or class are evaluated where it stands. */
+static void visit_definition(IrCollector *c, IrId id) {
+    const IrTree *tree = c->tree;
+    const PyClassDef *definition = PY(ClassDef, tree, id);
+    bool is_class = ir_kind(tree, id) == PY_ClassDef;
+    if (ir_kind(tree, id) != PY_Lambda) {
+        declare(c, id, 0, is_class ? CLASS_NAME : FUNCTION_NAME);
+        ir_scope_schedule(c, definition->decorator_list, c->scope, TEXT);
+    }
+    if (is_class && !definition->type_params)
+        ir_scope_schedule(c, definition->bases, c->scope, TEXT);
+    for (IrId item = is_class ? 0 : ir_first_child(tree, py_parameters_of(tree, id)); item;
+         item = ir_next(tree, item))
+        if (ir_kind(tree, item) != PY_arg) ir_scope_schedule_one(c, item, c->scope, TEXT);
+    open_scope(c, id);
 }
 
 static bool visit(IrCollector *c, IrId id, unsigned role) {
@@ -303,7 +303,7 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     case PY_FunctionDef:
     case PY_AsyncFunctionDef:
     case PY_Lambda:
-    case PY_ClassDef: visit_unit(c, id); return true;
+    case PY_ClassDef: visit_definition(c, id); return true;
     case PY_TypeAlias:
         ir_scope_schedule_one(c, PY(TypeAlias, tree, id)->name, c->scope, TEXT);
         ir_scope_schedule_one(c, PY(TypeAlias, tree, id)->value,
@@ -321,18 +321,21 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     }
 }
 
-/* What an argument or a target is depends on those beside it. */
-static bool stands_alone(const IrCollector *c, IrId item) {
-    switch (ir_kind(c->tree, ir_parent(c->tree, item))) {
-    case PY_List:
+static bool may_pass_role(const IrTree *tree, IrId id) {
+    unsigned kind = ir_kind(tree, id);
+    return kind == PY_Tuple || kind == PY_List || kind == PY_BinOp || kind == PY_Subscript ||
+           kind == PY_Constant;
+}
+
+static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field, IrId child) {
+    IrId outer = ir_parent(c->tree, parent);
+    switch (ir_kind(c->tree, parent)) {
     case PY_Tuple:
-    case PY_Set:
-    case PY_Dict:
-    case PY_BoolOp:
-    case PY_Import:
-    case PY_ImportFrom:
-    case PY_Match: return true;
-    default: return py_is(c->tree, item, PY_STATEMENT);
+    case PY_List:
+    case PY_BinOp:
+        return !may_pass_role(c->tree, child) ||
+               (ir_kind(c->tree, outer) == PY_Assign && !is_exports(c, ir_slots(c->tree, outer)[0]));
+    default: return field->categories & PY_STATEMENT;
     }
 }
 
@@ -406,7 +409,7 @@ static const bool visited[PY_KIND_COUNT] = {[PY_Name] = true,          [PY_alias
 
 const IrScopeRules py_scope_rules = {.scope_kinds = scope_kinds,
                                      .binding_kinds = binding_kinds,
-                                     .open = open_unit,
+                                     .open = open_scope,
                                      .visited = visited,
                                      .visit = visit,
                                      .stands_alone = stands_alone,

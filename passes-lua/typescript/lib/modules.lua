@@ -65,8 +65,7 @@ local function as_expression(name)
   return ts.MemberExpression { object = as_expression(name.left), property = name.right }
 end
 
---- Later ones are judged first, since an alias may be the only use of an earlier one. All questions
---- come before any edit, so that the scopes are worked out once.
+--- Later ones are judged first, since an alias may be the only use of an earlier one.
 ---@param aliases ir.Node[]
 ---@return table<ir.Node, boolean?>
 local function unused_among(aliases)
