@@ -1,5 +1,5 @@
-/* Following the tree's log of edits. A node may have moved several times, so all that is out of date
- * is forgotten before any of it is read again. Each step goes over a node at most once. */
+/* Following the tree's log of edits. A node may have moved several times, so all that is out of
+ * date is forgotten before any of it is read again. Each step goes over a node at most once. */
 #include "analysis/scope_state.h"
 
 /* The entry of the top of a subtree that waits to be read. The entries under it are 0. */
@@ -62,7 +62,8 @@ static bool stands_alone(IrScopes *s, IrId parent, unsigned field, IrId child) {
     /* If it is a name, and yet not visited, then it is read with an ancestor. */
     if (!s->rules->visited[ir_kind(s->tree, parent)]) return !(*ir_entry(s, parent) & IR_IS_USE);
     IrCollector collector = {s->tree, s, ir_scope_inside(s, parent)};
-    return s->rules->stands_alone(&collector, parent, &ir_type(s->tree, parent)->fields[field], child);
+    return s->rules->stands_alone(&collector, parent, &ir_type(s->tree, parent)->fields[field],
+                                  child);
 }
 
 static bool can_be_read(IrScopes *s, IrId id) {

@@ -38,7 +38,8 @@ void ir_scope_note(IrCollector *c, IrId node, IrAtom name, IrScopeId owner, unsi
     ir_add_use(s,
                (IrOccurrence){node, (uint8_t)field, (uint8_t)flags, (uint8_t)kind, (uint8_t)spaces},
                name ? name : ir_value(c->tree, node, field), c->scope, owner);
-    if (IR_UNLIKELY(flags == IR_PINS && s->has_met_edits)) ir_map_set(&s->pin_at, node, s->last_use);
+    if (IR_UNLIKELY(flags == IR_PINS && s->has_met_edits))
+        ir_map_set(&s->pin_at, node, s->last_use);
     if (!(flags & IR_DECLARES)) return;
     s->uses.items[s->last_use].next = s->last_declaration;
     s->last_declaration = s->last_use;
@@ -83,9 +84,11 @@ const IrUse *ir_use_of(IrScopes *s, IrId node) {
 
 static void free_scopes(void *data) {
     IrScopes *s = data;
-    void *arrays[] = {s->scopes.items, s->bindings.items, s->uses.items, s->entries.items, s->names.items, s->pending.items,
- s->altered.items, s->unsorted.items, s->unsettled.items, s->routines};
-    IrMap *maps[] = {&s->scope_at, &s->binding_at, &s->opened_by, &s->pin_at, &s->next_suffix, &s->passes_through};
+    void *arrays[] = {s->scopes.items,    s->bindings.items, s->uses.items,    s->entries.items,
+                      s->names.items,     s->pending.items,  s->altered.items, s->unsorted.items,
+                      s->unsettled.items, s->routines};
+    IrMap *maps[] = {&s->scope_at, &s->binding_at,  &s->opened_by,
+                     &s->pin_at,   &s->next_suffix, &s->passes_through};
     for (size_t i = 0; i < IR_COUNT(arrays); i++) free(arrays[i]);
     for (size_t i = 0; i < IR_COUNT(maps); i++) ir_map_free(maps[i]);
     free(s);

@@ -177,7 +177,8 @@ static void declare(IrScopes *s, IrUse *use) {
     }
     IrBindingId id = binding_for(s, forward ? forward : owner, use->name);
     const IrBinding *binding = &s->bindings.items[id];
-    if (binding->twin || (binding->spaces && !(binding->spaces & use->spaces))) may_have_twin(s, id);
+    if (binding->twin || (binding->spaces && !(binding->spaces & use->spaces)))
+        may_have_twin(s, id);
     if (binding->twin && !(use->spaces & 1)) id = binding->twin;
     ir_add_declaration(alter(s, id), use);
     join(s, use, id);

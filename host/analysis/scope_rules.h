@@ -1,7 +1,7 @@
 /* What a language says about its names: which nodes open scopes, declare names and use them.
  *
- * The order of calls does not matter, since names are resolved when all has been read. An edit has a
- * subtree read again: that of the nearest node that stands alone. */
+ * The order of calls does not matter, since names are resolved when all has been read. An edit has
+ * a subtree read again: that of the nearest node that stands alone. */
 #ifndef IR_ANALYSIS_SCOPE_RULES_H
 #define IR_ANALYSIS_SCOPE_RULES_H
 
@@ -45,9 +45,10 @@ typedef struct IrScopeRules {
     /* Returns true if it has scheduled what it wants of the node's children. */
     bool (*visit)(IrCollector *collector, IrId node, unsigned role);
     /* These may be NULL. Whether a child of a visited kind can come, change or go with no more than
-     * itself being read, as all others can: it has role 0 in the collector's scope, and nothing else
-     * depends on it. `child` is 0 for one that went. */
-    bool (*stands_alone)(const IrCollector *collector, IrId parent, const IrField *field, IrId child);
+     * itself being read, as all others can: it has role 0 in the collector's scope, and nothing
+     * else depends on it. `child` is 0 for one that went. */
+    bool (*stands_alone)(const IrCollector *collector, IrId parent, const IrField *field,
+                         IrId child);
     /* Whether an occurrence (or, for 0, anything) may have this name; */
     bool (*check_name)(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name,
                        IrError *error);

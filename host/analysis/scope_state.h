@@ -1,6 +1,6 @@
 /* What the parts of the scope analysis share: visit.c goes over nodes, collect.c keeps what the
- * language says of them, resolve.c and twins.c link each use to its binding, changes.c follows edits,
- * and names.c answers questions and renames. Index 0 of each array is unused.
+ * language says of them, resolve.c and twins.c link each use to its binding, changes.c follows
+ * edits, and names.c answers questions and renames. Index 0 of each array is unused.
  *
  * A scope is known by its node and kind, and a binding by its scope and name, so both outlive a
  * reading. When code is read again, only its own uses are made anew; those elsewhere are resolved
@@ -49,7 +49,7 @@ struct IrScopes {
     IrRoutine *routines; /* by kind */
     uint32_t name_type;
     IrAtom special_name;
-    uint32_t changes;   /* how many of the tree's it has caught up with */
+    uint32_t changes; /* how many of the tree's it has caught up with */
     bool has_met_edits;
     IR_VEC(IrScope) scopes;
     IR_VEC(IrBinding) bindings;
@@ -59,7 +59,7 @@ struct IrScopes {
     IR_VEC(uint32_t) entries; /* see ir_entry() */
     IrMap opened_by;          /* the scope of a node whose entry is for its name */
     IrMap pin_at;             /* once it has met edits: a node's last use that is only IR_PINS */
-    IR_VEC(IrName) names; /* by atom */
+    IR_VEC(IrName) names;     /* by atom */
     IrMap next_suffix;
     /* (binding, scope) -> the binding's version when one of its uses was found in that scope. */
     IrMap passes_through;
@@ -71,7 +71,7 @@ struct IrScopes {
     IR_VEC(IrPending) pending; /* visits that were too deep */
     IR_VEC(IrAltered) altered;
     IR_VEC(IrBindingId) unsorted; /* for ir_sort_twins() */
-    IrIds unsettled; /* nodes of scopes that need a reading of their own */
+    IrIds unsettled;              /* nodes of scopes that need a reading of their own */
     bool has_forwards;
 };
 

@@ -46,7 +46,7 @@ typedef struct {
     IrScopeId scope; /* where it stands */
     IrBindingId binding;
     uint32_t next, prev; /* in its binding's list */
-    uint32_t earlier; /* the use that was collected before it */
+    uint32_t earlier;    /* the use that was collected before it */
     uint8_t field, flags, kind, spaces;
 } IrUse;
 

@@ -1,4 +1,5 @@
 local t = require "harness"
+local ts = require("irhost").language "typescript"
 
 --- Renames the binding of the first `A` to `Z`.
 local RENAME = [[return function(root)
@@ -115,14 +116,18 @@ t.case("a namespace sees another of its name come and go", function()
 end)
 
 t.case("a free value keeps its name when a type of that name is renamed", function()
-  local root = require("irhost").language("typescript").parse "type a = 1;\na;\n"
+  local root = ts.parse "type a = 1;\na;\n"
   root.body[1].id:binding():rename "b"
   root.body:append(root.body[2]:clone())
-  root.body[1]:replace(require("irhost").language("typescript").stmt "let a;")
+  root.body[1]:replace(ts.stmt "let a;")
   t.equal(#root:scope():lookup("a").references, 2)
 end)
 
 t.case("each decorator of a class is one use", function()
-  local root = require("irhost").language("typescript").parse "let a; @a @a @a class C {}"
+  local root = ts.parse "let a; @a @a @a class C {}"
   t.equal(#root:scope():lookup("a").references, 3)
+end)
+
+t.case("an ambient value keeps its name, exported or not", function()
+  assert(ts.parse("export declare const a: A;"):scope():lookup("a").pinned)
 end)

@@ -1,26 +1,8 @@
 /* Where parentheses are needed: by precedence, and where a first token or an `in` would mislead. */
+#include "lang/javascript/parentheses.h"
 #include "base/scan.h"
-#include "ir/edit.h"
-#include "ir/trivia.h"
-#include "lang/javascript/nodes.h"
 
-typedef struct {
-    IrTree *tree;
-    bool keeps_layout;
-} Context;
-
-static bool is_enclosed(Context c, IrId id) {
-    return ir_has(c.tree, id, IR_WRAPPED | (c.keeps_layout ? IR_GROUPED : 0));
-}
-static void wrap(Context c, IrId id) { ir_wrap(c.tree, id, c.keeps_layout); }
-
-static JsTokenType operator_of(const IrTree *tree, IrId id) {
-    unsigned kind = ir_kind(tree, id);
-    bool has_one = kind == JS_BinaryExpression || kind == JS_LogicalExpression;
-    return has_one ? js_word(tree, id, JS(BinaryExpression, tree, id)->operator) : 0;
-}
-
-static JsPrecedence precedence_of(IrTree *tree, IrId id) {
+JsPrecedence js_precedence_of(IrTree *tree, IrId id) {
     switch (ir_kind(tree, id)) {
     case JS_SequenceExpression: return JS_SEQUENCE;
     case JS_AssignmentExpression:
@@ -50,7 +32,7 @@ static JsPrecedence loosest_at(IrTree *tree, IrId id) {
     case JS_BinaryExpression:
     case JS_LogicalExpression:
         if (operator_of(tree, parent) == T_POWER) return is_first ? JS_UPDATE : JS_POWER;
-        return precedence_of(tree, parent) + !is_first;
+        return js_precedence_of(tree, parent) + !is_first;
     case JS_TSAsExpression:
     case JS_TSSatisfiesExpression: return JS_RELATION;
     case JS_TSTypeAssertion:
@@ -83,8 +65,7 @@ static JsPrecedence loosest_at(IrTree *tree, IrId id) {
     }
 }
 
-/* The child that the text of `id` starts with, or 0. */
-static IrId leading_child(const IrTree *tree, IrId id) {
+IrId js_leading_child(const IrTree *tree, IrId id) {
     switch (ir_kind(tree, id)) {
     case JS_UpdateExpression:
         return JS(UpdateExpression, tree, id)->prefix ? 0 : ir_slots(tree, id)[0];
@@ -107,7 +88,7 @@ static IrId leading_child(const IrTree *tree, IrId id) {
 
 /* `new a().b` calls `a`, so a call anywhere along the callee must be enclosed. */
 static bool hides_call(Context c, IrId id) {
-    for (; !is_enclosed(c, id); id = leading_child(c.tree, id)) {
+    for (; !is_enclosed(c, id); id = js_leading_child(c.tree, id)) {
         unsigned kind = ir_kind(c.tree, id);
         if (kind != JS_MemberExpression && kind != JS_TaggedTemplateExpression &&
             kind != JS_TSNonNullExpression)
@@ -125,7 +106,7 @@ static bool is_plain_integer(IrTree *tree, IrId id) {
 
 /* Whether an operator would be taken for more of the operand before it. Babel and acorn read a `<`
  * after an element as the start of another. */
-static bool runs_into(const IrTree *tree, IrId id, JsTokenType operator) {
+bool js_runs_into(const IrTree *tree, IrId id, JsTokenType operator) {
     switch (ir_kind(tree, id)) {
     case JS_JSXElement:
     case JS_JSXFragment: return operator== T_LESS;
@@ -139,10 +120,10 @@ static bool runs_into(const IrTree *tree, IrId id, JsTokenType operator) {
 }
 
 static void guard_end(Context c, IrId id, JsTokenType operator) {
-    while (id && !is_enclosed(c, id) && !runs_into(c.tree, id, operator)) {
+    while (id && !is_enclosed(c, id) && !js_runs_into(c.tree, id, operator)) {
         bool is_binary = ir_kind(c.tree, id) == JS_BinaryExpression;
-        id = is_binary || precedence_of(c.tree, id) == JS_UNARY ? ir_slots(c.tree, id)[is_binary]
-                                                                : 0;
+        id = is_binary || js_precedence_of(c.tree, id) == JS_UNARY ? ir_slots(c.tree, id)[is_binary]
+                                                                   : 0;
     }
     if (id) wrap(c, id);
 }
@@ -156,11 +137,11 @@ static bool is_plain_decorator(const IrTree *tree, IrId id) {
     return ir_kind(tree, id) == JS_Identifier;
 }
 
-static bool needs_parentheses(Context c, IrId id) {
+bool js_needs_parentheses(Context c, IrId id) {
     IrTree *tree = c.tree;
     IrId parent = ir_parent(tree, id);
     unsigned kind = ir_kind(tree, id), outer = ir_kind(tree, parent);
-    JsPrecedence own = precedence_of(tree, id);
+    JsPrecedence own = js_precedence_of(tree, id);
     if (own < JS_PRIMARY && own < loosest_at(tree, id)) return true;
     if (outer == JS_Decorator) return !is_plain_decorator(tree, id);
     if (kind == JS_TSInstantiationExpression)
@@ -198,9 +179,9 @@ static unsigned start_of(const IrTree *tree, IrId id, IrId first) {
 static void guard_start(Context c, IrId id, unsigned refused) {
     IrTree *tree = c.tree;
     for (IrId first; id && !is_enclosed(c, id); id = first) {
-        first = leading_child(tree, id);
+        first = js_leading_child(tree, id);
         bool misleads = refused & start_of(tree, id, first);
-        if (misleads || (first && needs_parentheses(c, first))) wrap(c, misleads ? id : first);
+        if (misleads || (first && js_needs_parentheses(c, first))) wrap(c, misleads ? id : first);
     }
 }
 
@@ -241,100 +222,6 @@ static void guard_loop_head(Context c, IrId loop) {
         wrap(c, head);
 }
 
-static bool starts_like_arguments(Context c, IrId id) {
-    for (; id; id = leading_child(c.tree, id))
-        if (is_enclosed(c, id) || needs_parentheses(c, id) ||
-            (JS_IS_AT(c.tree, id, BinaryExpression, left) &&
-             runs_into(c.tree, id, operator_of(c.tree, ir_parent(c.tree, id)))) ||
-            ir_kind(c.tree, id) == JS_TemplateLiteral ||
-            (ir_kind(c.tree, id) == JS_Literal && JS(Literal, c.tree, id)->pattern))
-            return true;
-    return false;
-}
-
-static bool ends_in_less(Context c, IrId id) {
-    while (id && !is_enclosed(c, id) && operator_of(c.tree, id) != T_LESS)
-        id = operator_of(c.tree, id) ? ir_slots(c.tree, id)[1] : 0;
-    return id && !is_enclosed(c, id);
-}
-
-static bool follows_line_end(const IrTree *tree, uint32_t at) {
-    return at && ir_count_line_ends(tree, (IrSpan){ir_skip_back(tree, at), at});
-}
-
-static bool has_added_comment(const IrTree *tree, IrId id) {
-    uint32_t number = ir_extra(tree, id)->comments;
-    while (number && !tree->added_comments.items[number - 1].text)
-        number = tree->added_comments.items[number - 1].earlier;
-    return number;
-}
-
-/* The printer keeps the line end before an operand, or before the one that it replaced. */
-static bool may_start_line(Context c, IrId id) {
-    for (; id; id = leading_child(c.tree, id))
-        if (has_added_comment(c.tree, id) || follows_line_end(c.tree, ir_place(c.tree, id).from) ||
-            follows_line_end(c.tree, ir_node(c.tree, id)->span.from) ||
-            follows_line_end(c.tree, ir_extra(c.tree, id)->location.from))
-            return true;
-    return false;
-}
-
-static bool may_close_type_arguments(Context c, IrId id) {
-    if (operator_of(c.tree, id) != T_GREATER) return false;
-    IrId right = JS(BinaryExpression, c.tree, id)->right;
-    return starts_like_arguments(c, right) || may_start_line(c, right);
-}
-
-/* Whether guard_greater() has been over the items before this one. */
-static bool has_guarded(Context c, IrId item) {
-    for (; item && !is_enclosed(c, item); item = leading_child(c.tree, item))
-        if ((!c.keeps_layout || ir_has(c.tree, item, IR_DIRTY)) &&
-            may_close_type_arguments(c, item))
-            return true;
-    return false;
-}
-
-/* The largest expression, short of a list, that starts with the operation `id`; 0 if parentheses
- * come first. Only the first of a chain of like operators can follow a type, so a chain is climbed
- * once. */
-static IrId started_by(Context c, IrId id) {
-    IrTree *tree = c.tree;
-    if (precedence_of(tree, ir_slots(tree, id)[0]) == precedence_of(tree, id)) return 0;
-    while (!is_enclosed(c, id) && !ir_in_list(tree, id) && ir_parent(tree, id) &&
-           leading_child(tree, ir_parent(tree, id)) == id)
-        id = ir_parent(tree, id);
-    return is_enclosed(c, id) ? 0 : id;
-}
-
-/* TypeScript reads type arguments in `a < b > (c)`, in `f(a < b, c > (d))`, in `a < b | c > (d)`,
- * and in each if a line ends after the `>`. */
-static void guard_greater(Context c, IrId id) {
-    const JsBinaryExpression *node = JS(BinaryExpression, c.tree, id);
-    if (!may_close_type_arguments(c, id)) return;
-    if (ends_in_less(c, node->left)) wrap(c, node->left);
-    IrId whole = started_by(c, id);
-    JsTokenType earlier = operator_of(c.tree, ir_parent(c.tree, whole));
-    if (earlier == T_BAR || earlier == T_AMPERSAND) wrap(c, id);
-    for (IrId before = whole ? whole : id;
-         !is_enclosed(c, id) && (before = ir_prev(c.tree, before));) {
-        bool is_last = has_guarded(c, before);
-        if (ends_in_less(c, before)) wrap(c, before);
-        if (is_last) break;
-    }
-}
-
-/* It reads two lists of them in `a < b < c >> (d)`, and in `f(a < b, c < d >> (e))`. */
-static void guard_shift(Context c, IrId id) {
-    JsTokenType type = operator_of(c.tree, id);
-    if (type != T_RIGHT_SHIFT && type != T_ZERO_SHIFT) return;
-    IrId right = JS(BinaryExpression, c.tree, id)->right;
-    if (!starts_like_arguments(c, right) && !may_start_line(c, right)) return;
-    IrId less = ir_parent(c.tree, started_by(c, id));
-    if (operator_of(c.tree, less) == T_LESS &&
-        (ends_in_less(c, ir_slots(c.tree, less)[0]) || ends_in_less(c, ir_prev(c.tree, less))))
-        wrap(c, id);
-}
-
 IrId js_last_operand(const IrTree *tree, IrId id) {
     switch (ir_kind(tree, id)) {
     case JS_AssignmentExpression: return JS(AssignmentExpression, tree, id)->right;
@@ -343,32 +230,6 @@ IrId js_last_operand(const IrTree *tree, IrId id) {
     case JS_SequenceExpression: return ir_last(tree, JS(SequenceExpression, tree, id)->expressions);
     case JS_YieldExpression: return JS(YieldExpression, tree, id)->argument;
     default: return 0;
-    }
-}
-
-/* An arrow's body that is an object is about to be enclosed. */
-static bool ends_like_parameters(Context c, IrId id) {
-    for (; id; id = js_last_operand(c.tree, id)) {
-        IrText text = ir_span_text(c.tree, ir_node(c.tree, leading_child(c.tree, id))->span);
-        if (is_enclosed(c, id) || needs_parentheses(c, id) ||
-            (ir_kind(c.tree, id) == JS_ObjectExpression &&
-             JS_IS_AT(c.tree, id, ArrowFunctionExpression, body)) ||
-            (ir_kind(c.tree, id) == JS_CallExpression && ir_text_is(text, "async")))
-            return true;
-    }
-    return false;
-}
-
-/* Where a `:` follows `a ? (b) : c => d`, TypeScript reads `c` as a return type. */
-static void guard_before_colon(Context c, IrId operand) {
-    for (IrId id = operand; id && !is_enclosed(c, id); id = js_last_operand(c.tree, id)) {
-        const JsConditionalExpression *node = JS(ConditionalExpression, c.tree, id);
-        if (ir_kind(c.tree, id) == JS_ConditionalExpression &&
-            ir_kind(c.tree, node->alternate) == JS_ArrowFunctionExpression &&
-            !is_enclosed(c, node->alternate) && ends_like_parameters(c, node->consequent)) {
-            wrap(c, operand);
-            return;
-        }
     }
 }
 
@@ -387,7 +248,7 @@ static void enclose_if_needed(Context c, IrId id) {
         ir_node(tree, id)->flags &= ~(unsigned)IR_WRAPPED;
     }
     if (ir_kind(tree, id) != JS_Identifier && js_is(tree, id, JS_EXPRESSION) &&
-        !is_enclosed(c, id) && needs_parentheses(c, id))
+        !is_enclosed(c, id) && js_needs_parentheses(c, id))
         wrap(c, id);
 }
 
@@ -407,18 +268,11 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format) {
     case JS_BinaryExpression:
         if (operator_of(tree, id) == T_LESS || js_is_typed(tree, id))
             guard_end(c, ir_slots(tree, id)[0], operator_of(tree, id));
-        if (js_is_typed(tree, id)) guard_greater(c, id), guard_shift(c, id);
-        break;
-    case JS_ConditionalExpression:
-        if (js_is_typed(tree, id))
-            guard_before_colon(c, JS(ConditionalExpression, tree, id)->consequent);
-        break;
-    case JS_SwitchCase:
-        if (js_is_typed(tree, id)) guard_before_colon(c, JS(SwitchCase, tree, id)->test);
         break;
     case JS_ForStatement:
     case JS_ForInStatement:
     case JS_ForOfStatement: guard_loop_head(c, id); break;
     default: break;
     }
+    if (js_is_typed(tree, id)) ts_add_parentheses(c, id);
 }

@@ -262,7 +262,9 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
     case JS_FunctionExpression:
     case JS_ArrowFunctionExpression: open_function(c, id); return true;
-    case JS_StaticBlock: ir_scope_schedule_children(c, id, open_inside(c, id, FUNCTION)); return true;
+    case JS_StaticBlock:
+        ir_scope_schedule_children(c, id, open_inside(c, id, FUNCTION));
+        return true;
     case JS_TSModuleBlock:
         ir_scope_schedule_children(c, id, open_inside(c, id, NAMESPACE));
         return true;
@@ -359,7 +361,9 @@ static const IrKeyedKind keyed[JS_KIND_COUNT] = {
 
 static void open_root(IrCollector *c, IrId id) {
     if (js_is(c->tree, id, JS_FUNCTION)) open_function(c, id);
-    else ir_scope_schedule_children(c, id, ir_scope_open(c, id, 0, PROGRAM, strictness_of(c->tree, id)));
+    else
+        ir_scope_schedule_children(c, id,
+                                   ir_scope_open(c, id, 0, PROGRAM, strictness_of(c->tree, id)));
 }
 
 /* A directive concerns all of its function, and a block's first declaration gives it a scope. */
@@ -377,7 +381,9 @@ static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field
     case JS_Program:
     case JS_BlockStatement: return keeps_scope(c, parent, child);
     case JS_MemberExpression: return field->index == JS_FIELD(MemberExpression, object);
-    case JS_ExportNamedDeclaration: return field->index == JS_FIELD(ExportNamedDeclaration, specifiers) && !JS(ExportNamedDeclaration, c->tree, parent)->source;
+    case JS_ExportNamedDeclaration:
+        return field->index == JS_FIELD(ExportNamedDeclaration, specifiers) &&
+               !JS(ExportNamedDeclaration, c->tree, parent)->source;
     case JS_SwitchStatement:
     case JS_StaticBlock:
     case JS_TSModuleBlock:

@@ -24,9 +24,9 @@ static bool is_known_outside(const IrTree *tree, IrId name, unsigned kind) {
     }
     if (kind == ENUM_MEMBER || kind == TYPE_PARAMETER) return kind == ENUM_MEMBER;
     IrId declaration = js_declaration_of(tree, name), outer = ir_parent(tree, declaration);
+    if (kind < INTERFACE && ts_is_erased(tree, declaration)) return true;
     if (ir_kind(tree, outer) == JS_ExportNamedDeclaration)
         return ir_kind(tree, ir_parent(tree, outer)) == JS_TSModuleBlock;
-    if (kind < INTERFACE && ts_is_erased(tree, declaration)) return true;
     while (ir_kind(tree, outer) == JS_TSModuleBlock ||
            ir_kind(tree, outer) == JS_ExportNamedDeclaration) {
         outer = ir_parent(tree, outer);

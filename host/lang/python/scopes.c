@@ -333,8 +333,8 @@ static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field
     case PY_Tuple:
     case PY_List:
     case PY_BinOp:
-        return !may_pass_role(c->tree, child) ||
-               (ir_kind(c->tree, outer) == PY_Assign && !is_exports(c, ir_slots(c->tree, outer)[0]));
+        return !may_pass_role(c->tree, child) || (ir_kind(c->tree, outer) == PY_Assign &&
+                                                  !is_exports(c, ir_slots(c->tree, outer)[0]));
     default: return field->categories & PY_STATEMENT;
     }
 }
