@@ -194,15 +194,16 @@ static int can_rename(lua_State *L) {
 }
 
 static int index_binding(lua_State *L) {
-    enum { NAME = IR_UNRESOLVED, KIND, SCOPE_OF, PINNED, IS_READ, RENAME, CAN_RENAME };
-    static const char *const names[] = {"declarations", "references", "writes", "name",
-                                        "kind",         "scope",      "pinned", "is_read",
-                                        "rename",       "can_rename", NULL};
+    enum { NAME = IR_UNRESOLVED, DECLARATION, KIND, SCOPE_OF, PINNED, IS_READ, RENAME, CAN_RENAME };
+    static const char *const names[] = {"declarations", "references", "writes",     "name",
+                                        "declaration",  "kind",       "scope",      "pinned",
+                                        "is_read",      "rename",     "can_rename", NULL};
     Subject it = subject(L, BINDING);
     IrError unused;
     int which = member(L, "binding", names);
     switch (which) {
     case NAME: lh_push_value(L, ir_binding(it.scopes, it.object.id)->name); return 1;
+    case DECLARATION: lh_push_node(L, ir_binding_declaration(it.scopes, it.object.id)); return 1;
     case KIND: lua_pushstring(L, ir_binding_kind(it.scopes, it.object.id)); return 1;
     case SCOPE_OF:
         return push_object(L, true, ir_binding(it.scopes, it.object.id)->scope, it.object.node);

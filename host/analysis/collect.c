@@ -21,7 +21,8 @@ IrScopeId ir_scope_open(IrCollector *c, IrId node, IrScopeId parent, unsigned ki
     scope->outermost = parent ? s->scopes.items[parent].outermost : id;
     scope->options = (uint8_t)options;
     scope->reading = s->reading;
-    if ((options & ~IR_SCOPE_OWN) || !parent)
+    s->has_dynamic_scopes |= (options & IR_SCOPE_DYNAMIC) != 0;
+    if ((options & IR_HIDING_OPTIONS) || !parent)
         scope->filter = UINT64_MAX; /* so that no search passes it by */
     if (*ir_entry(s, node) & IR_IS_USE) ir_map_set(&s->opened_by, node, id);
     else *ir_entry(s, node) = id;
@@ -87,8 +88,8 @@ static void free_scopes(void *data) {
     void *arrays[] = {s->scopes.items,    s->bindings.items, s->uses.items,    s->entries.items,
                       s->names.items,     s->pending.items,  s->altered.items, s->unsorted.items,
                       s->unsettled.items, s->routines};
-    IrMap *maps[] = {&s->scope_at, &s->binding_at,  &s->opened_by,
-                     &s->pin_at,   &s->next_suffix, &s->passes_through};
+    IrMap *maps[] = {&s->scope_at, &s->binding_at,  &s->opened_by,     &s->pin_at,
+                     &s->found,    &s->next_suffix, &s->passes_through};
     for (size_t i = 0; i < IR_COUNT(arrays); i++) free(arrays[i]);
     for (size_t i = 0; i < IR_COUNT(maps); i++) ir_map_free(maps[i]);
     free(s);

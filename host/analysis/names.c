@@ -1,19 +1,10 @@
-/* Questions about bindings, renaming, and fresh names. */
+/* Questions about scopes and bindings. */
 #include "analysis/scope_state.h"
-#include "ir/edit.h"
 
 const IrScope *ir_scope(const IrScopes *s, IrScopeId id) { return &s->scopes.items[id]; }
 const IrBinding *ir_binding(const IrScopes *s, IrBindingId id) { return &s->bindings.items[id]; }
 const char *ir_scope_kind(const IrScopes *s, IrScopeId id) {
     return s->rules->scope_kinds[ir_scope(s, id)->kind];
-}
-
-/* That of the first kind in the language's list, so that it does not depend on the order of
- * reading. */
-const char *ir_binding_kind(const IrScopes *s, IrBindingId id) {
-    unsigned kind = UINT8_MAX;
-    IR_EACH_USE (use, s, ir_binding(s, id)->first_declaration) kind = IR_MIN(kind, use->kind);
-    return kind == UINT8_MAX ? NULL : s->rules->binding_kinds[kind];
 }
 
 IrBindingId ir_binding_of(IrScopes *s, IrId node) {
@@ -49,14 +40,6 @@ void ir_binding_nodes(const IrScopes *s, IrBindingId id, IrUseSet set, IrIds *ou
     }
 }
 
-bool ir_binding_is_read(const IrScopes *s, IrBindingId id) {
-    const IrBinding *binding = ir_binding(s, id);
-    for (int list = 0; list < 2; list++)
-        IR_EACH_USE (use, s, list ? binding->first_declaration : binding->first_use)
-            if ((use->flags & IR_READS) && (use->spaces & binding->spaces)) return true;
-    return false;
-}
-
 IrId ir_only_declaration(const IrScopes *s, IrBindingId id, unsigned spaces) {
     IrId found = 0;
     IR_EACH_USE (use, s, ir_binding(s, id)->first_declaration) {
@@ -67,6 +50,10 @@ IrId ir_only_declaration(const IrScopes *s, IrBindingId id, unsigned spaces) {
     return found;
 }
 
+static uint64_t order_of(const IrTree *tree, IrId node) {
+    return ir_pair(ir_location(tree, node).from, node);
+}
+
 static int compare_keys(const void *a, const void *b) {
     return (*(const uint64_t *)a > *(const uint64_t *)b) -
            (*(const uint64_t *)a < *(const uint64_t *)b);
@@ -75,158 +62,92 @@ static int compare_keys(const void *a, const void *b) {
 void ir_sort_by_location(const IrTree *tree, IrIds *nodes) {
     if (nodes->count < 2) return;
     uint64_t *keys = ir_alloc(nodes->count * sizeof *keys);
-    for (uint32_t i = 0; i < nodes->count; i++)
-        keys[i] = ir_pair(ir_location(tree, nodes->items[i]).from, nodes->items[i]);
+    for (uint32_t i = 0; i < nodes->count; i++) keys[i] = order_of(tree, nodes->items[i]);
     qsort(keys, nodes->count, sizeof *keys, compare_keys);
     for (uint32_t i = 0; i < nodes->count; i++) nodes->items[i] = (IrId)keys[i];
     free(keys);
-}
-
-/* Renaming. */
-
-static const char *text_of(const IrScopes *s, IrAtom name) {
-    return ir_atom_text(s->tree, name).data;
 }
 
 bool ir_scope_is_exposed(IrScopes *s, IrScopeId id) {
     return ir_passes_through(s, ir_binding_in(s, ir_scope(s, id)->outermost, IR_EXPOSURE), id);
 }
 
-static IrSpan place_of(const IrScopes *s, IrBindingId id) {
-    const IrBinding *binding = ir_binding(s, id);
-    return ir_location(
-        s->tree,
-        s->uses.items[binding->first_declaration ? binding->first_declaration : binding->first_use]
-            .node);
+/* Searches of a binding's uses. Each finds one, or 0. */
+
+/* The first kind in the language's list, so that it does not depend on the order of reading. */
+static uint32_t find_kind(IrScopes *s, const IrBinding *binding) {
+    const IrUse *found = &s->uses.items[binding->first_declaration];
+    IR_EACH_USE (use, s, binding->first_declaration)
+        if (use->kind < found->kind) found = use;
+    return (uint32_t)(found - s->uses.items);
 }
+
+static uint32_t find_declaration(IrScopes *s, const IrBinding *binding) {
+    const IrUse *found = &s->uses.items[binding->first_declaration];
+    IR_EACH_USE (use, s, binding->first_declaration)
+        if (use != found && order_of(s->tree, use->node) < order_of(s->tree, found->node))
+            found = use;
+    return (uint32_t)(found - s->uses.items);
+}
+
+static uint32_t find_read(IrScopes *s, const IrBinding *binding) {
+    for (int list = 0; list < 2; list++)
+        IR_EACH_USE (use, s, list ? binding->first_declaration : binding->first_use)
+            if ((use->flags & IR_READS) && (use->spaces & binding->spaces))
+                return (uint32_t)(use - s->uses.items);
+    return 0;
+}
+
+static bool is_under_dynamic_scope(IrScopes *s, const IrUse *use, IrScopeId own) {
+    for (IrScopeId at = use->scope; s->has_dynamic_scopes && at && at != own;
+         at = ir_scope(s, at)->parent)
+        if ((ir_scope(s, at)->options & IR_SCOPE_DYNAMIC) && s->rules->is_dynamic(s, s->tree, at))
+            return true;
+    return false;
+}
+
+static uint32_t find_pin(IrScopes *s, const IrBinding *binding) {
+    for (int list = 0; list < 2; list++)
+        IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration)
+            if ((use->flags & IR_PINS) || is_under_dynamic_scope(s, use, binding->scope))
+                return (uint32_t)(use - s->uses.items);
+    return 0;
+}
+
+typedef enum { KIND, DECLARATION, READ, PIN } Search;
+
+enum { FEW_USES = 16 };
+
+/* A pass may ask at each use, so what is found among many is kept until the next reading. */
+static const IrUse *find(IrScopes *s, IrBindingId id, Search search) {
+    static uint32_t (*const searches[])(IrScopes *, const IrBinding *) = {
+        find_kind, find_declaration, find_read, find_pin};
+    uint32_t known = ir_map_get(&s->found, ir_pair(id, search));
+    uint32_t index = known ? known - 1 : searches[search](s, ir_binding(s, id));
+    if (!known && ir_binding(s, id)->version > FEW_USES)
+        ir_map_set(&s->found, ir_pair(id, search), index + 1);
+    return index ? &s->uses.items[index] : NULL;
+}
+
+const char *ir_binding_kind(IrScopes *s, IrBindingId id) {
+    const IrUse *use = find(s, id, KIND);
+    return use ? s->rules->binding_kinds[use->kind] : NULL;
+}
+
+IrId ir_binding_declaration(IrScopes *s, IrBindingId id) {
+    const IrUse *use = find(s, id, DECLARATION);
+    return use ? use->node : 0;
+}
+
+bool ir_binding_is_read(IrScopes *s, IrBindingId id) { return find(s, id, READ); }
 
 bool ir_binding_is_pinned(IrScopes *s, IrBindingId id, IrError *why) {
     const IrBinding *binding = ir_binding(s, id);
     if (ir_scope_is_exposed(s, binding->scope))
-        return !ir_fail(why, place_of(s, id),
+        return !ir_fail(why, ir_location(s->tree, ir_binding_declaration(s, id)),
                         "code that is made at run time, as by eval, can see it");
-    for (int list = 0; list < 2; list++)
-        IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration) {
-            bool is_pinned = use->flags & IR_PINS;
-            for (IrScopeId at = use->scope; s->rules->is_dynamic && at && at != binding->scope;
-                 at = ir_scope(s, at)->parent)
-                is_pinned |= s->rules->is_dynamic(s, s->tree, at);
-            if (is_pinned)
-                return !ir_fail(why, ir_location(s->tree, use->node),
-                                "what it means here is not known until the program runs");
-        }
-    return false;
-}
-
-/* Whether a scope between a use and its binding's own gives `name` another meaning. */
-static bool is_hidden(const IrScopes *s, const IrUse *use, IrScopeId own, IrAtom name) {
-    bool is_own = true;
-    for (IrScopeId at = use->scope; at && at != own; at = ir_scope(s, at)->parent) {
-        const IrBinding *other = ir_binding(s, ir_binding_in(s, at, name));
-        bool is_seen = is_own || !(ir_scope(s, at)->options & IR_SCOPE_OPAQUE);
-        is_own = is_own && (ir_scope(s, at)->options & IR_SCOPE_EARLY);
-        unsigned spaces = other->spaces | ir_binding(s, other->twin)->spaces;
-        if (is_seen && ((spaces & use->spaces) || other->forward)) return true;
-    }
-    return false;
-}
-
-static bool check_meanings(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
-    IrBinding binding = *ir_binding(s, id);
-    IR_EACH_NAMESAKE (other, s, binding.scope, name)
-        if (ir_binding(s, other)->spaces || ir_binding(s, other)->forward)
-            return ir_fail(error, place_of(s, other), "its scope has that name already");
-    for (IrScopeId at = binding.scope; at; at = ir_scope(s, at)->parent)
-        IR_EACH_NAMESAKE (other, s, at, name)
-            if (ir_passes_through(s, other, binding.scope))
-                return ir_fail(error, place_of(s, id), "it would capture a use of another '%.100s'",
-                               text_of(s, name));
-    for (int list = 0; list < 2; list++)
-        IR_EACH_USE (use, s, list ? binding.first_use : binding.first_declaration) {
-            if (is_hidden(s, use, binding.scope, name))
-                return ir_fail(error, ir_location(s->tree, use->node),
-                               "here that name means something else");
-            if (s->rules->check_name &&
-                !s->rules->check_name(s->tree, s->schema, use->node, name, error))
-                return false;
-        }
-    return !ir_binding_is_pinned(s, id, error);
-}
-
-/* Whether the language lets `node` hold the name, which it may put in its usual form. */
-static bool check_spelling(IrScopes *s, const IrUse *use, IrAtom *name, IrError *error) {
-    const IrLanguage *language = s->schema->language;
-    return !language->check_value ||
-           language->check_value(s->tree, use->node, use->field, name, error);
-}
-
-static bool check_rename(IrScopes *s, IrBindingId id, IrAtom *name, IrError *error) {
-    const IrBinding *binding = ir_binding(s, id);
-    IrError cause;
-    if (!binding->spaces) ir_fail(&cause, (IrSpan){0}, "nothing declares it any more");
-    else if (binding->name == *name ||
-             (check_spelling(s, &s->uses.items[binding->first_declaration], name, &cause) &&
-              (binding->name == *name || check_meanings(s, id, *name, &cause))))
-        return true;
-    return ir_fail(error, cause.span, "cannot rename '%.100s' to '%.100s': %.250s",
-                   text_of(s, binding->name), text_of(s, *name), cause.message);
-}
-
-bool ir_binding_check_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
-    return check_rename(s, id, &name, error);
-}
-
-static void prepare_declarations(IrScopes *s, IrBindingId id) {
-    IrIds declarations = {0};
-    ir_binding_nodes(s, id, IR_DECLARATIONS, &declarations);
-    for (uint32_t i = 0; i < declarations.count; i++)
-        s->rules->before_rename(s->tree, declarations.items[i]);
-    ir_vec_free(&declarations);
-    ir_scopes_catch_up(s);
-}
-
-bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error) {
-    if (!check_rename(s, id, &name, error)) return false;
-    if (ir_binding(s, id)->name == name) return true;
-    if (s->rules->before_rename) prepare_declarations(s, id);
-    const IrBinding *binding = ir_binding(s, id);
-    IrAtom old_name = binding->name;
-    IrId declaration = s->uses.items[binding->first_declaration].node;
-    bool has_free_uses = false; /* of the name in other spaces */
-    for (int list = 0; list < 2; list++)
-        IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration) {
-            has_free_uses |= !(use->spaces & binding->spaces);
-            if (!(use->spaces & binding->spaces)) continue;
-            if (!ir_set_value(s->tree, use->node, use->field, name, error)) return false;
-            IrBindingId forwarder =
-                use->flags & IR_FORWARDS ? ir_binding_in(s, use->scope, use->name) : 0;
-            if (forwarder && forwarder != id) ir_name_binding(s, forwarder, name);
-            use->name = name;
-        }
-    ir_name_binding(s, id, name);
-    if (has_free_uses) ir_resolve_again(s, id);
-    /* Every name still means what it did, but a word of the language may mean more, as `eval` does.
-     */
-    if (!ir_schema_word(s->schema, old_name) && !ir_schema_word(s->schema, name))
-        s->changes = s->tree->changes.count;
-    if (s->rules->after_rename) s->rules->after_rename(s, s->tree, declaration, old_name);
-    return true;
-}
-
-IrAtom ir_scopes_fresh(IrScopes *s, IrText prefix, IrError *error) {
-    IrAtom base = ir_string(s->tree, prefix), name = IR_ABSENT;
-    IrBuffer text = {0};
-    for (uint32_t suffix = ir_map_get(&s->next_suffix, base); !name; suffix++) {
-        text.length = 0;
-        ir_buffer_text(&text, prefix);
-        if (suffix) ir_buffer_format(&text, "_%u", suffix);
-        IrAtom candidate = ir_string(s->tree, ir_buffer_view(&text));
-        ir_map_set(&s->next_suffix, base, suffix + 1);
-        if (candidate < s->names.count && s->names.items[candidate].is_taken) continue;
-        if (!s->rules->check_name || s->rules->check_name(s->tree, s->schema, 0, candidate, error))
-            ir_take_name(s, name = candidate);
-        else if (suffix) break;
-    }
-    ir_buffer_free(&text);
-    return name;
+    bool may_be = (binding->flags_seen & IR_PINS) || s->has_dynamic_scopes;
+    const IrUse *pin = may_be ? find(s, id, PIN) : NULL;
+    return pin && !ir_fail(why, ir_location(s->tree, pin->node),
+                           "what it means here is not known until the program runs");
 }

@@ -107,6 +107,7 @@ static uint32_t *list_for(const IrScopes *s, const IrUse *use) {
 static void join(IrScopes *s, IrUse *use, IrBindingId binding) {
     __builtin_prefetch(use - PREFETCHED_USES);
     use->binding = binding;
+    s->bindings.items[binding].flags_seen |= use->flags;
     uint32_t *first = list_for(s, use), index = (uint32_t)(use - s->uses.items);
     use->prev = 0;
     use->next = *first;
@@ -141,7 +142,7 @@ static inline void resolve(IrScopes *s, IrUse *use) {
     const IrBinding *recent = &s->bindings.items[id];
     while (!(scopes[at].filter & bit)) at = scopes[at].parent;
     bool is_it = recent->scope == at && recent->name == use->name &&
-                 (recent->spaces & use->spaces) && !(scopes[at].options & ~IR_SCOPE_OWN);
+                 (recent->spaces & use->spaces) && !(scopes[at].options & IR_HIDING_OPTIONS);
     join(s, use, is_it ? id : binding_of_use(s, use));
 }
 
@@ -263,6 +264,7 @@ __attribute__((flatten)) void ir_link_uses(IrScopes *s) {
     ir_sort_twins(s);
     s->last_use = s->last_declaration = 0;
     s->reading++;
+    ir_map_free(&s->found);
 }
 
 bool ir_passes_through(IrScopes *s, IrBindingId id, IrScopeId scope) {

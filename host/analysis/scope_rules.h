@@ -9,9 +9,10 @@
 
 /* Options of a scope. */
 enum {
-    IR_SCOPE_OPAQUE = 1 << 0, /* only its own code sees its names, as in a Python class */
-    IR_SCOPE_EARLY = 1 << 1,  /* of its parent's names it sees only those declared IR_EARLY */
-    IR_SCOPE_OWN = 1 << 2,    /* means what the language likes */
+    IR_SCOPE_OPAQUE = 1 << 0,  /* only its own code sees its names, as in a Python class */
+    IR_SCOPE_EARLY = 1 << 1,   /* of its parent's names it sees only those declared IR_EARLY */
+    IR_SCOPE_DYNAMIC = 1 << 2, /* see `is_dynamic` */
+    IR_SCOPE_OWN = 1 << 3,     /* means what the language likes */
 };
 
 /* One occurrence of a name. */
@@ -56,7 +57,8 @@ typedef struct IrScopeRules {
     void (*before_rename)(IrTree *tree, IrId declaration);
     /* And any edit that must follow, to what holds the name but is no occurrence. */
     void (*after_rename)(IrScopes *scopes, IrTree *tree, IrId declaration, IrAtom old_name);
-    /* Whether a name used in the scope may mean something that no node shows, as under `with`. */
+    /* Whether a name used in a scope that is IR_SCOPE_DYNAMIC may now mean something that no node
+     * shows, as under `with`. */
     bool (*is_dynamic)(IrScopes *scopes, IrTree *tree, IrScopeId scope);
     /* Whether declarations outside the first space are a binding of their own, beside one of that
      * name in it. */

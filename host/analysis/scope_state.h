@@ -1,6 +1,6 @@
 /* What the parts of the scope analysis share: visit.c goes over nodes, collect.c keeps what the
  * language says of them, resolve.c and twins.c link each use to its binding, changes.c follows
- * edits, and names.c answers questions and renames. Index 0 of each array is unused.
+ * edits, names.c answers questions, and rename.c renames. Index 0 of each array is unused.
  *
  * A scope is known by its node and kind, and a binding by its scope and name, so both outlive a
  * reading. When code is read again, only its own uses are made anew; those elsewhere are resolved
@@ -12,6 +12,8 @@
 
 /* The name that ir_scope_expose() uses, which nothing declares. */
 enum { IR_EXPOSURE = IR_TRUE };
+
+enum { IR_HIDING_OPTIONS = IR_SCOPE_OPAQUE | IR_SCOPE_EARLY };
 
 typedef struct {
     IrId node;
@@ -50,7 +52,7 @@ struct IrScopes {
     uint32_t name_type;
     IrAtom special_name;
     uint32_t changes; /* how many of the tree's it has caught up with */
-    bool has_met_edits;
+    bool has_met_edits, has_dynamic_scopes;
     IR_VEC(IrScope) scopes;
     IR_VEC(IrBinding) bindings;
     IR_VEC(IrUse) uses; /* with room for one more */
@@ -60,6 +62,7 @@ struct IrScopes {
     IrMap opened_by;          /* the scope of a node whose entry is for its name */
     IrMap pin_at;             /* once it has met edits: a node's last use that is only IR_PINS */
     IR_VEC(IrName) names;     /* by atom */
+    IrMap found;              /* see find() in names.c */
     IrMap next_suffix;
     /* (binding, scope) -> the binding's version when one of its uses was found in that scope. */
     IrMap passes_through;

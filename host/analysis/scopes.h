@@ -25,8 +25,9 @@ typedef struct {
     /* One of the same name and scope, in other spaces, which is found only through this one. */
     IrBindingId twin;
     uint32_t first_use, first_declaration;
-    uint32_t version; /* of its list of uses */
-    uint8_t spaces;   /* that are declared; 0: none, so the uses are of a free name */
+    uint32_t version;   /* of its list of uses */
+    uint8_t spaces;     /* that are declared; 0: none, so the uses are of a free name */
+    uint8_t flags_seen; /* of all the uses that it has had */
     bool is_early, is_altered;
 } IrBinding;
 
@@ -68,7 +69,7 @@ IrBindingId ir_scope_lookup(const IrScopes *scopes, IrScopeId scope, IrAtom name
 bool ir_scope_mentions(const IrScopes *scopes, IrScopeId scope, IrAtom name);
 
 const char *ir_scope_kind(const IrScopes *scopes, IrScopeId id);
-const char *ir_binding_kind(const IrScopes *scopes, IrBindingId id);
+const char *ir_binding_kind(IrScopes *scopes, IrBindingId id);
 
 typedef enum { IR_DECLARATIONS, IR_REFERENCES, IR_ALL_WRITES, IR_UNRESOLVED } IrUseSet;
 
@@ -76,7 +77,9 @@ typedef enum { IR_DECLARATIONS, IR_REFERENCES, IR_ALL_WRITES, IR_UNRESOLVED } Ir
 void ir_binding_nodes(const IrScopes *scopes, IrBindingId id, IrUseSet set, IrIds *out);
 void ir_sort_by_location(const IrTree *tree, IrIds *nodes);
 /* Whether some node reads it, even one that also declares it. */
-bool ir_binding_is_read(const IrScopes *scopes, IrBindingId id);
+bool ir_binding_is_read(IrScopes *scopes, IrBindingId id);
+/* The first node that declares it, or 0. */
+IrId ir_binding_declaration(IrScopes *scopes, IrBindingId id);
 /* The one node that declares it in these namespaces; 0 if there are none or several. */
 IrId ir_only_declaration(const IrScopes *scopes, IrBindingId id, unsigned spaces);
 

@@ -12,13 +12,14 @@ static IrBindingId twin_for(IrScopes *s, IrBindingId id) {
 }
 
 static bool is_two(const IrScopes *s, IrBindingId id) {
-    unsigned spaces[2] = {0};
+    const IrBinding *first = &s->bindings.items[id];
+    unsigned spaces[2] = {0}, all = first->spaces | s->bindings.items[first->twin].spaces;
     for (IrBindingId each = id; each; each = s->bindings.items[each].twin)
         IR_EACH_USE (use, s, s->bindings.items[each].first_declaration) {
-            if (use->flags & IR_JOINS) return false;
+            if ((use->flags & IR_JOINS) || use->spaces == all) return false;
             spaces[use->spaces & 1] |= use->spaces;
         }
-    if (!spaces[0] || !spaces[1] || (spaces[0] & spaces[1])) return false;
+    if (!all || (spaces[0] & spaces[1])) return false;
     for (IrBindingId each = id; each; each = s->bindings.items[each].twin)
         IR_EACH_USE (use, s, s->bindings.items[each].first_use)
             if (use->flags & IR_JOINS) return false;

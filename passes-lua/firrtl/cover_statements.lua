@@ -34,7 +34,7 @@ end
 ---@return ir.Node?
 local function find_clock(module)
   local named = module:scope():lookup "clock"
-  if named and named.kind == "port" and fir.type_of(named.declarations[1]):is "ClockType" then
+  if named and named.kind == "port" and fir.type_of(named.declaration):is "ClockType" then
     return fir.Reference { name = "clock" }
   end
   for _, port in ipairs(module.ports) do
@@ -55,7 +55,7 @@ end
 ---@return ir.Node
 local function find_enable(module)
   local reset = module:scope():lookup "reset"
-  local port = reset and reset.kind == "port" and reset.declarations[1]
+  local port = reset and reset.kind == "port" and reset.declaration
   local is_reset = port and port.direction:is "Input" and fir.width_of(port) == 1
   return fir.expr(is_reset and "not(asUInt(reset))" or "UInt<1>(1)")
 end

@@ -154,110 +154,18 @@ function Cfg:solve(problem)
   }
 end
 
---- Sets of things, as tables from each to true.
-
----@param a table
----@param b table
----@return table
-local function union(a, b)
-  local result = a
-  for key in next, b do
-    if not a[key] then
-      if result == a then
-        result = {}
-        for each in next, a do
-          result[each] = true
-        end
-      end
-      result[key] = true
-    end
-  end
-  return result
-end
-
----@param set table
----@param goes fun(key: any): boolean
----@return table
-local function without(set, goes)
-  local result = {}
-  for key in next, set do
-    result[key] = not goes(key) or nil
-  end
-  return result
-end
-
---- Gives a function that tells whether no other function can use a binding.
----@param cfg ir.Cfg
----@return fun(binding: ir.Binding): boolean
-local function privacy(cfg)
-  local known = {}
-  return function(binding)
-    if known[binding] == nil then
-      known[binding] = not binding.pinned and native.flow_unit(binding.scope.node) == cfg.node
-      for _, node in ipairs(known[binding] and binding.references or {}) do
-        known[binding] = known[binding] and cfg:place_of(node) ~= nil
-      end
-    end
-    return known[binding]
-  end
-end
-
 --- At each point, the set of bindings whose value may still be read. One that other functions can
 --- see is live everywhere, if this function names it at all.
 ---@return ir.Solution
 function Cfg:liveness()
-  local is_private, shared = privacy(self), {}
-  for _, block in ipairs(self.blocks) do
-    for _, node in ipairs(block.nodes) do
-      local binding = node:binding()
-      if binding and not is_private(binding) then
-        shared[binding] = true
-      end
-    end
-  end
-  return self:solve {
-    backward = true,
-    start = shared,
-    bottom = shared,
-    join = union,
-    transfer = function(live, node)
-      local binding = node:binding()
-      local reads, writes = node:access()
-      if binding and reads then
-        return union(live, { [binding] = true })
-      elseif binding and writes and live[binding] and not shared[binding] then
-        return without(live, function(other)
-          return other == binding
-        end)
-      end
-      return live
-    end,
-  }
+  return require("irhost.dataflow").liveness(self)
 end
 
 --- At each point, the set of names, as nodes, whose write or declaration may be the latest one that
 --- this function made.
 ---@return ir.Solution
 function Cfg:reaching_definitions()
-  return self:solve {
-    start = {},
-    bottom = {},
-    join = union,
-    transfer = function(definitions, node)
-      local binding = node:binding()
-      local reads, writes, declares = node:access()
-      if not binding or not (writes or declares) then
-        return definitions
-      end
-      -- `var x;` leaves the value as it is, and so may `x ||= y`.
-      local replaces = not reads and (writes or binding.kind ~= "var")
-      local result = without(definitions, function(other)
-        return replaces and other:binding() == binding
-      end)
-      result[node] = true
-      return result
-    end,
-  }
+  return require("irhost.dataflow").reaching_definitions(self)
 end
 
 local last, last_version

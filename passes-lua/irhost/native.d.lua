@@ -42,6 +42,7 @@
 ---@field declarations ir.Node[]
 ---@field references ir.Node[]
 ---@field writes ir.Node[]
+---@field declaration ir.Node the first of its declarations
 ---@field is_read boolean whether any node reads it
 ---@field pinned boolean whether it may be used in ways that `references` does not show
 ---@field rename fun(self: ir.Binding, name: string)

@@ -88,7 +88,7 @@ end
 local function check_var(declaration)
   for _, name in ipairs(declaration.kind == "var" and names.declared_by(declaration) or {}) do
     local nearest = name:scope():lookup(name.name) --[[@as ir.Binding]]
-    if nearest ~= name:binding() and nearest.declarations[1]:field() ~= "param" then
+    if nearest ~= name:binding() and nearest.declaration:field() ~= "param" then
       name:error(("'%s' is already declared"):format(name.name))
     end
   end

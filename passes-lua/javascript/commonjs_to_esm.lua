@@ -167,7 +167,7 @@ local function is_fixed_name(value)
     return false
   end
   for _, write in ipairs(binding.writes) do
-    if write ~= binding.declarations[1] then
+    if write ~= binding.declaration then
       return false
     end
   end
@@ -248,11 +248,7 @@ local function find_obstacles(state, root)
   end
   for _, binding in ipairs(implicit.block_functions(root)) do
     if binding.scope.parent:lookup(binding.name) then
-      block(
-        state,
-        binding.declarations[1],
-        "in a module this would not set the name outside its block"
-      )
+      block(state, binding.declaration, "in a module this would not set the name outside its block")
     end
   end
   for node in root:find "ThisExpression" do

@@ -250,7 +250,7 @@ end
 
 function maps.DefInstance(instance, render, module)
   local binding = module.scope.parent:lookup(instance.module)
-  local target = binding and binding.declarations[1]
+  local target = binding and binding.declaration
   if not target or not (target:is "Module" or target:is "ExtModule") then
     return refuse(
       instance,

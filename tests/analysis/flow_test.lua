@@ -127,3 +127,22 @@ t.case("the program's text stays text in a dump", function()
     "b1_1 -> b1_2;"
   )
 end)
+
+t.case("sets of hundreds of names are exact", function()
+  local declarations, reads = {}, {}
+  for index = 1, 300 do
+    declarations[index] = ("let v%d = 0; v%d = 1;"):format(index, index)
+    reads[#reads + 1] = index % 3 == 0 and "v" .. index or nil
+  end
+  local cfg, find =
+    graph(("%s mark; g(%s);"):format(table.concat(declarations), table.concat(reads, ",")))
+  table.sort(reads)
+  local live = names(cfg:liveness():before(find "mark"), function(binding)
+    return binding.name
+  end)
+  t.equal(live, table.concat(reads, " "))
+  local reaching = names(cfg:reaching_definitions():before(find "mark"), function(node)
+    return node.parent.type:sub(1, 1)
+  end)
+  t.equal(reaching, ("A "):rep(300) .. "F F")
+end)

@@ -142,3 +142,12 @@ t.case("after random edits, bindings are as if the text were read afresh", funct
     end
   end
 end)
+
+t.case("what is known of a binding with many uses follows edits", function()
+  local root = js.parse(("var a = 1; "):rep(40))
+  local a = root:scope():lookup "a"
+  assert(a.declaration == a.declarations[1] and a.kind == "var" and not (a.is_read or a.pinned))
+  root.body[1]:remove()
+  root.body:append(js.stmt "function a() { with (o) a; }")
+  assert(a.declaration == a.declarations[1] and a.kind == "function" and a.is_read and a.pinned)
+end)

@@ -266,7 +266,7 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         ir_scope_schedule_children(c, id, open_inside(c, id, FUNCTION));
         return true;
     case JS_TSModuleBlock:
-        ir_scope_schedule_children(c, id, open_inside(c, id, NAMESPACE));
+        ir_scope_schedule_children(c, id, open_dynamic(c, id, NAMESPACE));
         return true;
     case JS_ClassDeclaration:
     case JS_ClassExpression: visit_class(c, id); return true;
@@ -288,7 +288,7 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         return true;
     case JS_WithStatement:
         schedule(c, slots[0], READ);
-        ir_scope_schedule(c, slots[1], open_inside(c, id, WITH), READ);
+        ir_scope_schedule(c, slots[1], open_dynamic(c, id, WITH), READ);
         return true;
     case JS_LabeledStatement: schedule(c, JS(LabeledStatement, tree, id)->body, READ); return true;
     case JS_ImportSpecifier: schedule(c, JS(ImportSpecifier, tree, id)->local, IMPORT); return true;
@@ -398,7 +398,7 @@ static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field
 static bool is_dynamic(IrScopes *scopes, IrTree *tree, IrScopeId id) {
     const IrScope *scope = ir_scope(scopes, id);
     if (scope->kind == NAMESPACE) return ts_merges(scopes, tree, ir_parent(tree, scope->node));
-    return scope->kind == WITH || (scope->kind == ENUM && ts_merges(scopes, tree, scope->node));
+    return scope->kind == WITH || ts_merges(scopes, tree, scope->node);
 }
 
 const IrScopeRules js_scope_rules = {scope_kinds,

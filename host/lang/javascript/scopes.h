@@ -55,6 +55,10 @@ static inline IrScopeId open_inside(IrCollector *c, IrId id, unsigned kind) {
     return ir_scope_open(c, id, c->scope, kind, 0);
 }
 
+static inline IrScopeId open_dynamic(IrCollector *c, IrId id, unsigned kind) {
+    return ir_scope_open(c, id, c->scope, kind, IR_SCOPE_DYNAMIC);
+}
+
 /* The statement, function, class or type that declares a name. */
 static inline IrId js_declaration_of(const IrTree *tree, IrId id) {
     while (ir_parent(tree, id) && !js_is(tree, id,

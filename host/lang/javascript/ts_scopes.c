@@ -152,7 +152,7 @@ bool ts_visit_names(IrCollector *c, IrId id, unsigned role) {
     case JS_TSParameterProperty: schedule(c, slots[0], role), schedule(c, slots[1], READ); break;
     case JS_TSEnumDeclaration:
         schedule(c, slots[0], ENUM_NAME);
-        ir_scope_schedule(c, slots[1], open_inside(c, id, ENUM), READ);
+        ir_scope_schedule(c, slots[1], open_dynamic(c, id, ENUM), READ);
         break;
     case JS_TSEnumMember: schedule(c, slots[0], ENUM_MEMBER), schedule(c, slots[1], READ); break;
     case JS_TSModuleDeclaration:

@@ -330,6 +330,10 @@ static bool may_pass_role(const IrTree *tree, IrId id) {
 static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field, IrId child) {
     IrId outer = ir_parent(c->tree, parent);
     switch (ir_kind(c->tree, parent)) {
+    case PY_Call:
+        return field->kind == IR_LIST && ir_kind(c->tree, child) != PY_keyword &&
+               !may_pass_role(c->tree, child) &&
+               !last_word(c->tree, PY(Call, c->tree, parent)->func);
     case PY_Tuple:
     case PY_List:
     case PY_BinOp:

@@ -75,8 +75,8 @@ end
 ---@param binding ir.Binding
 ---@return boolean
 function M.follows_declaration(use, binding)
-  local declarator = binding.declarations[1]:ancestor "VariableDeclarator"
-  local statement = binding.declarations[1]:ancestor "Statement" --[[@as ir.Node]]
+  local declarator = binding.declaration:ancestor "VariableDeclarator"
+  local statement = binding.declaration:ancestor "Statement" --[[@as ir.Node]]
   statement = statement:field() == "declaration" and statement.parent or statement
   local list = statement.parent --[[@as ir.Node]]
   if not statement:in_list() or list:is "SwitchCase" then
@@ -104,7 +104,7 @@ local function level_of_name(node)
   elseif values.is_in_with(node) then
     return ANYTHING
   end
-  if (binding.declarations[1]:ancestor "Statement" or node).declare then -- it may not be there
+  if (binding.declaration:ancestor "Statement" or node).declare then -- it may not be there
     return THROWS
   end
   local is_set = ALWAYS_SET[binding.kind] and node:scope().kind ~= "parameters"

@@ -142,7 +142,7 @@ local function type_of_name(node, known, depth)
     return nil
   end
   if known[binding] == nil then
-    local declarator = binding.declarations[1].parent --[[@as ir.Node]]
+    local declarator = binding.declaration.parent --[[@as ir.Node]]
     local init = declarator.type == "VariableDeclarator" and declarator.init
     known[binding] = false
     known[binding] = init and type_of(init, known, depth) or false

@@ -101,7 +101,7 @@ end
 local function holder_of(name, symbols, first_of)
   local binding = name:binding()
   if binding and not first_of[binding] then
-    first_of[binding] = binding.declarations[1]
+    first_of[binding] = binding.declaration
   end
   local declaration = binding and first_of[binding]
   local home = declaration and container_of(declaration, symbols)
