@@ -105,7 +105,7 @@ bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error)
      */
     if (!ir_schema_word(s->schema, old_name) && !ir_schema_word(s->schema, name))
         s->changes = s->tree->changes.count;
-    if (s->rules->after_rename) s->rules->after_rename(s, s->tree, declaration, old_name);
+    if (s->rules->after_rename) s->rules->after_rename(s->tree, declaration, old_name);
     return true;
 }
 

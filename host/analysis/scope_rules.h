@@ -56,7 +56,7 @@ typedef struct IrScopeRules {
     /* and any edit that a declaration needs first, so that what others see keeps its name. */
     void (*before_rename)(IrTree *tree, IrId declaration);
     /* And any edit that must follow, to what holds the name but is no occurrence. */
-    void (*after_rename)(IrScopes *scopes, IrTree *tree, IrId declaration, IrAtom old_name);
+    void (*after_rename)(IrTree *tree, IrId declaration, IrAtom old_name);
     /* Whether a name used in a scope that is IR_SCOPE_DYNAMIC may now mean something that no node
      * shows, as under `with`. */
     bool (*is_dynamic)(IrScopes *scopes, IrTree *tree, IrScopeId scope);

@@ -98,17 +98,14 @@ function M.liveness(cfg)
     local reads, writes = node:access()
     adds[node], kills[node] = reads and set_of[binding], writes and not reads and set_of[binding]
   end
-  return solve(
-    cfg,
-    {
-      backward = true,
-      members = members,
-      depth = depth,
-      always = always,
-      kills = kills,
-      adds = adds,
-    }
-  )
+  return solve(cfg, {
+    backward = true,
+    members = members,
+    depth = depth,
+    always = always,
+    kills = kills,
+    adds = adds,
+  })
 end
 
 --- The names that write or declare each binding.

@@ -115,3 +115,13 @@ test ! -e out.json]]
     t.equal(run.status .. run.out, "0" .. FILES["in.fir"] .. FILES["in.json"])
   end)
 end
+
+t.case("a port's rename sees a use that was added since the last", function()
+  local circuit = fir.parse(TEXT)
+  rename(circuit, 1, "port", "q")
+  circuit.modules[2].body.stmts:append(fir.stmt "invalidate leaf.q")
+  rename(circuit, 1, "q", "r")
+  rename(circuit, 1, "r", "q")
+  rename(circuit, 1, "q", "s")
+  t.contains(circuit:text(), "connect leaf.s.port, w", "invalidate leaf.s")
+end)

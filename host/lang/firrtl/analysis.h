@@ -7,7 +7,7 @@
 #include "lang/firrtl/nodes.h"
 
 /* The details of this language's attachments to a tree. */
-enum { FIR_KEY_TYPES = 'f' << 8, FIR_KEY_RENAMES };
+enum { FIR_KEY_TYPES = 'f' << 8, FIR_KEY_RENAMES, FIR_KEY_PORTS };
 
 /* scopes.c. A circuit's scope has its modules and type aliases, and a module's all the rest. */
 enum { FIR_COMPONENTS = 1 << 0, FIR_MODULES = 1 << 1, FIR_ALIASES = 1 << 2 };
@@ -65,7 +65,7 @@ IrId fir_evaluate(IrTree *tree, IrId id);
 /* renames.c, for the scope rules. */
 bool fir_check_rename(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name, IrError *error);
 void fir_before_rename(IrTree *tree, IrId declaration);
-void fir_after_rename(IrScopes *scopes, IrTree *tree, IrId declaration, IrAtom old_name);
+void fir_after_rename(IrTree *tree, IrId declaration, IrAtom old_name);
 
 /* targets.c */
 /* Notes a `path("...")`, whose target must follow renames too. */

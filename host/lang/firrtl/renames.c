@@ -1,21 +1,48 @@
 /* What a rename concerns beyond the uses of the name: a port is also a field of each instance, an
  * external module's name is also that of its Verilog, and annotations name their targets. */
 #include "lang/firrtl/analysis.h"
+#include "lang/firrtl/mentions.h"
 
-/* Appends the references to each instance of the port's module. Returns a node, other than an
- * instance, that relies on the names of its ports; or 0. */
-static IrId find_instance_uses(IrTree *tree, IrScopes *scopes, IrId port, IrIds *uses) {
-    IrIds users = {0};
-    IrId other = 0;
-    ir_binding_nodes(scopes, ir_binding_of(scopes, ir_parent(tree, port)), IR_REFERENCES, &users);
+/* How one module's instances are used. It is kept while its ports are renamed one after another. */
+typedef struct {
+    IrId module;
+    uint32_t changes; /* how many the tree had when this was last right */
+    FirMentions fields;
+    IrId whole; /* a node that relies on the names of all the ports, or 0 */
+} Instances;
+
+static void free_instances(void *data) {
+    ir_map_free(&((Instances *)data)->fields);
+    free(data);
+}
+
+static Instances *instances_of(IrTree *tree) {
+    uint64_t key = ir_key(IR_KEY_LANGUAGE, FIR_KEY_PORTS, 0);
+    if (!ir_tree_attachment(tree, key))
+        ir_tree_attach(tree, (IrAttachment){key, ir_alloc(sizeof(Instances)), free_instances});
+    return ir_tree_attachment(tree, key);
+}
+
+static void survey(IrTree *tree, IrId module, Instances *found) {
+    IrScopes *scopes = fir_scopes(tree, module);
+    IrIds users = {0}, uses = {0};
+    ir_map_free(&found->fields);
+    *found = (Instances){module, tree->changes.count};
+    ir_binding_nodes(scopes, ir_binding_of(scopes, module), IR_REFERENCES, &users);
     for (uint32_t i = 0; i < users.count; i++) {
         FirKind kind = ir_kind(tree, users.items[i]);
         if (kind == FIR_DefInstance || kind == FIR_DefObject)
-            ir_binding_nodes(scopes, ir_binding_of(scopes, users.items[i]), IR_REFERENCES, uses);
-        else if (kind != FIR_Circuit && kind != FIR_FormalTest) other = users.items[i];
+            ir_binding_nodes(scopes, ir_binding_of(scopes, users.items[i]), IR_REFERENCES, &uses);
+        else if (kind != FIR_Circuit && kind != FIR_FormalTest) found->whole = users.items[i];
+    }
+    for (uint32_t i = 0; i < uses.count; i++) {
+        IrId user = ir_parent(tree, uses.items[i]);
+        if (ir_kind(tree, user) == FIR_SubField)
+            fir_mention(&found->fields, fir_name(tree, user), user);
+        else if (ir_kind(tree, user) != FIR_IsInvalid) found->whole = uses.items[i];
     }
     ir_vec_free(&users);
-    return other;
+    ir_vec_free(&uses);
 }
 
 bool fir_check_rename(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name, IrError *error) {
@@ -23,15 +50,11 @@ bool fir_check_rename(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name
     IrText text = ir_atom_text(tree, name);
     if (!fir_is_name(text)) return ir_fail(error, (IrSpan){0}, "'%.60s' is not a name", text.data);
     if (ir_kind(tree, id) != FIR_Port) return true;
-    IrIds uses = {0};
-    IrId other = find_instance_uses(tree, fir_scopes(tree, id), id, &uses);
-    for (uint32_t i = 0; i < uses.count; i++) {
-        FirKind user = ir_kind(tree, ir_parent(tree, uses.items[i]));
-        if (user != FIR_SubField && user != FIR_IsInvalid) other = uses.items[i];
-    }
-    ir_vec_free(&uses);
-    return !other ||
-           ir_fail(error, ir_location(tree, other), "the module's ports are used as a whole here");
+    Instances *instances = instances_of(tree);
+    if (instances->module != ir_parent(tree, id) || instances->changes != tree->changes.count)
+        survey(tree, ir_parent(tree, id), instances);
+    return !instances->whole || ir_fail(error, ir_location(tree, instances->whole),
+                                        "the module's ports are used as a whole here");
 }
 
 void fir_before_rename(IrTree *tree, IrId declaration) {
@@ -39,16 +62,21 @@ void fir_before_rename(IrTree *tree, IrId declaration) {
         ir_put_value(tree, declaration, FIR_FIELD(ExtModule, defname), fir_name(tree, declaration));
 }
 
-void fir_after_rename(IrScopes *scopes, IrTree *tree, IrId declaration, IrAtom old_name) {
-    IrIds uses = {0};
-    if (ir_kind(tree, declaration) == FIR_Port)
-        find_instance_uses(tree, scopes, declaration, &uses);
-    for (uint32_t i = 0; i < uses.count; i++) {
-        IrId field = ir_parent(tree, uses.items[i]);
-        if (ir_kind(tree, field) == FIR_SubField && fir_name(tree, field) == old_name)
-            ir_put_value(tree, field, FIR_FIELD(SubField, name), fir_name(tree, declaration));
+static void rename_fields(IrTree *tree, FirMentions *mentions, IrAtom old_name, IrAtom name) {
+    IrIds fields = {0};
+    fir_find_mentions(mentions, old_name, &fields);
+    for (uint32_t i = 0; i < fields.count; i++) {
+        if (fir_name(tree, fields.items[i]) != old_name) continue;
+        ir_put_value(tree, fields.items[i], FIR_FIELD(SubField, name), name);
+        fir_mention(mentions, name, fields.items[i]);
     }
-    ir_vec_free(&uses);
+    ir_vec_free(&fields);
+}
+
+void fir_after_rename(IrTree *tree, IrId declaration, IrAtom old_name) {
+    Instances *instances = ir_kind(tree, declaration) == FIR_Port ? instances_of(tree) : NULL;
+    if (instances) rename_fields(tree, &instances->fields, old_name, fir_name(tree, declaration));
     if (ir_kind(tree, declaration) != FIR_DefTypeAlias)
         fir_follow_rename(tree, declaration, old_name);
+    if (instances) instances->changes = tree->changes.count;
 }

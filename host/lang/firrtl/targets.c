@@ -7,6 +7,7 @@
 #include "base/scan.h"
 #include "ir/layout.h"
 #include "lang/firrtl/analysis.h"
+#include "lang/firrtl/mentions.h"
 
 #include <strings.h>
 
@@ -22,11 +23,12 @@ typedef struct {
     IrAtom annotations; /* as they were before `since_annotations` */
 } Record;
 
+enum { ANY_PATH = IR_TRUE };
+
 /* Circuit.renames is an index into `records`, plus 1. */
 typedef struct {
     IR_VEC(Record) records;
-    IrIds paths;
-    IrMap is_path;
+    FirMentions paths; /* by each word in them, and all by ANY_PATH */
 } Renames;
 
 typedef struct {
@@ -52,8 +54,7 @@ static void free_renames(void *data) {
         forget(&renames->records.items[i].since_annotations);
     }
     ir_vec_free(&renames->records);
-    ir_vec_free(&renames->paths);
-    ir_map_free(&renames->is_path);
+    ir_map_free(&renames->paths);
     free(renames);
 }
 
@@ -185,13 +186,14 @@ static void rewrite_json(Rewriter r, IrText json, IrBuffer *out) {
 }
 
 /* A path is `OMReferenceTarget:~...`, or the like. */
-static void rewrite_paths(Rewriter r) {
-    const Renames *renames = renames_of(r.tree);
+static void rewrite_paths(Rewriter r, IrAtom word) {
+    IrIds paths = {0};
     IrBuffer target = {0}, whole = {0};
     IrError unused;
     r.out = &target;
-    for (uint32_t i = 0; i < renames->paths.count; i++) {
-        IrId path = renames->paths.items[i];
+    fir_find_mentions(&renames_of(r.tree)->paths, word, &paths);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        IrId path = paths.items[i];
         const char *text = ir_atom_text(r.tree, FIR(PathPropertyLiteral, r.tree, path)->value).data;
         const char *tilde = strchr(text, '~');
         if (!tilde || fir_circuit_of(r.tree, path) != r.circuit ||
@@ -204,6 +206,7 @@ static void rewrite_paths(Rewriter r) {
     }
     ir_buffer_free(&target);
     ir_buffer_free(&whole);
+    ir_vec_free(&paths);
 }
 
 static Rewriter rewriter(IrTree *tree, IrId circuit, const History *history) {
@@ -213,9 +216,11 @@ static Rewriter rewriter(IrTree *tree, IrId circuit, const History *history) {
 }
 
 void fir_note_path(IrTree *tree, IrId path) {
-    Renames *renames = renames_of(tree);
-    if (!ir_map_get(&renames->is_path, path)) ir_vec_push(&renames->paths, path);
-    ir_map_set(&renames->is_path, path, true);
+    FirMentions *paths = &renames_of(tree)->paths;
+    IrText text = ir_atom_text(tree, FIR(PathPropertyLiteral, tree, path)->value);
+    fir_mention(paths, ANY_PATH, path);
+    for (Rewriter r = {tree, .at = text.data, .end = text.data + text.length}; r.at < r.end; r.at++)
+        fir_mention(paths, take_name(&r), path);
 }
 
 static void note_rename(IrTree *tree, History *history, IrId circuit, IrId declaration,
@@ -247,7 +252,7 @@ void fir_follow_rename(IrTree *tree, IrId declaration, IrAtom old_name) {
     note_rename(tree, &record->since_read, circuit, declaration, old_name);
     note_rename(tree, &record->since_annotations, circuit, declaration, old_name);
     note_rename(tree, &single, circuit, declaration, old_name);
-    if (renames_of(tree)->paths.count) rewrite_paths(rewriter(tree, circuit, &single));
+    if (renames_of(tree)->paths.count) rewrite_paths(rewriter(tree, circuit, &single), old_name);
     forget(&single);
 }
 
@@ -278,7 +283,7 @@ void fir_find_targeted(IrTree *tree, IrId circuit, IrText json, IrIds *out) {
     Rewriter r = rewriter(tree, circuit, &(History){0});
     r.found = out;
     rewrite_json(r, inline_json, &unused);
-    rewrite_paths(r);
+    rewrite_paths(r, ANY_PATH);
     r.history = &record_of(tree, circuit)->since_read;
     rewrite_json(r, json, &unused);
     ir_buffer_free(&unused);

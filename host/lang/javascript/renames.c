@@ -26,24 +26,36 @@ static bool is_declared_by(const IrTree *tree, IrId name, IrId declaration) {
     return ir_kind(tree, name) == JS_Identifier && ir_categories(tree, name) == JS_PATTERN;
 }
 
-/* What the declarations of one name say. TypeScript may have several, as for an overload. */
+/* The `export` before the declaration of a name, or 0. */
+static IrId export_of(const IrTree *tree, IrId name) {
+    IrId declaration = js_declaration_of(tree, name), outer = ir_parent(tree, declaration);
+    return ir_kind(tree, outer) == JS_ExportNamedDeclaration &&
+                   is_declared_by(tree, name, declaration)
+               ? outer
+               : 0;
+}
+
+/* In TypeScript a name may have several declarations, as an overloaded function does. */
+static void find_namesakes(IrTree *tree, IrId name, IrIds *out) {
+    IrError unused;
+    IrScopes *scopes = ir_scopes(tree, name, &unused);
+    ir_binding_nodes(scopes, ir_binding_of(scopes, name), IR_DECLARATIONS, out);
+    ir_sort_by_location(tree, out);
+}
+
 typedef struct {
     bool is_exported_again, is_type;
 } Namesakes;
 
 static Namesakes survey(IrTree *tree, IrId export, IrId name) {
-    IrError unused;
-    IrScopes *scopes = ir_scopes(tree, name, &unused);
     IrIds names = {0};
     Namesakes found = {.is_type = true};
-    ir_binding_nodes(scopes, ir_binding_of(scopes, name), IR_DECLARATIONS, &names);
+    find_namesakes(tree, name, &names);
     for (uint32_t i = 0; i < names.count; i++) {
-        IrId declaration = js_declaration_of(tree, names.items[i]),
-             outer = ir_parent(tree, declaration);
-        found.is_type &= ir_kind(tree, declaration) == JS_TSInterfaceDeclaration ||
-                         ir_kind(tree, declaration) == JS_TSTypeAliasDeclaration;
-        found.is_exported_again |=
-            outer != export && ir_kind(tree, outer) == JS_ExportNamedDeclaration;
+        unsigned kind = ir_kind(tree, js_declaration_of(tree, names.items[i]));
+        IrId other = export_of(tree, names.items[i]);
+        found.is_type &= kind == JS_TSInterfaceDeclaration || kind == JS_TSTypeAliasDeclaration;
+        found.is_exported_again |= other && other != export;
     }
     ir_vec_free(&names);
     return found;
@@ -80,18 +92,29 @@ static IrId list_of_exports(IrTree *tree, IrId export, IrId declaration) {
     return list;
 }
 
-/* `export const a = 1` becomes `const a = 1; export { a }`, so that the export keeps its name. */
-void js_before_rename(IrTree *tree, IrId name) {
-    IrId declaration = js_declaration_of(tree, name), export = ir_parent(tree, declaration);
-    if (ir_kind(tree, export) != JS_ExportNamedDeclaration ||
-        !is_declared_by(tree, name, declaration))
-        return;
+/* `export const a = 1` becomes `const a = 1; export { a }`, so that the export keeps its name.
+ * Where a later declaration will do that, only a variable's may have other names to list. */
+static void split_export(IrTree *tree, IrId export, bool is_last) {
     IrError unused;
-    IrId list = list_of_exports(tree, export, declaration);
+    IrId declaration = JS(ExportNamedDeclaration, tree, export)->declaration;
+    IrId list = is_last || ir_kind(tree, declaration) == JS_VariableDeclaration
+                    ? list_of_exports(tree, export, declaration)
+                    : 0;
     ir_replace(tree, export, IR_ITEMS(declaration), &unused);
+    if (!list || !ir_first_child(tree, list)) return;
     while (ir_kind(tree, declaration) == JS_TSDeclareFunction && ir_next(tree, declaration) &&
            !ts_is_erased(tree, declaration))
         declaration = ir_next(tree, declaration); /* nothing may come between overloads */
-    if (ir_first_child(tree, list))
-        ir_insert_beside(tree, declaration, true, IR_ITEMS(list), &unused);
+    ir_insert_beside(tree, declaration, true, IR_ITEMS(list), &unused);
+}
+
+void js_before_rename(IrTree *tree, IrId name) {
+    IrIds names = {0};
+    if (export_of(tree, name)) find_namesakes(tree, name, &names);
+    while (names.count && !export_of(tree, ir_vec_last(&names))) names.count--;
+    for (uint32_t i = 0; i < names.count; i++) {
+        IrId export = export_of(tree, names.items[i]);
+        if (export) split_export(tree, export, i + 1 == names.count);
+    }
+    ir_vec_free(&names);
 }

@@ -20,6 +20,14 @@ def repeated(name, item, head="", tail="\n"):
     return write
 
 
+def numbered(name, item):
+    def write(folder, count):
+        (folder / name).write_text("".join(item.format(index) for index in range(count // 10)))
+        return folder / name
+
+    return write
+
+
 def files(folder, count):
     for index in range(count // 10):
         path = folder / str(index // 100) / f"{index}.js"
@@ -43,9 +51,18 @@ COMMENTS = repeated("a.js", "// one\n", "f(\n", "a);\n")
 BRANCHES = repeated("a.js", "if (a) {} else ", tail="{}\n")
 COMPARISONS = repeated("a.ts", "a > (b, c), ", "x = [", "];\n")
 TEMPLATE = repeated("a.js", "a${b}", "`", "`;\n")
+DECLARED_AGAIN = repeated("a.js", "var a = 1; a;\n", "function f() {\n", "}\n")
 PRETTY = ["--format", "pretty"]
 COMMENT = "return function(root) root:add_comment(root:text()) end"
 LENGTH = "return ir.mapset { Program = '{body}', Statement = '{index} of {parent.body.length}' }"
+
+EXPORTS = numbered("a.ts", "export const a{0} = 1; export type a{0} = typeof a{0};\n")
+LOCALS = numbered("a.py", "a{0} = b; b = a{0}\n")
+RENAME = (
+    "return function(r) for _, b in ipairs(r:scope().bindings) do b:rename('_' .. b.name) end end"
+)
+ASK_AND_EDIT = "return { Name = function(n) return not n:binding().pinned and n:clone() end }"
+REACHING = ["-q", "-e", "return function(root) root:cfg():reaching_definitions() end"]
 
 JOBS = {
     "a million matches on one line": (LINE, RULE),
@@ -69,6 +86,13 @@ JOBS = {
     "a million comparisons, pretty": (COMPARISONS, PRETTY),
     "a million substitutions, removed": (TEMPLATE, ["-e", REMOVE % "Identifier"]),
     "a million items, each with its list's length": (LINES, ["-e", LENGTH]),
+    "a million declarations of one name, removed": (
+        DECLARED_AGAIN,
+        ["--pass", "javascript.remove-dead-code"],
+    ),
+    "100,000 exports, renamed": (EXPORTS, ["-e", RENAME]),
+    "100,000 variables, asked about and edited": (LOCALS, ["-e", ASK_AND_EDIT]),
+    "100,000 variables, reaching definitions": (LOCALS, REACHING),
     "100,000 files, a rule": (files, [*RULE, "--diff"]),
     "100,000 files, a script": (files, WARN),
 }
