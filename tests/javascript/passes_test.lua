@@ -84,6 +84,18 @@ t.edits("js", {
     "import { a, a as a_1, b as b_1 } from 'm';\n(a, b) => f();\n",
   },
   {
+    "an import that was removed is added again",
+    "export {};\n",
+    'js.add_import(root, "m", "a") root.body[1]:remove() js.add_import(root, "m", "a")',
+    'import { a } from "m";\nexport {};\n',
+  },
+  {
+    "a require is not repeated",
+    "const m = require('m'), { a: b, c: { d } } = require('m');\n",
+    'for name in ("* a * a d"):gmatch "%S+" do js.add_import(root, "m", name, "x") end',
+    "const m = require('m'), { a: b, c: { d } } = require('m');\nconst { d: x } = require('m');\n",
+  },
+  {
     "CommonJS gets a require",
     "'use strict';\nmodule.exports = 1;\n",
     'js.add_import(root, "m", "a")',

@@ -46,33 +46,48 @@ local function has_room(declaration, name)
   return last:is "ImportDefaultSpecifier" or (name ~= "*" and last:is "ImportSpecifier")
 end
 
+--- The source of `require(source)`, if that is what a declarator is given.
+---@param declarator ir.Node
+---@return string?
+local function required_by(declarator)
+  local call = declarator:is "VariableDeclarator"
+    and declarator.init
+    and declarator.init:match "require($S)"
+  return call and call.S.value or nil
+end
+
+--- Whether a declared name is that of an import, or of a `require`.
+---@param own ir.Node
+---@param source string
+---@param name string
+---@return boolean
+local function imports(own, source, name)
+  local holder = own.parent --[[@as ir.Node]]
+  local outer = holder.parent --[[@as ir.Node]]
+  if outer:is "ImportDeclaration" then
+    return outer.source.value == source
+      and M.imported_name(holder) == name
+      and not (is_for_types(outer) or is_for_types(holder))
+  elseif holder:is "Property" then
+    return not holder.computed and holder.key.name == name and required_by(outer.parent) == source
+  end
+  return (name == "default" or name == "*") and required_by(holder) == source
+end
+
 --- In a CommonJS file: the name that the same `require` already gives, or else nil and the last one.
 ---@param root ir.Node
 ---@param source string
----@param name string
----@param is_hidden fun(own: string): boolean
+---@param fits fun(own: string): boolean
 ---@return string?, ir.Node?
-local function find_required(root, source, name, is_hidden)
+local function find_required(root, source, fits)
   local last
   for _, statement in ipairs(root.body) do
     for _, declarator in ipairs(statement.declarations or {}) do
-      local call = declarator.init and declarator.init:match "require($S)"
-      last = call and (not last or last:next() == statement) and statement or last
-      if call and call.S.value == source then
-        local whole = (name == "default" or name == "*") and declarator.id.name
-        if whole and not is_hidden(whole) then
-          return whole
-        end
-        for _, property in ipairs(declarator.id.properties or {}) do
-          if
-            property.key
-            and not property.computed
-            and property.key.name == name
-            and property.value.name
-            and not is_hidden(property.value.name)
-          then
-            return property.value.name
-          end
+      local required = required_by(declarator)
+      last = required and (not last or last:next() == statement) and statement or last
+      for own in declarator.id:find "Identifier" do
+        if required == source and fits(own.name) then
+          return own.name
         end
       end
     end
@@ -133,29 +148,16 @@ local function add_statement(root, last, template, source, values)
   end
 end
 
---- Makes sure that the file of `place` imports `name` ("default" and "*" too) from `source`, and
---- returns what it is called at that place: the name it had, or `wanted`, or a fresh one if that is
---- taken. A CommonJS file gets a `require`.
----@param place ir.Node
+--- Finds an import among all that the file has, or adds one.
+---@param root ir.Node
 ---@param source string
 ---@param name string
----@param wanted? string by default, `name`
+---@param fits fun(own: string): boolean
+---@param local_name fun(): string
 ---@return string
-function M.add(place, source, name, wanted)
-  if not wanted and (name == "default" or name == "*") then
-    error("add_import needs a local name for " .. name, 2)
-  end
-  wanted = wanted or name
-  local root = place:ancestor "Program" or place
-  ---@param own string
-  local function is_hidden(own)
-    return place:scope():lookup(own) ~= root:scope():lookup(own)
-  end
-  local function local_name()
-    return (is_taken(root, wanted) or is_hidden(wanted)) and root:scope():fresh(wanted) or wanted
-  end
+local function provide(root, source, name, fits, local_name)
   if is_commonjs(root) then
-    local found, last = find_required(root, source, name, is_hidden)
+    local found, last = find_required(root, source, fits)
     local own = found or local_name()
     local target = (name == "default" or name == "*") and "$L"
       or own == name and "{ $L }"
@@ -177,11 +179,7 @@ function M.add(place, source, name, wanted)
     last = statement:is "ImportDeclaration" and statement or last
     if statement == last and statement.source.value == source and not is_for_types(statement) then
       for _, specifier in ipairs(statement.specifiers) do
-        if
-          M.imported_name(specifier) == name
-          and not is_for_types(specifier)
-          and not is_hidden(specifier.local_.name)
-        then
+        if fits(specifier.local_.name) then
           return specifier.local_.name
         end
       end
@@ -205,6 +203,41 @@ function M.add(place, source, name, wanted)
     )
   end
   return own
+end
+
+--- The names that one file was given. A pass may ask at each of thousands of places.
+local given, given_in = {}, nil
+
+--- Makes sure that the file of `place` imports `name` ("default" and "*" too) from `source`, and
+--- returns what it is called at that place: the name it had, or `wanted`, or a fresh one if that is
+--- taken. A CommonJS file gets a `require`.
+---@param place ir.Node
+---@param source string
+---@param name string
+---@param wanted? string by default, `name`
+---@return string
+function M.add(place, source, name, wanted)
+  if not wanted and (name == "default" or name == "*") then
+    error("add_import needs a local name for " .. name, 2)
+  end
+  wanted = wanted or name
+  local root, scope = place:ancestor "Program" or place, place:scope()
+  ---@param own string
+  local function fits(own)
+    local binding = scope:lookup(own)
+    return binding ~= nil
+      and not binding.scope.parent
+      and imports(binding.declaration, source, name)
+  end
+  local function local_name()
+    return (is_taken(root, wanted) or scope:lookup(wanted)) and scope:fresh(wanted) or wanted
+  end
+  given, given_in = given_in == root and given or {}, root
+  local key = name .. " " .. source
+  if not (given[key] and fits(given[key])) then
+    given[key] = provide(root, source, name, fits, local_name)
+  end
+  return given[key]
 end
 
 --- A path with no `.` or `..` that can be taken out.
