@@ -93,7 +93,9 @@ static bool shallow_equals(IrTree *tree, Pair pair, Pairs *pending) {
             IrId a = ir_slots(tree, pair.a)[i], b = ir_slots(tree, pair.b)[i];
             for (; a && b; a = ir_next(tree, a), b = ir_next(tree, b)) {
                 if (ir_node(tree, a)->field != ir_node(tree, b)->field) return false;
-                ir_vec_push(pending, (Pair){ir_real(tree, a), ir_real(tree, b)});
+                Pair items = {ir_real(tree, a), ir_real(tree, b)};
+                if (items.a == items.b) ir_read_ahead(tree, a, 1);
+                else ir_vec_push(pending, items);
             }
             if (a || b) return false;
         }

@@ -86,6 +86,7 @@ IrId ir_parser_reuse(IrParser *parser, uint32_t at) {
                           (IrSpan){at, at + (uint32_t)text.length});
     ir_slots(tree, id)[0] = parser->model;
     parser->model_is_reused = true;
+    ir_read_ahead(tree, parser->model, 1);
     return id;
 }
 

@@ -78,6 +78,7 @@ static inline void push_children(IrWalk *walk, IrId id, const IrType *type) {
                 (!(own->categories & walk->barren) && ir_has_children(tree, child, own)))
                 ir_vec_push(&walk->pending, (IrStep){child, IR_ENTER});
             if (child == first) break;
+            if (type->categories & walk->schema->statement) ir_read_ahead(tree, child, -1);
         }
     }
 }

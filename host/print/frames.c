@@ -267,7 +267,7 @@ static bool step_source(IrPrinter *p, IrFrame *frame) {
     const IrTree *tree = p->tree;
     IrId child = frame->child, before = 0;
     for (; child && !ir_has(tree, child, IR_DIRTY); child = ir_next_child(tree, child))
-        before = child;
+        ir_read_ahead(tree, before = child, 1);
     if (!child) {
         ir_write_source(&p->writer, (IrSpan){frame->done, ir_own_text(tree, frame->node).to},
                         frame->shift);

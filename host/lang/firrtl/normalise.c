@@ -83,6 +83,7 @@ static void flatten(IrTree *tree, IrId block) {
     IrError unused;
     for (IrId item = FIR(Block, tree, block)->stmts; item;) {
         IrId next = ir_next(tree, item);
+        ir_read_ahead(tree, item, 1);
         if (ir_kind(tree, item) == FIR_Block) {
             items.count = 0;
             IR_EACH (inner, tree, FIR(Block, tree, item)->stmts) ir_vec_push(&items, inner);
