@@ -208,8 +208,8 @@ static inline IrId ir_real(const IrTree *tree, IrId id) {
     return ir_kind(tree, id) == IR_BORROW ? ir_slots(tree, id)[0] : id;
 }
 
-/* For a loop over a long list that skips what its items hold. Each step would miss the cache, as the
- * processor sees no pattern, but parsed items do lie in order. `direction` is 1 or -1. */
+/* For a loop over a long list that skips what its items hold. Each step would miss the cache, as
+ * the processor sees no pattern, but parsed items do lie in order. `direction` is 1 or -1. */
 static inline void ir_read_ahead(const IrTree *tree, IrId item, int direction) {
     enum { AHEAD = 768, LINE = 16, LINES = 4 }; /* words */
     for (int i = 0; i < LINES; i++)
