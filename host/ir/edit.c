@@ -75,7 +75,7 @@ static IrId borrow(IrTree *tree, IrId target) {
 /* Puts the detached `fresh` exactly where `old` is. */
 static void exchange(IrTree *tree, IrId old, IrId fresh) {
     IrNode place = *ir_node(tree, old);
-    ir_list_forget(tree, place.parent, place.field);
+    ir_list_exchanging(tree, old, fresh);
     ir_unlink(tree, old);
     ir_link(tree, place.parent, place.field, fresh, place.next);
 }

@@ -1,7 +1,9 @@
-/* The index is a count and a finger on the item last asked for; edits at the finger or at either
- * end keep it. If reads jump about for as long as building an array would take, it builds one,
- * which lasts until the next edit. */
+/* The index is a count and a finger on the item last asked for, which an edit drops. Once reads
+ * have jumped about for as long as it would take, it gets a sequence of all items, which edits
+ * keep. */
 #include "ir/list.h"
+
+#include "base/sequence.h"
 
 enum { SHORT_LIST = 16 };
 
@@ -9,8 +11,8 @@ typedef struct {
     uint32_t count;
     IrId finger; /* or 0 */
     uint32_t finger_at;
-    uint64_t steps; /* taken since the last edit */
-    IrIds array;    /* all items, or none */
+    uint64_t jumped;  /* steps in long jumps */
+    IrSequence items; /* all, or none */
 } IrListIndex;
 
 static IrId same_field(const IrTree *tree, IrId item, unsigned field, bool forward) {
@@ -39,16 +41,21 @@ static IrListIndex *find_index(const IrTree *tree, IrId owner, unsigned field) {
 
 static void free_index(void *data) {
     IrListIndex *index = data;
-    ir_vec_free(&index->array);
+    ir_sequence_free(&index->items);
     free(index);
+}
+
+static uint32_t count_items(const IrTree *tree, IrId owner, unsigned field) {
+    uint32_t count = 0;
+    for (IrId item = end_item(tree, owner, field, true); item; item = ir_list_next(tree, item))
+        count++;
+    return count;
 }
 
 uint32_t ir_list_count(IrTree *tree, IrId owner, unsigned field) {
     IrListIndex *index = find_index(tree, owner, field);
     if (index) return index->count;
-    uint32_t count = 0;
-    for (IrId item = end_item(tree, owner, field, true); item; item = ir_list_next(tree, item))
-        count++;
+    uint32_t count = count_items(tree, owner, field);
     if (count > SHORT_LIST) {
         index = ir_alloc(sizeof *index);
         index->count = count;
@@ -72,40 +79,53 @@ IrId ir_list_at(IrTree *tree, IrId owner, unsigned field, uint32_t position) {
     if (position < SHORT_LIST) return step(tree, first, 0, position);
     if (position >= ir_list_count(tree, owner, field)) return 0;
     IrListIndex *index = find_index(tree, owner, field);
-    if (!index->array.count && index->steps > (uint64_t)2 * index->count)
-        for (IrId item = first; item; item = ir_list_next(tree, item))
-            ir_vec_push(&index->array, item);
-
     uint32_t at = position < index->count / 2 ? 0 : index->count - 1;
     IrId item = at ? end_item(tree, owner, field, false) : first;
-    if (index->array.count) item = index->array.items[at = position];
-    else if (index->finger && distance(index->finger_at, position) < distance(at, position))
+    if (index->finger && distance(index->finger_at, position) < distance(at, position))
         item = index->finger, at = index->finger_at;
-    index->steps += distance(at, position);
+
+    if (distance(at, position) > SHORT_LIST) {
+        index->jumped += distance(at, position);
+        if (!index->items.root && index->jumped > (uint64_t)2 * index->count)
+            for (IrId last = 0, each = first; each; last = each, each = ir_list_next(tree, each))
+                ir_sequence_insert(&index->items, last, each);
+        if (index->items.root) item = ir_sequence_at(&index->items, at = position);
+    }
     index->finger_at = position;
     return index->finger = step(tree, item, at, position);
 }
 
-/* Accounts for `item`, which is linked, joining (+1) or leaving (-1) its list. */
-static void adjust(IrTree *tree, IrId item, int change) {
+/* The index, if any, of the list that is being edited at `item`. */
+static IrListIndex *edited_index(const IrTree *tree, IrId item) {
     IrListIndex *index = find_index(tree, ir_parent(tree, item), ir_node(tree, item)->field);
-    if (!index) return;
-    index->count += (uint32_t)change;
-    index->array.count = 0;
-    index->steps = 0;
-    IrId next = ir_list_next(tree, item), prev = ir_list_prev(tree, item);
-    if (item == index->finger) index->finger = prev, index->finger_at--;
-    else if (!prev || (next && next == index->finger)) index->finger_at += (uint32_t)change;
-    else if (next && prev != index->finger && ir_list_prev(tree, prev) != index->finger)
-        index->finger = 0;
+    if (index) index->finger = 0;
+    return index;
 }
 
-void ir_list_added(IrTree *tree, IrId item) { adjust(tree, item, 1); }
-void ir_list_removing(IrTree *tree, IrId item) { adjust(tree, item, -1); }
+void ir_list_added(IrTree *tree, IrId item) {
+    IrListIndex *index = edited_index(tree, item);
+    if (!index) return;
+    index->count++;
+    if (index->items.root) ir_sequence_insert(&index->items, ir_list_prev(tree, item), item);
+}
+
+void ir_list_removing(IrTree *tree, IrId item) {
+    IrListIndex *index = edited_index(tree, item);
+    if (!index) return;
+    index->count--;
+    if (index->items.root) ir_sequence_remove(&index->items, item);
+}
+
+void ir_list_exchanging(IrTree *tree, IrId item, IrId fresh) {
+    IrListIndex *index = edited_index(tree, item);
+    if (index && index->items.root) ir_sequence_replace(&index->items, item, fresh);
+}
 
 void ir_list_forget(IrTree *tree, IrId owner, unsigned field) {
     IrListIndex *index = find_index(tree, owner, field);
-    if (index) index->finger = index->array.count = 0;
+    if (!index) return;
+    ir_sequence_free(&index->items);
+    *index = (IrListIndex){count_items(tree, owner, field)};
 }
 
 void ir_list_zip(IrTree *tree, IrId owner) {

@@ -1,5 +1,6 @@
 /* Lists by position. A list is a chain, so that edits beside a node take O(1). A long one gets an
- * index when it is first asked for its length or its Nth item, which makes loops over it linear. */
+ * index when it is first asked for its length or its Nth item, which makes loops over it linear,
+ * and any other order of reads and edits nearly so. */
 #ifndef IR_IR_LIST_H
 #define IR_IR_LIST_H
 
@@ -19,6 +20,8 @@ void ir_list_zip(IrTree *tree, IrId owner);
 /* For edit.c, to keep the index right. */
 void ir_list_added(IrTree *tree, IrId item);
 void ir_list_removing(IrTree *tree, IrId item);
+void ir_list_exchanging(IrTree *tree, IrId item, IrId fresh);
+/* For code that has linked a list's items itself. */
 void ir_list_forget(IrTree *tree, IrId owner, unsigned field);
 
 #endif

@@ -133,6 +133,30 @@ t.case("a long list agrees with a table under random edits", function()
   end
 end)
 
+t.case("a long list agrees with a table when reads and edits jump about", function()
+  math.randomseed(2)
+  local list, model = js.parse("[" .. ("0,"):rep(200) .. "]").body[1].expression.elements, {}
+  for i = 1, #list do
+    list[i].value, model[i] = i, i
+  end
+  for step = 1, 6000, 2 do
+    local at, other, roll = math.random(#model), math.random(#model), math.random(4)
+    if roll == 1 then
+      list[at] = { js.Literal { value = step }, js.Literal { value = step + 1 } }
+      model[at] = step
+      table.insert(model, at + 1, step + 1)
+    elseif roll == 2 then
+      list[at]:remove()
+      table.remove(model, at)
+    else
+      list[at], model[at] = list[other], model[other]
+    end
+    t.equal(#list, #model)
+    other = math.random(#model)
+    t.equal(list[other].value, model[other])
+  end
+end)
+
 t.case("comments are read where they stand", function()
   local body = js.parse("// one\n/* two */ a(); // three\nb();").body
   local found = {}

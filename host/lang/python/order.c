@@ -42,6 +42,7 @@ static void mark_decorators(IrTree *tree, IrId id) {
             ir_link(tree, id, PY_FIELD(FunctionDef, marks), new_mark(tree, id, T_AT), item);
         is_marked = is_mark;
     }
+    ir_list_forget(tree, id, PY_FIELD(FunctionDef, marks));
 }
 
 /* Parameters. */

@@ -55,6 +55,10 @@ DECLARED_AGAIN = repeated("a.js", "var a = 1; a;\n", "function f() {\n", "}\n")
 PRETTY = ["--format", "pretty"]
 COMMENT = "return function(root) root:add_comment(root:text()) end"
 LENGTH = "return ir.mapset { Program = '{body}', Statement = '{index} of {parent.body.length}' }"
+REVERSE = """return { ArrayExpression = function(node)
+  local list = node.elements
+  for i = 1, #list // 2 do list[i], list[#list + 1 - i] = list[#list + 1 - i], list[i] end
+end }"""
 
 EXPORTS = numbered("a.ts", "export const a{0} = 1; export type a{0} = typeof a{0};\n")
 LOCALS = numbered("a.py", "a{0} = b; b = a{0}\n")
@@ -74,6 +78,7 @@ JOBS = {
     "a million changed lines, diff": (LINES, [*RULE, "--diff"]),
     "a million items, matched": (ARRAY, RULE),
     "a million items, removed": (ARRAY, ["-e", REMOVE % "CallExpression"]),
+    "a million items, reversed in place": (ARRAY, ["-e", REVERSE]),
     "a million siblings, doubled: javascript": (LINES, ["-e", INSERT % "Statement"]),
     "a million siblings, doubled: python": (PYTHON, ["-e", INSERT % "Statement"]),
     "a million siblings, doubled: firrtl": (FIRRTL, ["-e", INSERT % "Connect"]),
