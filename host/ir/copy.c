@@ -83,6 +83,8 @@ static bool shallow_equals(IrTree *tree, Pair pair, Pairs *pending) {
     if (pair.a == pair.b) return true;
     if (ir_node(tree, pair.a)->type != ir_node(tree, pair.b)->type) return false;
     const IrType *type = ir_type(tree, pair.a);
+    ir_read_next_line(tree, pair.a, -1);
+    ir_read_next_line(tree, pair.b, -1);
     for (unsigned i = type->field_count; i--;) {
         const IrField *field = &type->fields[i];
         if (!ir_field_holds_nodes(field)) {

@@ -216,6 +216,11 @@ static inline void ir_read_ahead(const IrTree *tree, IrId item, int direction) {
         __builtin_prefetch(tree->words + item + (ptrdiff_t)direction * (AHEAD + i * LINE));
 }
 
+/* The same for a loop over every node, which needs only one line for each. */
+static inline void ir_read_next_line(const IrTree *tree, IrId id, int direction) {
+    __builtin_prefetch(tree->words + id + (ptrdiff_t)direction * 1024);
+}
+
 /* Runs over a list, or over a child as a list of at most one. */
 #define IR_EACH(item, tree, first) for (IrId item = (first); item; (item) = ir_next(tree, item))
 

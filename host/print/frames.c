@@ -228,6 +228,7 @@ static void open_node(IrPrinter *p, IrId id, const IrOp *placeholder, const IrMa
     IrTree *tree = p->tree;
     IrWriter *w = &p->writer;
     IrFrame *frame = next_frame(p, id, placeholder, overridden);
+    ir_read_next_line(tree, id, 1);
     if (!frame->is_bare && ir_has(tree, id, IR_MOVED)) {
         ir_join_header(p, id);
         ir_write_operand_break(p, id);

@@ -12,7 +12,8 @@ static void normalise(IrTree *tree, IrId root, IrFormat format) {
         bool is_printed = format != IR_FORMAT_KEEP || ir_has(tree, id, IR_DIRTY);
         if (is_printed && tree->added_comments.count) ir_comments_settle(tree, id);
         if (is_printed && ir_kind(tree, id) >= IR_FIRST_KIND) language->normalise(tree, id, format);
-        if (!is_printed) ir_read_ahead(tree, id, 1);
+        if (is_printed) ir_read_next_line(tree, id, 1);
+        else ir_read_ahead(tree, id, 1);
         id = ir_following(tree, root, id, is_printed);
     }
 }
