@@ -5,10 +5,8 @@ local fir = ir.language "firrtl"
 local function design(top, leaf, instance, port, wire)
   local names = { Top = top, Leaf = leaf, leaf = instance, port = port, w = wire }
   local json = ([=[[{"target": "~$Top|$Top/$leaf:$Leaf>$port.port", "name": "Top.v", "Top.Leaf": "Top"},
- {"targets": ["~|$Leaf>$w[0]", "$Top.$Leaf.$w", "~$Top", "~Other|Leaf", "~|$Top>w"]}]]=]):gsub(
-    "%$(%a+)",
-    names
-  )
+ {"targets": ["~|$Leaf>$w[0]", "$Top.$Leaf.$w", "~$Top", "~Other|Leaf", "~|$Top>w",
+  "~|$Top>$leaf.$port.port", "$Top.$Top.$leaf.$port"]}]]=]):gsub("%$(%a+)", names)
   local text = ([[
 FIRRTL version 6.0.0
 circuit $Top :%[JSON]

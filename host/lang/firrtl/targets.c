@@ -102,6 +102,16 @@ static IrId follow_name(Rewriter *r, IrId owner) {
     return found;
 }
 
+/* A component, and its port if it is an instance. */
+static bool follow_component(Rewriter *r, IrId module) {
+    IrId found = follow_name(r, module);
+    unsigned kind = ir_kind(r->tree, found);
+    if (kind >= FIR_DefInstance && kind <= FIR_DefInstanceChoice && copy_mark(r, '.'))
+        follow_name(r, fir_look_up(r->scopes, r->circuit, FIR(DefInstance, r->tree, found)->module,
+                                   FIR_MODULES));
+    return found;
+}
+
 static bool follow_circuit(Rewriter *r) {
     IrAtom now = FIR(Circuit, r->tree, r->circuit)->main;
     if (take_name(r) != (r->history->main ? r->history->main : now)) return false;
@@ -119,7 +129,7 @@ static bool follow_target(Rewriter *r) {
         module = copy_mark(r, ':') ? follow_name(r, r->circuit) : 0;
     }
     if (!copy_mark(r, '>')) return r->at == r->end;
-    follow_name(r, module);
+    follow_component(r, module);
     return true;
 }
 
@@ -131,7 +141,7 @@ static bool follow_older_form(Rewriter *r, IrText key) {
     if (!follow_circuit(r)) return false;
     if (r->at == r->end) return ir_words_have("target circuit", key);
     IrId module = copy_mark(r, '.') ? follow_name(r, r->circuit) : 0;
-    if (module && copy_mark(r, '.')) return follow_name(r, module);
+    if (module && copy_mark(r, '.')) return follow_component(r, module);
     return module && r->at == r->end;
 }
 
