@@ -96,6 +96,24 @@ t.edits("js", {
     "const m = require('m'), { a: b, c: { d } } = require('m');\nconst { d: x } = require('m');\n",
   },
   {
+    "a require comes before its use",
+    "f();\nconst { a } = require('m');\n",
+    'assert(js.add_import(root:find "f()"(), "m", "a") == "a_1")',
+    "const { a: a_1 } = require('m');\nf();\nconst { a } = require('m');\n",
+  },
+  {
+    "a require comes before a call of the function that uses it",
+    "main();\nconst x = require('x');\nfunction main() { f(); }\n",
+    'js.add_import(root:find "f()"(), "m", "a")',
+    "const { a } = require('m');\nmain();\nconst x = require('x');\nfunction main() { f(); }\n",
+  },
+  {
+    "a require that is assigned again is not reused",
+    "let { a } = require('m');\na = null;\n",
+    'js.add_import(root, "m", "a")',
+    "let { a } = require('m');\nconst { a: a_1 } = require('m');\na = null;\n",
+  },
+  {
     "CommonJS gets a require",
     "'use strict';\nmodule.exports = 1;\n",
     'js.add_import(root, "m", "a")',

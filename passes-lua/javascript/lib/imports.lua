@@ -74,6 +74,34 @@ local function imports(own, source, name)
   return (name == "default" or name == "*") and required_by(holder) == source
 end
 
+--- Whether a statement at the top level is sure to have run when `place` does. A `require` is not
+--- hoisted as an import is, but a function is, and any statement that names one may call it.
+---@param statement ir.Node
+---@param place ir.Node
+---@return boolean
+local function runs_before(statement, place)
+  local root = statement.parent
+  while place.parent and place.parent ~= root do
+    place = place.parent
+  end
+  if not place:is "FunctionDeclaration" then
+    return place == root or statement:precedes(place)
+  end
+  ---@type ir.Node?
+  local earlier = statement
+  while earlier do
+    if not earlier:is "FunctionDeclaration" then
+      for name in earlier:find "Identifier" do
+        if name:binding() and name:binding().kind == "function" then
+          return false
+        end
+      end
+    end
+    earlier = earlier:prev()
+  end
+  return true
+end
+
 --- In a CommonJS file: the name that the same `require` already gives, or else nil and the last one.
 ---@param root ir.Node
 ---@param source string
@@ -126,17 +154,24 @@ local function is_taken(root, name)
   return root:scope():lookup(name) ~= nil
 end
 
---- Puts a statement after `last`, with a source in the same quotes; or else after any directives.
----@param root ir.Node
----@param last ir.Node?
+--- Makes a statement with the quotes and the end of `model`.
+---@param model ir.Node?
 ---@param template string
 ---@param source string
 ---@param values table
-local function add_statement(root, last, template, source, values)
-  local model = last and last:find "Literal"()
-  values.S = model and model:clone() or js.Literal { value = source }
+---@return ir.Node
+local function new_statement(model, template, source, values)
+  local literal = model and model:find "Literal"()
+  values.S = literal and literal:clone() or js.Literal { value = source }
   values.S.value = source
-  local statement = js.stmt(template .. ((not last or last:text():find ";$") and ";" or ""), values)
+  return js.stmt(template .. ((not model or model:text():find ";$") and ";" or ""), values)
+end
+
+--- Puts a statement after `last`, or else after any directives.
+---@param root ir.Node
+---@param last ir.Node?
+---@param statement ir.Node
+local function add_statement(root, last, statement)
   last = last or root.body[1] and root.body[1].directive and root.body[1]
   while last and last:next() and last:next().directive do
     last = last:next()
@@ -149,13 +184,14 @@ local function add_statement(root, last, template, source, values)
 end
 
 --- Finds an import among all that the file has, or adds one.
----@param root ir.Node
+---@param place ir.Node
 ---@param source string
 ---@param name string
 ---@param fits fun(own: string): boolean
 ---@param local_name fun(): string
 ---@return string
-local function provide(root, source, name, fits, local_name)
+local function provide(place, source, name, fits, local_name)
+  local root = place:ancestor "Program" or place
   if is_commonjs(root) then
     local found, last = find_required(root, source, fits)
     local own = found or local_name()
@@ -163,13 +199,9 @@ local function provide(root, source, name, fits, local_name)
       or own == name and "{ $L }"
       or "{ $N: $L }"
     if not found then
-      add_statement(
-        root,
-        last,
-        ("const %s = require($S)"):format(target),
-        source,
-        { L = own, N = name }
-      )
+      local template = ("const %s = require($S)"):format(target)
+      local statement = new_statement(last, template, source, { L = own, N = name })
+      add_statement(root, last and runs_before(last, place) and last or nil, statement)
     end
     return own
   end
@@ -194,12 +226,11 @@ local function provide(root, source, name, fits, local_name)
     )
   else
     local clause = name == "default" and "$L" or name == "*" and "* as $L" or "{ $X }"
+    local values = { L = own, X = new_specifier(name, own) }
     add_statement(
       root,
       last,
-      ("import %s from $S"):format(clause),
-      source,
-      { L = own, X = new_specifier(name, own) }
+      new_statement(last, ("import %s from $S"):format(clause), source, values)
     )
   end
   return own
@@ -225,17 +256,22 @@ function M.add(place, source, name, wanted)
   ---@param own string
   local function fits(own)
     local binding = scope:lookup(own)
-    return binding ~= nil
-      and not binding.scope.parent
-      and imports(binding.declaration, source, name)
+    if not binding or binding.scope.parent or not imports(binding.declaration, source, name) then
+      return false
+    end
+    return binding.kind == "import"
+      or (binding.kind == "const" or #binding.writes == 1)
+        and runs_before(binding.declaration:ancestor "Statement" --[[@as ir.Node]], place)
   end
   local function local_name()
     return (is_taken(root, wanted) or scope:lookup(wanted)) and scope:fresh(wanted) or wanted
   end
   given, given_in = given_in == root and given or {}, root
   local key = name .. " " .. source
-  if not (given[key] and fits(given[key])) then
-    given[key] = provide(root, source, name, fits, local_name)
+  if fits(wanted) then
+    return wanted
+  elseif not (given[key] and fits(given[key])) then
+    given[key] = provide(place, source, name, fits, local_name)
   end
   return given[key]
 end
