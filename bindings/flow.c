@@ -40,14 +40,16 @@ static void fill_block(lua_State *L, const IrFlow *flow, IrBlockId id) {
     lua_pop(L, 1);
 }
 
-/* native.flow_unit(node): its function or root, and a number that changes when the tree does */
+/* native.flow_unit(node): its function or root, a number that changes when the tree does, and the
+ * name of its language */
 static int flow_unit(lua_State *L) {
     IrId unit = ir_flow_unit(lh_tree(L), lh_node(L, 1), &lh_host(L)->error);
     lh_check(L, unit);
     lh_push_node(L, unit);
     lua_pushinteger(L, ir_has(lh_tree(L), unit, IR_DRAFT) ? -(lua_Integer)lh_tree(L)->top
                                                           : lh_tree(L)->changes.count);
-    return 2;
+    lua_pushstring(L, ir_language_of(lh_tree(L), unit)->name);
+    return 3;
 }
 
 /* native.flow(unit): its blocks, its statements, and the block that each of those starts in */

@@ -54,15 +54,11 @@ static int next(lua_State *L) {
 /* node:precedes(other), for two items of one list */
 static int precedes(lua_State *L) {
     const IrTree *tree = lh_tree(L);
-    IrId a = lh_node(L, 1), b = lh_node(L, 2), after_a = a, after_b = b;
+    IrId a = lh_node(L, 1), b = lh_node(L, 2);
     if (!ir_parent(tree, a) || ir_parent(tree, a) != ir_parent(tree, b) ||
         ir_field_of(tree, a)->holder != ir_field_of(tree, b)->holder)
         lh_fail(L, ir_location(tree, a), "these nodes are not in one list");
-    if (!ir_has(tree, a, IR_MOVED) && !ir_has(tree, b, IR_MOVED))
-        return lua_pushboolean(L, ir_node(tree, a)->span.from < ir_node(tree, b)->span.from), 1;
-    do after_a = ir_next(tree, after_a), after_b = ir_next(tree, after_b);
-    while (after_a && after_b && after_a != b && after_b != a);
-    lua_pushboolean(L, a != b && (after_a == b || (!after_b && after_a)));
+    lua_pushboolean(L, ir_precedes(tree, a, b));
     return 1;
 }
 

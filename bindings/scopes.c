@@ -99,6 +99,13 @@ static int node_access(lua_State *L) {
     return 3;
 }
 
+/* native.is_builtin(node, name): in the node's language */
+static int is_builtin(lua_State *L) {
+    IrScopes *scopes = scopes_of(L, lh_node(L, 1));
+    lua_pushboolean(L, ir_scopes_have_builtin(scopes, ir_string(lh_tree(L), lh_text(L, 2))));
+    return 1;
+}
+
 /* Scopes. */
 
 static int lookup(lua_State *L) {
@@ -234,4 +241,5 @@ void lh_open_scopes(lua_State *L) {
         L, LH_NODE_METHODS,
         (const luaL_Reg[]){
             {"scope", node_scope}, {"binding", node_binding}, {"access", node_access}, {0}});
+    luaL_setfuncs(L, (const luaL_Reg[]){{"is_builtin", is_builtin}, {0}}, 0);
 }

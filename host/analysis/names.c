@@ -17,9 +17,14 @@ IrBindingId ir_scope_lookup(const IrScopes *s, IrScopeId scope, IrAtom name) {
     return ir_binding(s, id)->spaces ? id : 0;
 }
 
-bool ir_scope_mentions(const IrScopes *s, IrScopeId scope, IrAtom name) {
+bool ir_scope_mentions(const IrScopes *s, IrScopeId scope, IrAtom name, IrIds *out) {
     const IrBinding *binding = ir_binding(s, ir_binding_in(s, ir_scope(s, scope)->outermost, name));
+    IR_EACH_USE (use, s, out ? binding->first_use : 0) ir_vec_push(out, use->node);
     return binding->first_use && !binding->spaces;
+}
+
+bool ir_scopes_have_builtin(const IrScopes *s, IrAtom name) {
+    return s->rules->builtins && ir_words_have(s->rules->builtins, ir_atom_text(s->tree, name));
 }
 
 /* A name in a list of names is no node, so the list's owner stands for it. */
@@ -111,7 +116,9 @@ static uint32_t find_pin(IrScopes *s, const IrBinding *binding) {
         IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration)
             if ((use->flags & IR_PINS) || is_under_dynamic_scope(s, use, binding->scope))
                 return (uint32_t)(use - s->uses.items);
-    return 0;
+    IrBindingId id = (IrBindingId)(binding - s->bindings.items);
+    IrId doubt = s->rules->find_doubt ? s->rules->find_doubt(s, s->tree, id) : 0;
+    return doubt ? *ir_entry(s, doubt) - IR_IS_USE : 0;
 }
 
 typedef enum { KIND, DECLARATION, READ, PIN } Search;
@@ -146,7 +153,7 @@ bool ir_binding_is_pinned(IrScopes *s, IrBindingId id, IrError *why) {
     if (ir_scope_is_exposed(s, binding->scope))
         return !ir_fail(why, ir_location(s->tree, ir_binding_declaration(s, id)),
                         "code that is made at run time, as by eval, can see it");
-    bool may_be = (binding->flags_seen & IR_PINS) || s->has_dynamic_scopes;
+    bool may_be = (binding->flags_seen & IR_PINS) || s->has_dynamic_scopes || s->rules->find_doubt;
     const IrUse *pin = may_be ? find(s, id, PIN) : NULL;
     return pin && !ir_fail(why, ir_location(s->tree, pin->node),
                            "what it means here is not known until the program runs");

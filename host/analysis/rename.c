@@ -103,7 +103,8 @@ bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error)
     if (has_free_uses) ir_resolve_again(s, id);
     /* Every name still means what it did, but a word of the language may mean more, as `eval` does.
      */
-    if (!ir_schema_word(s->schema, old_name) && !ir_schema_word(s->schema, name))
+    if (!s->rules->rereads_renamed && !ir_schema_word(s->schema, old_name) &&
+        !ir_schema_word(s->schema, name))
         s->changes = s->tree->changes.count;
     if (s->rules->after_rename) s->rules->after_rename(s->tree, declaration, old_name);
     return true;

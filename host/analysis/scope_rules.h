@@ -60,6 +60,12 @@ typedef struct IrScopeRules {
     /* Whether a name used in a scope that is IR_SCOPE_DYNAMIC may now mean something that no node
      * shows, as under `with`. */
     bool (*is_dynamic)(IrScopes *scopes, IrTree *tree, IrScopeId scope);
+    /* A name that may mean the binding, or may not, by the order in which things run; or 0. */
+    IrId (*find_doubt)(IrScopes *scopes, IrTree *tree, IrBindingId binding);
+    const char *builtins; /* names that need no declaration, separated by spaces; or NULL */
+    /* Whether what is noted of a node may depend on the names of others, so that a rename must be
+     * read like any edit. */
+    bool rereads_renamed;
     /* Whether declarations outside the first space are a binding of their own, beside one of that
      * name in it. */
     bool has_twins;

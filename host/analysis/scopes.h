@@ -65,8 +65,10 @@ const IrUse *ir_use_of(IrScopes *scopes, IrId node);
 /* What a node or a name means; 0 if nothing declares it. */
 IrBindingId ir_binding_of(IrScopes *scopes, IrId node);
 IrBindingId ir_scope_lookup(const IrScopes *scopes, IrScopeId scope, IrAtom name);
-/* Whether the tree of `scope` uses the name where nothing declares it. */
-bool ir_scope_mentions(const IrScopes *scopes, IrScopeId scope, IrAtom name);
+/* Whether the tree of `scope` uses the name where nothing declares it. `out`, unless it is NULL,
+ * gets the nodes that do. */
+bool ir_scope_mentions(const IrScopes *scopes, IrScopeId scope, IrAtom name, IrIds *out);
+bool ir_scopes_have_builtin(const IrScopes *scopes, IrAtom name);
 
 const char *ir_scope_kind(const IrScopes *scopes, IrScopeId id);
 const char *ir_binding_kind(IrScopes *scopes, IrBindingId id);

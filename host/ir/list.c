@@ -29,6 +29,15 @@ IrId ir_list_prev(const IrTree *tree, IrId item) {
     return same_field(tree, ir_prev(tree, item), ir_node(tree, item)->field, false);
 }
 
+bool ir_precedes(const IrTree *tree, IrId a, IrId b) {
+    if (!ir_has(tree, a, IR_MOVED) && !ir_has(tree, b, IR_MOVED))
+        return ir_node(tree, a)->span.from < ir_node(tree, b)->span.from;
+    IrId after_a = a, after_b = b;
+    do after_a = ir_next(tree, after_a), after_b = ir_next(tree, after_b);
+    while (after_a && after_b && after_a != b && after_b != a);
+    return a != b && (after_a == b || (!after_b && after_a));
+}
+
 static IrId end_item(const IrTree *tree, IrId owner, unsigned field, bool first) {
     IrId head = ir_slots(tree, owner)[ir_type(tree, owner)->fields[field].holder];
     return same_field(tree, first ? head : ir_last(tree, head), field, first);

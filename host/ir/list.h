@@ -14,6 +14,9 @@ IrId ir_list_at(IrTree *tree, IrId owner, unsigned field, uint32_t position);
 IrId ir_list_next(const IrTree *tree, IrId item);
 IrId ir_list_prev(const IrTree *tree, IrId item);
 
+/* For two items of one chain. */
+bool ir_precedes(const IrTree *tree, IrId a, IrId b);
+
 /* Has the items of IR_ZIPPED lists take turns again after edits. */
 void ir_list_zip(IrTree *tree, IrId owner);
 

@@ -154,8 +154,8 @@ function Cfg:solve(problem)
   }
 end
 
---- At each point, the set of bindings whose value may still be read. One that other functions can
---- see is live everywhere, if this function names it at all.
+--- At each point, the set of bindings whose value may still be read. One that other functions or
+--- modules can see is live everywhere, if this function names it at all; a global, at the exit.
 ---@return ir.Solution
 function Cfg:liveness()
   return require("irhost.dataflow").liveness(self)

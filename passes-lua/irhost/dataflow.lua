@@ -2,6 +2,7 @@
 --- a point that is asked about, since one for each would be quadratic in a long function.
 
 local bits = require "irhost.bits"
+local languages = require "irhost.language"
 local native = require "irhost.native"
 
 local M = {}
@@ -24,6 +25,7 @@ end
 ---@field members any[] what each number stands for
 ---@field depth integer of the sets
 ---@field always ir.Bits
+---@field start? ir.Bits if it is more than `always`
 ---@field kills table<ir.Node, ir.Bits> what each node takes out
 ---@field adds table<ir.Node, ir.Bits> and then puts in
 
@@ -34,7 +36,7 @@ local function solve(cfg, problem)
   local kills, adds = problem.kills, problem.adds
   local solution = cfg:solve {
     backward = problem.backward,
-    start = problem.always,
+    start = problem.start or problem.always,
     bottom = problem.always,
     join = bits.union,
     transfer = function(set, node)
@@ -80,19 +82,28 @@ local function is_private(cfg, binding)
   return true
 end
 
+--- When code that the tree does not show may read a binding: at any time, or once the graph has run.
+--- A language's hook `outside_readers(cfg)` gives such a function.
+---@alias ir.OutsideReaders fun(binding: ir.Binding): "always"|"later"|nil
+
 ---@param cfg ir.Cfg
 ---@return ir.Solution
 function M.liveness(cfg)
-  local names = names_in(cfg)
-  local depth, members, always, kills, adds = bits.depth_for(#names), {}, 0, {}, {}
+  local names, _, _, language = names_in(cfg), native.flow_unit(cfg.node)
+  ---@type ir.OutsideReaders
+  local outside_readers = languages.added(language, "hooks", "outside_readers")(cfg)
+  local depth, members, always, later, kills, adds = bits.depth_for(#names), {}, 0, 0, {}, {}
   local set_of = {} -- empty for a binding that is always live
   for _, node in ipairs(names) do
     local binding = node:binding() --[[@as ir.Binding]]
     if not set_of[binding] then
       members[#members + 1] = binding
       set_of[binding] = bits.only(#members, depth)
-      if not is_private(cfg, binding) then
+      local when = is_private(cfg, binding) and (outside_readers(binding) or "never") or "always"
+      if when == "always" then
         always, set_of[binding] = bits.union(always, set_of[binding]), 0
+      elseif when == "later" then
+        later = bits.union(later, set_of[binding])
       end
     end
     local reads, writes = node:access()
@@ -103,6 +114,7 @@ function M.liveness(cfg)
     members = members,
     depth = depth,
     always = always,
+    start = bits.union(always, later),
     kills = kills,
     adds = adds,
   })
@@ -133,16 +145,18 @@ function M.reaching_definitions(cfg)
   local depth, members, kills, adds = bits.depth_for(#names), {}, {}, {}
   -- A group has numbers in a row, so that taking it out of a set leaves most of that as it is.
   for _, group in ipairs(group_definitions(names)) do
-    local all = 0
+    local all, declarations = 0, 0
     for _, node in ipairs(group) do
       members[#members + 1] = node
       adds[node] = bits.only(#members, depth)
       all = bits.union(all, adds[node])
+      declarations = declarations + (select(3, node:access()) and 1 or 0)
     end
+    -- `var x;`, `x: int` after `x = 1`, and perhaps `x ||= y` leave the value as it is.
+    local starts_afresh = declarations == 1 and group[1]:binding().kind ~= "var"
     for _, node in ipairs(group) do
       local reads, writes = node:access()
-      -- `var x;` leaves the value as it is, and so may `x ||= y`.
-      kills[node] = not reads and (writes or node:binding().kind ~= "var") and all
+      kills[node] = not reads and (writes or starts_afresh) and all
     end
   end
   return solve(cfg, { members = members, depth = depth, always = 0, kills = kills, adds = adds })

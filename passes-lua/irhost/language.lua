@@ -3,7 +3,8 @@
 --- A language may have a module `NAME.lib.api`, which is loaded when a name is not found otherwise.
 --- It returns `{ functions = {...}, members = {...} }`: functions of the language itself, and for its
 --- nodes, methods or properties `{ get = function(node, name), set = function(node, name, value) }`.
---- Its function `constructor(type)` may give a constructor in the place of the usual one.
+--- Its function `constructor(type)` may give a constructor in the place of the usual one. Its `hooks`
+--- are for the library alone: see irhost/dataflow.lua.
 
 local native = require "irhost.native"
 
@@ -25,7 +26,7 @@ local apis = {}
 
 --- What a language, or else the one that it extends, adds under `name`.
 ---@param language string?
----@param part "functions"|"members"
+---@param part "functions"|"members"|"hooks"
 ---@param name string
 ---@return any
 local function added(language, part, name)
@@ -39,6 +40,8 @@ local function added(language, part, name)
   local found = apis[language][part] and apis[language][part][name]
   return found or added(loaded[language] and loaded[language].base, part, name)
 end
+
+M.added = added
 
 local Language = { __name = "language" }
 

@@ -27,7 +27,9 @@ local function rename_all(scope)
   end)
   local first = 1
   for _, binding in ipairs(bindings) do
-    local number, length = first, binding.pinned and 0 or #binding.name
+    local must_stay = binding.pinned
+      or (binding.kind == "type-parameter" and not binding:can_rename(scope:fresh "Unused"))
+    local number, length = first, must_stay and 0 or #binding.name
     while #short_names[number] < length and not binding:can_rename(short_names[number]) do
       number = number + 1
     end

@@ -61,6 +61,33 @@ t.case("a variable that a closure sees is always live", function()
   assert(next(cfg:liveness():after(cfg.exit)).name == "a")
 end)
 
+for text, is_live in pairs {
+  ["export let x; x = 1;"] = true,
+  ["let x; export { x }; x = 1;"] = true,
+  ["let x; export {}; x = 1;"] = false,
+  ["let x; x = 1;"] = true,
+  ["let x; x = 1; x = 2;"] = false,
+  ["function f(x) { x = 1; return () => arguments; }"] = true,
+  ["function f(x) { class A { p = x } x = 1; return new A(); }"] = true,
+  ["function f(X) { X = 1; return <X />; }"] = true,
+} do
+  t.case("who may read after " .. text, function()
+    local name = js.parse(text):find "$X = 1"().left
+    t.equal(name:cfg():liveness():after(name)[name:binding()] == true, is_live)
+  end)
+end
+
+t.case(
+  "a function is defined before its block runs, and `var` alone defines nothing anew",
+  function()
+    local cfg, find = graph "var x = 2; function x() {} var a; mark; function y() {}"
+    local reaching = names(cfg:reaching_definitions():before(find "mark"), function(node)
+      return node.name .. ":" .. node.parent.type:sub(1, 1)
+    end)
+    t.equal(reaching, "a:F a:V b:F x:V y:F")
+  end
+)
+
 t.case("definitions reach by every path", function()
   local cfg, find = graph "a = 1; if (b) a = 2; mark;"
   local reaching = names(cfg:reaching_definitions():before(find "mark"), function(node)

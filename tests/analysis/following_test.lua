@@ -20,6 +20,8 @@ local JAVASCRIPT = {
   "eval(a);",
   "a = { b, c: a.b[c], [a]() {} };",
   "a: function b() {}",
+  "<a.b c={c}><b.a />{a}</a.b>;",
+  "try {} catch ({ a = b }) { let b; }",
 }
 
 local TYPESCRIPT = {
@@ -35,6 +37,7 @@ local TYPESCRIPT = {
   "function b<a>(a: a) { type c = a; let c: c; }",
   "{ a; let b: b; }",
   "@a @b class c<a> extends b<a> implements c { constructor(private b: a) { b; } }",
+  "class a { m(@b(c) c: c, @c b = c) {} }",
   "type b = a extends (infer c)[] ? c | a : { [a in c]: a };",
 }
 
@@ -51,6 +54,7 @@ local PYTHON = {
   "class c(a):\n  a = a\n  b: 'c' = c.a\n  def b(a: b) -> a: return a, b",
   "if a:\n  b = {a: c}\nelif c:\n  global b",
   "b([a for a in b if (c := a)], c=a)",
+  "match a:\n  case b(c=a): pass",
   "try:\n  a\nexcept b as c:\n  eval(c)",
 }
 
@@ -93,13 +97,14 @@ local function summary(root)
     end
     lines[index] = ("%d %s in %s %s"):format(index, node.type, scope.kind, numbers[scope.node])
     if binding then
-      lines[index] = ("%s: %s, declared %s, used %s, written %s, %s"):format(
+      lines[index] = ("%s: %s, declared %s, used %s, written %s, %s %s"):format(
         lines[index],
         binding.kind,
         list(binding.declarations),
         list(binding.references),
         list(binding.writes),
-        binding.pinned
+        binding.pinned,
+        binding:can_rename "Z"
       )
     end
   end

@@ -23,6 +23,8 @@ for _, row in ipairs {
   { "f(a); { var a; } a: for (;;) break a;", "f(b); { var b; } a: for (;;) break a;" },
   { "x = function a() { a; }; a;", "x = function b() { b; }; a;" },
   { "try {} catch (a) { a; } a;", "try {} catch (b) { b; } a;" },
+  { "let a; try {} catch ({ c = a }) { let a; }", "let b; try {} catch ({ c = b }) { let a; }" },
+  { "try {} catch ([a, c = a]) { a; }", "try {} catch ([b, c = b]) { b; }" },
   { "let a; <a.x a={a}><a /></a.x>;", "let b; <b.x a={b}><a /></b.x>;" },
 } do
   t.case("renamed: " .. row[1], function()
@@ -46,6 +48,23 @@ for _, row in ipairs {
     t.fails(function() renamed(row[1], "a", row[3] or "b") end, row[2])
   end)
 end
+
+t.case("a tag's name is a use like any other", function()
+  local root = js.parse "let Old, New; f(<Old />);"
+  local old, new = root:scope():lookup "Old", root:scope():lookup "New"
+  local tag = old.references[1]
+  t.equal(tag:binding(), old)
+  tag.name = "New"
+  assert(not old.is_read and new.is_read)
+  root.body[2]:remove()
+  assert(not new.is_read)
+end)
+
+t.case("`arguments`, and `React` where there is JSX, mean more than the tree shows", function()
+  local scope = js.parse("var arguments, React; () => <></>;"):scope()
+  assert(scope:lookup("arguments").pinned and scope:lookup("React").pinned)
+  assert(not js.parse("var React;"):scope():lookup("React").pinned)
+end)
 
 t.case("names resolve at any depth of expressions and functions", function()
   local nested = ("(b) => [b, a, "):rep(400) .. "a" .. ("]"):rep(400)

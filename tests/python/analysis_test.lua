@@ -26,6 +26,9 @@ for _, text in ipairs {
   "def f[X](a: X) -> X: X\nclass C[x](list[x]): pass\ntype A[x] = x",
   "class C:\n  X = 1\n  def f[T](a: X): x",
   "from a import x as X\nX",
+  "X = 1\nclass C:\n  for x in a: x\n  with a as x: pass\n  b = x\n  del x",
+  "class C:\n  X = 1\n  X += 1\n  X = X",
+  "from a import *\ndef f(): X\nX = 1\nX",
 } do
   t.case("renames in " .. text, function()
     local marked = py.parse(text)
@@ -58,6 +61,15 @@ for _, row in ipairs {
   { "x = 1\n__all__ = ['x']", "y", "not known until" },
   { "class x: pass\na: 'list[x]'", "y", "not known until" },
   { "x = 1\nclass C: x = x", "y", "not known until" },
+  { "import x\nclass C:\n  def f() -> x: pass\n  def x(): pass", "y", "not known until" },
+  { "x = 1\nclass C:\n  x += 1", "y", "not known until" },
+  { "class C:\n  if a: x = 1\n  b = x", "y", "not known until" },
+  { "class C:\n  x = 1\n  del x\n  b = x", "y", "not known until" },
+  { "from a import *\n@x\ndef x(): pass", "y", "not known until" },
+  { "def f(x): eval(s, None)", "y", "run time" },
+  { "def f(x): pass\npartial(f, x=1)", "y", "by keyword" },
+  { "class C:\n  x: int\nC(x=1)", "y", "by keyword" },
+  { "class C:\n  x = 1\nmatch a:\n  case C(x=0): pass", "y", "an attribute" },
   { "def f(x): return '%(x)s' % locals()", "y", "run time" },
   { "def f(x): pass\nf(x=1)", "y", "by keyword" },
   { "class C:\n  def __init__(self, x): pass\nC(x=1)", "y", "by keyword" },
@@ -70,6 +82,28 @@ for _, row in ipairs {
     end, row[3])
   end)
 end
+
+t.case("a module's name may be the builtin until it is bound", function()
+  for text, is_pinned in pairs {
+    ["a = open\ndef open(): pass"] = true,
+    ["if a: open = b\ndef f(): open()"] = true,
+    ["def f(): open()\nfrom a import open\nopen()"] = false,
+    ["for open in a: open()"] = false,
+  } do
+    t.equal(py.parse(text):scope():lookup("open").pinned, is_pinned)
+  end
+end)
+
+t.case("a special name keeps its spelling", function()
+  local binding = first_binding(py.parse "class C:\n  def __len__(self): pass", "__len__")
+  t.contains(select(2, binding:can_rename "size"), "by its spelling")
+end)
+
+t.case("a keyword is still seen once its function is renamed", function()
+  local root = py.parse "def f(x): pass\nf(x=1)"
+  first_binding(root, "f"):rename "g"
+  t.contains(select(2, first_binding(root, "x"):can_rename "y"), "by keyword")
+end)
 
 t.case("kinds, and what stands for a name", function()
   local root = py.parse "import a\ndef f(p):\n  global a\n  a = p\nclass C:\n  __b = 1"
@@ -128,6 +162,19 @@ t.case("liveness", function()
   end
   t.equal(is_live "a", false)
   t.equal(is_live "b" and is_live "c", true)
+end)
+
+t.case("the names of a module or a class are live at the end", function()
+  local root = py.parse "a = 1\na = 2\nclass C: b = 1"
+  local live = root:cfg():liveness()
+  for name in root:find "Name" do
+    t.equal(live:after(name)[name:binding()] == true, name.parent ~= root.body[1])
+  end
+end)
+
+t.case("an annotation alone leaves a value as it is", function()
+  local unit = py.parse("def f():\n  x = 1\n  x: int\n  return x").body[1]
+  assert(unit:cfg():reaching_definitions():before(unit.body[3].value)[unit.body[1].targets[1]])
 end)
 
 t.case("a new name is compared in its normal form", function()

@@ -25,6 +25,9 @@ for _, row in ipairs {
   { "an enum's member hides", "let A; enum E { A, B = A } enum F { B = A }", "let Z; enum E { A, B = A } enum F { B = Z }" },
   { "an exported type", "export interface A {}\n", "interface Z {}\nexport type { Z as A };\n" },
   { "exported overloads", "export function A(): void;\nexport function A() {}\n", "function Z(): void;\nfunction Z() {}\nexport { Z as A };\n" },
+  { "a private value stays so", "export type A = 1;\nconst A = 2;\n", "type Z = 1;\nexport type { Z as A };\nconst Z = 2;\n" },
+  { "a neighbour stays exported", "export const A = 1, B = 2;\nexport type B = 1;\n", "const Z = 1, B = 2;\nexport { Z as A };\ntype B = 1;\nexport { B };\n" },
+  { "a decorator runs outside", "let A; class C { constructor(@d(A) A, @A private b) {} m(@A A = 1) {} }", "let Z; class C { constructor(@d(Z) A, @Z private b) {} m(@Z A = 1) {} }" },
   { "an exported variable", "export let A: (b: B) => C;\n", "let Z: (b: B) => C;\nexport { Z as A };\n" },
 } do
   t.case(row[1], function()
@@ -38,6 +41,7 @@ for _, text in ipairs {
   "const Z = 1; type Z = 1; function f<A>(z: Z) {}",
   "namespace N { export const A = 1; }",
   "declare const A: 1;",
+  "interface B<A> {} class B<A> {}",
   "let A; namespace N { export let A; } namespace N { A; }",
 } do
   t.case("no renaming in " .. text, function()
@@ -58,6 +62,8 @@ for _, row in ipairs {
   { "remove-dead-code", "export {}; const a = 1; export type A = typeof a;" },
   { "remove-dead-code", "function f() { return; a!; }", "function f() { return; }" },
   { "rename-locals", "class C { constructor(private one: T, two: T) {} }", "class C { constructor(private one: T, a: T) {} }" },
+  { "rename-locals", "interface B<Element> {} class B<Element> {}" },
+  { "rename-locals", "function f() { var arguments; }" },
   { "check-undefined", "let a: Record<K.L, T>; class B implements C.D {}", "" },
   { "check-unreachable", "function f() { return; type T = 1; }", "" },
 } do

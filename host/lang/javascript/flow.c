@@ -99,6 +99,24 @@ static void visit_perhaps(IrFlowBuilder *b, IrId id) {
 
 /* Statements. */
 
+/* The functions that a list declares have their names before any of it runs. */
+static void hoist(IrFlowBuilder *b, const IrTree *tree, IrId first) {
+    IR_EACH (statement, tree, first) {
+        IrId id = statement;
+        while (ir_kind(tree, id) == JS_LabeledStatement) id = JS(LabeledStatement, tree, id)->body;
+        if (ir_kind(tree, id) == JS_ExportNamedDeclaration ||
+            ir_kind(tree, id) == JS_ExportDefaultDeclaration)
+            id = ir_first_child(tree, id);
+        if (ir_kind(tree, id) == JS_FunctionDeclaration)
+            ir_flow_visit(b, JS(FunctionDeclaration, tree, id)->id);
+    }
+}
+
+static void visit_statements(IrFlowBuilder *b, const IrTree *tree, IrId first) {
+    hoist(b, tree, first);
+    ir_flow_visit_all(b, first);
+}
+
 static void visit_body(IrFlowBuilder *b, IrId body, IrBlockId next, IrBlockId done) {
     ir_flow_enter(b, (IrFlowRegion){done, next});
     ir_flow_visit(b, body);
@@ -145,6 +163,7 @@ static void visit_for_each(IrFlowBuilder *b, IrId id, const JsForInStatement *lo
 static void visit_switch(IrFlowBuilder *b, const IrTree *tree, const JsSwitchStatement *node) {
     IrBlockId done = ir_flow_block(b), otherwise = done, body = done;
     ir_flow_visit(b, node->discriminant);
+    IR_EACH (each, tree, node->cases) hoist(b, tree, JS(SwitchCase, tree, each)->consequent);
     IR_EACH (each, tree, node->cases) {
         IrBlockId own =
             ir_flow_block(b); /* blocks are numbered in turn, which finds them again below */
@@ -244,7 +263,7 @@ static bool visit_typed(IrFlowBuilder *b, const IrTree *tree, IrId id) {
     const uint32_t *slots = ir_slots(tree, id);
     switch (ir_kind(tree, id)) {
     case JS_TSEnumBody:
-    case JS_TSModuleBlock: ir_flow_visit_all(b, slots[0]); return true;
+    case JS_TSModuleBlock: visit_statements(b, tree, slots[0]); return true;
     case JS_TSEnumMember:
     case JS_TSEnumDeclaration:
     case JS_TSModuleDeclaration:
@@ -263,7 +282,7 @@ static bool visit_typed(IrFlowBuilder *b, const IrTree *tree, IrId id) {
 static bool visit(IrFlowBuilder *b, IrTree *tree, IrId id) {
     const uint32_t *slots = ir_slots(tree, id);
     switch (ir_kind(tree, id)) {
-    case JS_BlockStatement: ir_flow_visit_all(b, slots[0]); break;
+    case JS_BlockStatement: visit_statements(b, tree, slots[0]); break;
     case JS_IfStatement: visit_choice(b, slots); break;
     case JS_WhileStatement: visit_loop(b, tree, 0, slots[0], 0, slots[1]); break;
     case JS_ForStatement: visit_loop(b, tree, slots[0], slots[1], slots[2], slots[3]); break;
@@ -280,7 +299,10 @@ static bool visit(IrFlowBuilder *b, IrTree *tree, IrId id) {
     case JS_VariableDeclarator:
         ir_flow_visit(b, slots[1]), ir_flow_visit(b, slots[0]), ir_flow_emit(b, id);
         break;
-    case JS_FunctionDeclaration: ir_flow_visit(b, slots[0]), ir_flow_emit(b, id); break;
+    case JS_FunctionDeclaration:
+        if (ir_kind(tree, ir_parent(tree, id)) == JS_IfStatement) ir_flow_visit(b, slots[0]);
+        ir_flow_emit(b, id);
+        break;
     case JS_AssignmentPattern: visit_perhaps(b, slots[1]), ir_flow_visit(b, slots[0]); break;
     case JS_AssignmentExpression: visit_assignment(b, tree, id); break;
     case JS_ConditionalExpression: visit_choice(b, slots), ir_flow_emit(b, id); break;
@@ -310,6 +332,7 @@ static bool visit(IrFlowBuilder *b, IrTree *tree, IrId id) {
 
 static void open_unit(IrFlowBuilder *b, IrTree *tree, IrId id) {
     if (!js_is(tree, id, JS_FUNCTION)) {
+        hoist(b, tree, ir_first_child(tree, id));
         IR_EACH_CHILD (child, tree, id) ir_flow_visit(b, child);
         return;
     }

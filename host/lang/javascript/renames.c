@@ -4,15 +4,28 @@
 #include "lang/javascript/scopes.h"
 #include "lang/javascript/text.h"
 
+/* The parts of one interface or class must agree on the names of their type parameters. */
+static bool is_shared_parameter(IrTree *tree, IrId name) {
+    if (!js_is_typed(tree, name) || ir_kind(tree, ir_parent(tree, name)) != JS_TSTypeParameter)
+        return false;
+    IrId owner = ir_parent(tree, ir_parent(tree, ir_parent(tree, name)));
+    unsigned kind = ir_kind(tree, owner);
+    if (kind != JS_TSInterfaceDeclaration && kind != JS_ClassDeclaration) return false;
+    IrError unused;
+    IrScopes *scopes = ir_scopes(tree, name, &unused);
+    IrId own = ir_slots(tree, owner)[0];
+    return own && !ir_only_declaration(scopes, ir_binding_of(scopes, own), TYPES);
+}
+
 bool js_check_rename(IrTree *tree, const IrSchema *schema, IrId node, IrAtom name, IrError *error) {
     IrText text = ir_atom_text(tree, name);
     JsTokenType word = ir_schema_word(schema, name);
     if (!js_is_name(text, false) || (word && word < T_NAME))
         return ir_fail(error, ir_location(tree, node), "'%.100s' cannot be the name of a variable",
                        text.data);
-    if (node && js_word(tree, node, ir_slots(tree, node)[0]) == T_ARGUMENTS)
+    if (node && is_shared_parameter(tree, node))
         return ir_fail(error, ir_location(tree, node),
-                       "each function has an 'arguments' of its own");
+                       "another declaration of this type must give it the same name");
     bool is_tag = ir_kind(tree, node) == JS_JSXIdentifier &&
                   ir_kind(tree, ir_parent(tree, node)) != JS_JSXMemberExpression;
     return !is_tag || text.data[0] < 'a' || text.data[0] > 'z' ||
@@ -35,30 +48,51 @@ static IrId export_of(const IrTree *tree, IrId name) {
                : 0;
 }
 
-/* In TypeScript a name may have several declarations, as an overloaded function does. */
-static void find_namesakes(IrTree *tree, IrId name, IrIds *out) {
-    IrError unused;
-    IrScopes *scopes = ir_scopes(tree, name, &unused);
-    ir_binding_nodes(scopes, ir_binding_of(scopes, name), IR_DECLARATIONS, out);
-    ir_sort_by_location(tree, out);
+/* The name after `id` that a declaration declares, or 0. Start with the declaration itself. */
+static IrId next_declared(const IrTree *tree, IrId declaration, IrId id) {
+    do
+        id = ir_following(
+            tree, declaration, id,
+            id == declaration ||
+                !js_is(tree, id, JS_EXPRESSION | JS_STATEMENT | JS_TYPE | JS_TYPE_ELEMENT));
+    while (id && !is_declared_by(tree, id, declaration));
+    return id;
 }
 
-typedef struct {
-    bool is_exported_again, is_type;
-} Namesakes;
+#define EACH_DECLARED(name, tree, declaration) \
+    for (IrId name = declaration; ((name) = next_declared(tree, declaration, name));)
 
-static Namesakes survey(IrTree *tree, IrId export, IrId name) {
+/* The exports to split. One may declare several names, and a name may have several, as an
+ * overloaded function does. All those of a name go together, and the last of them lists it. */
+typedef struct {
+    IrTree *tree;
+    IrIds exports;
+    IrMap marks; /* of exports and names */
+} Plan;
+
+enum { SEEN = 1, LISTED, LISTED_AS_TYPE };
+
+static void plan_name(Plan *plan, IrId name) {
+    IrTree *tree = plan->tree;
+    if (ir_map_get(&plan->marks, name)) return;
+    IrError unused;
+    IrScopes *scopes = ir_scopes(tree, name, &unused);
     IrIds names = {0};
-    Namesakes found = {.is_type = true};
-    find_namesakes(tree, name, &names);
+    ir_binding_nodes(scopes, ir_binding_of(scopes, name), IR_DECLARATIONS, &names);
+    ir_sort_by_location(tree, &names);
+    bool is_type = true;
     for (uint32_t i = 0; i < names.count; i++) {
-        unsigned kind = ir_kind(tree, js_declaration_of(tree, names.items[i]));
-        IrId other = export_of(tree, names.items[i]);
-        found.is_type &= kind == JS_TSInterfaceDeclaration || kind == JS_TSTypeAliasDeclaration;
-        found.is_exported_again |= other && other != export;
+        IrId export = export_of(tree, names.items[i]);
+        if (!export) continue;
+        name = names.items[i];
+        unsigned kind = ir_kind(tree, js_declaration_of(tree, name));
+        is_type &= kind == JS_TSInterfaceDeclaration || kind == JS_TSTypeAliasDeclaration;
+        if (!ir_map_get(&plan->marks, export)) ir_vec_push(&plan->exports, export);
+        ir_map_set(&plan->marks, export, SEEN);
+        ir_map_set(&plan->marks, name, SEEN);
     }
+    ir_map_set(&plan->marks, name, is_type ? LISTED_AS_TYPE : LISTED);
     ir_vec_free(&names);
-    return found;
 }
 
 static void add_specifier(IrTree *tree, IrId list, IrId name) {
@@ -73,48 +107,35 @@ static void add_specifier(IrTree *tree, IrId list, IrId name) {
               &unused);
 }
 
-/* A draft of `export { a, b }`, for the names that only this statement exports. */
-static IrId list_of_exports(IrTree *tree, IrId export, IrId declaration) {
-    IrId list = js_draft(tree, export, JS_ExportNamedDeclaration);
-    for (IrId id = declaration; id;) {
-        if (is_declared_by(tree, id, declaration)) {
-            Namesakes namesakes = js_is_typed(tree, id) ? survey(tree, export, id) : (Namesakes){0};
-            if (!namesakes.is_exported_again) add_specifier(tree, list, id);
-            if (namesakes.is_type)
-                TS(ExportNamedDeclaration, tree, list)->exportKind =
-                    ir_type(tree, id)->schema->word_atoms[T_TYPE];
-        }
-        id = ir_following(
-            tree, declaration, id,
-            id == declaration ||
-                !js_is(tree, id, JS_EXPRESSION | JS_STATEMENT | JS_TYPE | JS_TYPE_ELEMENT));
-    }
-    return list;
-}
-
-/* `export const a = 1` becomes `const a = 1; export { a }`, so that the export keeps its name.
- * Where a later declaration will do that, only a variable's may have other names to list. */
-static void split_export(IrTree *tree, IrId export, bool is_last) {
+/* `export const a = 1` becomes `const a = 1; export { a }`, so that the export keeps its name. */
+static void split_export(const Plan *plan, IrId export) {
+    IrTree *tree = plan->tree;
     IrError unused;
-    IrId declaration = JS(ExportNamedDeclaration, tree, export)->declaration;
-    IrId list = is_last || ir_kind(tree, declaration) == JS_VariableDeclaration
-                    ? list_of_exports(tree, export, declaration)
-                    : 0;
+    IrId declaration = JS(ExportNamedDeclaration, tree, export)->declaration,
+         list = js_draft(tree, export, JS_ExportNamedDeclaration);
+    EACH_DECLARED (name, tree, declaration) {
+        uint32_t mark = ir_map_get(&plan->marks, name);
+        if (mark != SEEN) add_specifier(tree, list, name);
+        if (mark == LISTED_AS_TYPE)
+            TS(ExportNamedDeclaration, tree, list)->exportKind =
+                ir_type(tree, name)->schema->word_atoms[T_TYPE];
+    }
     ir_replace(tree, export, IR_ITEMS(declaration), &unused);
-    if (!list || !ir_first_child(tree, list)) return;
+    if (!ir_first_child(tree, list)) return;
     while (ir_kind(tree, declaration) == JS_TSDeclareFunction && ir_next(tree, declaration) &&
            !ts_is_erased(tree, declaration))
         declaration = ir_next(tree, declaration); /* nothing may come between overloads */
     ir_insert_beside(tree, declaration, true, IR_ITEMS(list), &unused);
 }
 
-void js_before_rename(IrTree *tree, IrId name) {
-    IrIds names = {0};
-    if (export_of(tree, name)) find_namesakes(tree, name, &names);
-    while (names.count && !export_of(tree, ir_vec_last(&names))) names.count--;
-    for (uint32_t i = 0; i < names.count; i++) {
-        IrId export = export_of(tree, names.items[i]);
-        if (export) split_export(tree, export, i + 1 == names.count);
+void js_before_rename(IrTree *tree, IrId renamed) {
+    Plan plan = {tree};
+    if (export_of(tree, renamed)) plan_name(&plan, renamed);
+    for (uint32_t i = 0; i < plan.exports.count; i++) {
+        IrId declaration = JS(ExportNamedDeclaration, tree, plan.exports.items[i])->declaration;
+        EACH_DECLARED (name, tree, declaration) plan_name(&plan, name);
     }
-    ir_vec_free(&names);
+    for (uint32_t i = 0; i < plan.exports.count; i++) split_export(&plan, plan.exports.items[i]);
+    ir_vec_free(&plan.exports);
+    ir_map_free(&plan.marks);
 }

@@ -112,8 +112,10 @@ static void visit_name(IrCollector *c, IrId id, unsigned role) {
         return;
     }
     IrOccurrence name = {
-        id, .flags = (role & INITIALISED ? IR_WRITES : 0) | (kind == PARAMETER ? IR_EARLY : 0),
+        id, .flags = (role & INITIALISED ? IR_WRITES : 0) | (kind <= CAUGHT ? IR_EARLY : 0),
         .kind = (uint8_t)kind};
+    /* Each function has an `arguments` of its own, which nothing declares. */
+    if (js_word(c->tree, id, ir_slots(c->tree, id)[0]) == T_ARGUMENTS) name.flags |= IR_PINS;
     if (is_typed || kind == VAR || kind == FUNCTION_DECLARED) declare_typed_or_hoisted(c, name);
     else declare(c, name, 0);
 }
@@ -173,7 +175,7 @@ static void visit_keyed(IrCollector *c, IrId id, unsigned value_role) {
 }
 
 /* `<Name>` and `<name.x>` use a variable; `<name>` does not. */
-static void visit_tag(IrCollector *c, IrId name) {
+static void visit_tag_name(IrCollector *c, IrId name) {
     IrId first = name;
     while (ir_kind(c->tree, first) == JS_JSXMemberExpression)
         first = JS(JSXMemberExpression, c->tree, first)->object;
@@ -185,10 +187,28 @@ static void visit_tag(IrCollector *c, IrId name) {
         visit_name(c, first, READ);
 }
 
+/* A tag may be compiled to a call of `React.createElement`. */
+static void visit_tag(IrCollector *c, IrId id) {
+    ir_scope_use(
+        c, (IrOccurrence){id, .flags = IR_PINS, .name = ir_string(c->tree, ir_text("React"))});
+    IR_EACH_CHILD (child, c->tree, id) {
+        if (child == ir_slots(c->tree, id)[0]) visit_tag_name(c, child);
+        else ir_scope_schedule_one(c, child, c->scope, READ);
+    }
+}
+
 static void schedule_annotations(IrCollector *c, IrId pattern) {
     if (!js_is_typed(c->tree, pattern)) return;
-    schedule(c, TS(Identifier, c->tree, pattern)->decorators, READ);
+    ts_schedule_decorators(c, TS(Identifier, c->tree, pattern)->decorators);
     schedule(c, TS(Identifier, c->tree, pattern)->typeAnnotation, READ);
+}
+
+/* A default value sees the other parameters, but not what the body declares. */
+static void schedule_parameter(IrCollector *c, IrId id, unsigned role) {
+    bool is_plain = ir_kind(c->tree, id) == JS_Identifier && !ir_first_child(c->tree, id);
+    ir_scope_schedule_one(
+        c, id, is_plain ? c->scope : ir_scope_open(c, id, c->scope, PARAMETERS, IR_SCOPE_EARLY),
+        role);
 }
 
 static void open_function(IrCollector *c, IrId id) {
@@ -199,13 +219,7 @@ static void open_function(IrCollector *c, IrId id) {
         schedule(c, function->id, FUNCTION_DECLARED);
     }
     c->scope = ir_scope_open(c, id, c->scope, FUNCTION, strictness_of(tree, function->body));
-    /* A default value sees the other parameters, but not what the body declares. */
-    IR_EACH (param, tree, function->params)
-        ir_scope_schedule_one(c, param,
-                              ir_kind(tree, param) == JS_Identifier && !ir_first_child(tree, param)
-                                  ? c->scope
-                                  : ir_scope_open(c, param, c->scope, PARAMETERS, IR_SCOPE_EARLY),
-                              PARAMETER);
+    IR_EACH (param, tree, function->params) schedule_parameter(c, param, PARAMETER);
     schedule(c, TS_GET(FunctionExpression, tree, id, typeParameters), READ);
     IrId result = TS_GET(FunctionExpression, tree, id, returnType);
     if (result)
@@ -246,7 +260,7 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         return true;
     case JS_AssignmentPattern:
         schedule(c, slots[0], role > UPDATED ? role | INITIALISED : role);
-        schedule(c, TS_GET(AssignmentPattern, tree, id, decorators), READ);
+        ts_schedule_decorators(c, TS_GET(AssignmentPattern, tree, id, decorators));
         schedule(c, slots[1], READ);
         return true;
     case JS_AssignmentExpression:
@@ -283,7 +297,8 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         return true;
     case JS_CatchClause: /* its body may not declare its parameter again, so they share a scope */
         c->scope = open_inside(c, id, CATCH);
-        schedule(c, JS(CatchClause, tree, id)->param, CAUGHT);
+        IR_EACH (param, tree, JS(CatchClause, tree, id)->param)
+            schedule_parameter(c, param, CAUGHT);
         ir_scope_schedule_children(c, JS(CatchClause, tree, id)->body, c->scope);
         return true;
     case JS_WithStatement:
@@ -303,7 +318,8 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
         schedule(c, slots[0], ir_kind(tree, slots[0]) == JS_Identifier ? EXPORTED : READ);
         return true;
     case JS_JSXOpeningElement:
-    case JS_JSXClosingElement: visit_tag(c, slots[0]); return false;
+    case JS_JSXOpeningFragment:
+    case JS_JSXClosingElement: visit_tag(c, id); return true;
     default: /* labels, `new.target` and the like are no variables */
         return ir_kind(tree, id) < JS_TSAnyKeyword || ts_visit_names(c, id, role);
     }
@@ -344,6 +360,7 @@ static const bool visited[JS_KIND_COUNT] = {
     [JS_ExportSpecifier] = true,
     [JS_ExportNamedDeclaration] = true,
     [JS_JSXOpeningElement] = true,
+    [JS_JSXOpeningFragment] = true,
     [JS_JSXClosingElement] = true,
     [JS_BreakStatement] = true,
     [JS_ContinueStatement] = true,

@@ -77,6 +77,8 @@ static inline IrId ts_leftmost(const IrTree *tree, IrId name) {
 
 /* IrScopeRules.visit, for the kinds that only TypeScript has. */
 bool ts_visit_names(IrCollector *c, IrId id, unsigned role);
+/* Those of a parameter, which run outside its function. */
+void ts_schedule_decorators(IrCollector *c, IrId first);
 /* Completes a declaration with its spaces and pins. False if it declares nothing. */
 bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name);
 /* Whether an enum or a namespace has another of its kind and name. */

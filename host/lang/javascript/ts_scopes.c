@@ -67,6 +67,13 @@ bool ts_merges(IrScopes *scopes, const IrTree *tree, IrId declaration) {
     return count > 1;
 }
 
+void ts_schedule_decorators(IrCollector *c, IrId first) {
+    if (!first) return;
+    const IrScope *own = ir_scope(c->scopes, c->scope);
+    IrScopeId outside = own->kind == PARAMETERS ? ir_scope(c->scopes, own->parent)->parent : 0;
+    ir_scope_schedule(c, first, outside ? outside : c->scope, READ);
+}
+
 /* The children of `id` but `name`, in a scope of their own. */
 static void visit_generic(IrCollector *c, IrId id, IrId name) {
     IrScopeId inner = open_inside(c, id, TYPE);
@@ -148,8 +155,10 @@ bool ts_visit_names(IrCollector *c, IrId id, unsigned role) {
     case JS_TSNonNullExpression: schedule(c, slots[0], role); break;
     case JS_TSAsExpression:
     case JS_TSSatisfiesExpression:
-    case JS_TSTypeAssertion:
-    case JS_TSParameterProperty: schedule(c, slots[0], role), schedule(c, slots[1], READ); break;
+    case JS_TSTypeAssertion: schedule(c, slots[0], role), schedule(c, slots[1], READ); break;
+    case JS_TSParameterProperty:
+        schedule(c, slots[0], role), ts_schedule_decorators(c, slots[1]);
+        break;
     case JS_TSEnumDeclaration:
         schedule(c, slots[0], ENUM_NAME);
         ir_scope_schedule(c, slots[1], open_dynamic(c, id, ENUM), READ);

@@ -1,14 +1,10 @@
 /* Python's scopes, for analysis/scope_rules.h:
  * https://docs.python.org/3.14/reference/executionmodel.html#naming-and-binding
  *
- * Whatever binds a name declares it. A rename is refused where the name is also spelt in a way that
- * no scope governs: in a string, as an attribute, or as the keyword of a call. */
-#include "analysis/scope_rules.h"
+ * Whatever binds a name declares it. */
+#include "lang/python/scopes.h"
 #include "base/scan.h"
-#include "lang/python/nodes.h"
 #include "lang/python/text.h"
-
-enum { MODULE, FUNCTION, CLASS, COMPREHENSION, TYPE_PARAMETERS, ANNOTATIONS };
 
 static const char *const scope_kinds[] = {"module",        "function",        "class",
                                           "comprehension", "type-parameters", "annotations"};
@@ -22,15 +18,6 @@ static const char *const binding_kinds[] = {"parameter", "type-parameter", "impo
 enum { TEXT, TYPES, EXPORTS };
 
 /* Names. */
-
-static inline bool is_private(IrText name) {
-    return ir_text_starts(name, "__") && strcmp(name.data + name.length - 2, "__") != 0;
-}
-
-static IrId class_around(const IrScopes *scopes, IrScopeId id) {
-    while (id && ir_scope(scopes, id)->kind != CLASS) id = ir_scope(scopes, id)->parent;
-    return ir_scope(scopes, id)->node;
-}
 
 /* Within class `C`, `__x` is `_C__x`. */
 static IrAtom mangle_private(const IrCollector *c, IrAtom name) {
@@ -76,37 +63,20 @@ static IrScopeId module_scope(const IrCollector *c) {
     return ir_scope(c->scopes, c->scope)->outermost;
 }
 
-/* What no name can be: stands for `.name`, or with a callee for `callee(name=...)`. */
-static IrAtom mention(IrTree *tree, IrAtom callee, IrAtom name) {
-    IrAtom pair[] = {callee, name};
-    return ir_atoms_add(&tree->atoms, IR_ATOM_CONSTANT, (IrText){(char *)pair, sizeof pair});
-}
-
-/* The name that an expression is or ends in; or IR_ABSENT. */
-static IrAtom last_name(const IrTree *tree, IrId id) {
-    return ir_kind(tree, id) == PY_Name        ? PY(Name, tree, id)->id
-           : ir_kind(tree, id) == PY_Attribute ? PY(Attribute, tree, id)->attr
-                                               : IR_ABSENT;
-}
-
 /* The same as one of the language's words; or 0. */
 static PyWord last_word(const IrTree *tree, IrId id) {
     IrAtom name = last_name(tree, id);
     return name ? py_word(tree, id, name) : T_END;
 }
 
-/* In a class, `x = f(x)` may read the `x` of the module. */
-static bool reads_own_target(const IrCollector *c, IrId id) {
-    const IrTree *tree = c->tree;
-    IrId statement = id;
-    while (statement && !py_is(tree, statement, PY_STATEMENT))
-        statement = ir_parent(tree, statement);
-    if (ir_kind(tree, statement) != PY_Assign && ir_kind(tree, statement) != PY_AnnAssign)
-        return false;
-    IR_EACH (target, tree, ir_slots(tree, statement)[0])
-        if (ir_kind(tree, target) == PY_Name && last_name(tree, target) == last_name(tree, id))
-            return true;
-    return false;
+static void note_mention(IrCollector *c, IrId id, IrAtom manner, IrAtom name) {
+    pin(c, id, mention(c->tree, manner, name), module_scope(c));
+}
+
+static bool sees_class(const IrCollector *c) {
+    const IrScope *scope = ir_scope(c->scopes, c->scope);
+    while (scope->options & IR_SCOPE_EARLY) scope = ir_scope(c->scopes, scope->parent);
+    return scope->kind == CLASS;
 }
 
 static void visit_name(IrCollector *c, IrId id) {
@@ -115,15 +85,12 @@ static void visit_name(IrCollector *c, IrId id) {
     IrOccurrence name = occurrence(c, id, 0, context == T_Load ? IR_READS : IR_WRITES);
     IrId parent = ir_parent(tree, id);
     bool is_bare = PY_IS_AT(tree, id, AnnAssign, target) && !PY(AnnAssign, tree, parent)->value;
+    if (context == T_Del || ir_kind(tree, parent) == PY_AugAssign) name.flags |= IR_READS;
+    if ((name.flags & IR_READS) && sees_class(c)) note_mention(c, id, READ_IN_CLASS, name.name);
     if (context == T_Load || (is_bare && ir_has(tree, id, IR_GROUPED))) {
-        if (ir_scope(c->scopes, c->scope)->kind == CLASS && reads_own_target(c, id)) {
-            pin(c, id, name.name, module_scope(c));
-            name.flags |= IR_PINS;
-        }
         ir_scope_use(c, name);
         return;
     }
-    if (context == T_Del || ir_kind(tree, parent) == PY_AugAssign) name.flags |= IR_READS;
     if (is_bare) name.flags = 0;
     IrScopeId owner = c->scope;
     while (ir_kind(tree, parent) == PY_NamedExpr &&
@@ -139,7 +106,8 @@ static void visit_alias(IrCollector *c, IrId id) {
     IrOccurrence name = occurrence(c, id, alias->asname ? PY_FIELD(alias, asname) : 0, IR_WRITES);
     if (!alias->asname && strchr(path.data, '.'))
         name.name = mangled(c, ir_string(c->tree, (IrText){path.data, strcspn(path.data, ".")}));
-    if (!ir_text_is(path, "*")) declare_in(c, name, IMPORT, c->scope);
+    if (ir_text_is(path, "*")) note_mention(c, id, STAR_IMPORT, IR_ABSENT);
+    else declare_in(c, name, IMPORT, c->scope);
 }
 
 static void forward_names(IrCollector *c, IrId id, IrScopeId target) {
@@ -187,13 +155,20 @@ static void visit_assignment(IrCollector *c, IrId id) {
         ir_scope_schedule_one(c, child, c->scope, child == annotation ? TYPES : role);
 }
 
+/* For `eval` and its like, whose second argument is the names that they are to see. */
+static bool is_given_globals(IrTree *tree, const PyCall *call) {
+    IrId second = ir_next(tree, call->args);
+    unsigned kind = ir_kind(tree, second);
+    return second && kind != PY_keyword && kind != PY_Starred && kind != PY_Constant;
+}
+
 static void visit_call(IrCollector *c, IrId id) {
     IrTree *tree = c->tree;
     const PyCall *call = PY(Call, tree, id);
     PyWord callee = last_word(tree, call->func);
     bool names_exports = ir_kind(tree, call->func) == PY_Attribute &&
                          is_exports(c, PY(Attribute, tree, call->func)->value);
-    if (callee && ir_kind(tree, call->func) == PY_Name && !ir_next(tree, call->args)) {
+    if (callee && ir_kind(tree, call->func) == PY_Name && !is_given_globals(tree, call)) {
         IrCollector outermost = {tree, c->scopes, module_scope(c)};
         if (call->args ? callee == T_EVAL || callee == T_EXEC
                        : callee == T_LOCALS || callee == T_VARS)
@@ -204,9 +179,11 @@ static void visit_call(IrCollector *c, IrId id) {
     IR_EACH (item, tree, call->args) {
         bool is_type = callee == (item == call->args ? T_CAST : T_TypeVar);
         ir_scope_schedule_one(c, item, c->scope, names_exports ? EXPORTS : is_type ? TYPES : TEXT);
-        if (ir_kind(tree, item) == PY_keyword)
-            pin(c, item, mention(tree, last_name(tree, call->func), PY(keyword, tree, item)->arg),
-                module_scope(c));
+        if (ir_kind(tree, item) != PY_keyword) continue;
+        /* The first argument may be who gets it, as in `partial(f, size=2)`. */
+        IrAtom keyword = PY(keyword, tree, item)->arg, first = last_name(tree, call->args);
+        note_mention(c, item, last_name(tree, call->func), keyword);
+        if (first) note_mention(c, item, first, keyword);
     }
 }
 
@@ -310,8 +287,11 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
                               open_type_parameters(c, id, PY(TypeAlias, tree, id)->type_params),
                               TYPES);
         return true;
-    case PY_Attribute:
-        pin(c, id, mention(tree, IR_TRUE, PY(Attribute, tree, id)->attr), module_scope(c));
+    case PY_Attribute: note_mention(c, id, ATTRIBUTE, PY(Attribute, tree, id)->attr); return false;
+    case PY_MatchClass:
+        IR_EACH_CHILD (child, tree, id)
+            if (ir_kind(tree, child) == IR_SCALAR)
+                note_mention(c, id, ATTRIBUTE, ir_slots(tree, child)[0]);
         return false;
     case PY_ExceptHandler: declare(c, id, PY_FIELD(ExceptHandler, name), VARIABLE); return false;
     case PY_MatchAs: declare(c, id, PY_FIELD(MatchAs, name), VARIABLE); return false;
@@ -332,6 +312,9 @@ static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field
     switch (ir_kind(c->tree, parent)) {
     case PY_Call:
         return field->kind == IR_LIST && ir_kind(c->tree, child) != PY_keyword &&
+               (ir_prev(c->tree, child) ||
+                ir_kind(c->tree, ir_last(c->tree, PY(Call, c->tree, parent)->args)) !=
+                    PY_keyword) &&
                !may_pass_role(c->tree, child) &&
                !last_word(c->tree, PY(Call, c->tree, parent)->func);
     case PY_Tuple:
@@ -341,57 +324,6 @@ static bool stands_alone(const IrCollector *c, IrId parent, const IrField *field
                                                   !is_exports(c, ir_slots(c->tree, outer)[0]));
     default: return field->categories & PY_STATEMENT;
     }
-}
-
-/* Renaming. */
-
-static bool is_passed_by_keyword(IrTree *tree, IrScopes *scopes, const IrUse *use) {
-    IrId function = ir_scope(scopes, use->scope)->node, owner = ir_parent(tree, function);
-    if (!PY_IS_AT(tree, use->node, arguments, args) &&
-        !PY_IS_AT(tree, use->node, arguments, kwonlyargs))
-        return false;
-    IrAtom callee = ir_kind(tree, function) != PY_Lambda ? PY(FunctionDef, tree, function)->name
-                    : ir_kind(tree, owner) == PY_Assign  ? last_name(tree, ir_slots(tree, owner)[0])
-                                                         : IR_ABSENT;
-    bool constructs = ir_kind(tree, owner) == PY_ClassDef &&
-                      ir_words_have("__init__ __new__", ir_atom_text(tree, callee));
-    return ir_scope_mentions(scopes, use->scope, mention(tree, callee, use->name)) ||
-           (constructs &&
-            ir_scope_mentions(scopes, use->scope,
-                              mention(tree, PY(ClassDef, tree, owner)->name, use->name)));
-}
-
-/* Why an occurrence must keep its name, or NULL. */
-static const char *obstacle(IrTree *tree, IrScopes *scopes, const IrUse *use, IrText name) {
-    IrAtom old = ir_slots(tree, use->node)[use->field];
-    bool is_member = ir_scope(scopes, ir_binding(scopes, use->binding)->scope)->kind == CLASS;
-    if (is_private(name) && class_around(scopes, use->scope))
-        return "within a class, that name would be mangled";
-    if (ir_kind(tree, use->node) == PY_alias && strchr(ir_atom_text(tree, old).data, '.'))
-        return "it is the first part of a dotted import";
-    if (is_member && ir_scope_mentions(scopes, use->scope, mention(tree, IR_TRUE, old)))
-        return "the file uses an attribute of that name";
-    return is_passed_by_keyword(tree, scopes, use) ? "a call passes it by keyword" : NULL;
-}
-
-static bool check_name(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name, IrError *error) {
-    IrText text = ir_atom_text(tree, name);
-    if (!text.length ||
-        py_skip_name(text.data, text.data + text.length) != text.data + text.length ||
-        py_is_keyword(ir_schema_word(schema, name)))
-        return ir_fail(error, ir_location(tree, id), "'%.100s' is not a name", text.data);
-    if (py_is(tree, id, PY_PATTERN) && ir_schema_word(schema, name) == T_WILDCARD)
-        return ir_fail(error, ir_location(tree, id), "in a pattern, '_' binds nothing");
-    IrScopes *scopes = id ? ir_scopes(tree, id, error) : NULL;
-    const IrUse *use = scopes ? ir_use_of(scopes, id) : NULL;
-    const char *why = use ? obstacle(tree, scopes, use, text) : NULL;
-    return !why || ir_fail(error, ir_location(tree, id), "%s", why);
-}
-
-/* `import a` becomes `import a as b`. */
-static void before_rename(IrTree *tree, IrId id) {
-    if (ir_kind(tree, id) == PY_alias && !PY(alias, tree, id)->asname)
-        ir_put_value(tree, id, PY_FIELD(alias, asname), PY(alias, tree, id)->name);
 }
 
 static const bool visited[PY_KIND_COUNT] = {[PY_Name] = true,          [PY_alias] = true,
@@ -409,7 +341,7 @@ static const bool visited[PY_KIND_COUNT] = {[PY_Name] = true,          [PY_alias
                                             [PY_ExceptHandler] = true, [PY_MatchAs] = true,
                                             [PY_MatchStar] = true,     [PY_MatchMapping] = true,
                                             [PY_TypeVar] = true,       [PY_ParamSpec] = true,
-                                            [PY_TypeVarTuple] = true};
+                                            [PY_TypeVarTuple] = true,  [PY_MatchClass] = true};
 
 const IrScopeRules py_scope_rules = {.scope_kinds = scope_kinds,
                                      .binding_kinds = binding_kinds,
@@ -417,5 +349,8 @@ const IrScopeRules py_scope_rules = {.scope_kinds = scope_kinds,
                                      .visited = visited,
                                      .visit = visit,
                                      .stands_alone = stands_alone,
-                                     .check_name = check_name,
-                                     .before_rename = before_rename};
+                                     .check_name = py_check_rename,
+                                     .before_rename = py_before_rename,
+                                     .find_doubt = py_find_doubt,
+                                     .builtins = py_builtins,
+                                     .rereads_renamed = true};

@@ -20,4 +20,5 @@ return {
     may_throw = lazily("effects", "may_throw"),
     primitive_type = lazily("values", "primitive_type"),
   },
+  hooks = { outside_readers = lazily("outside", "readers") },
 }

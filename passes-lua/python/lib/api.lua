@@ -74,7 +74,7 @@ end
 ---@param source string?
 ---@return boolean
 local function is_in_use(root, name, source)
-  local has_meaning = source ~= "builtins" and require("python.lib.builtins")[name]
+  local has_meaning = source ~= "builtins" and require("irhost.native").is_builtin(root, name)
   for alias in root:find "alias" do
     has_meaning = has_meaning or alias.name == "*" and source_of(alias.parent) ~= source
   end
@@ -152,4 +152,18 @@ function functions.add_import(place, module, name)
   return asname or imported
 end
 
-return { functions = functions }
+--- The names of a module or a class outlive its run, as attributes.
+---@type ir.OutsideReaders
+local function outside_readers(binding)
+  local kind = binding.scope.kind
+  return (kind == "module" or kind == "class") and "later" or nil
+end
+
+local hooks = {}
+
+---@return ir.OutsideReaders
+function hooks.outside_readers()
+  return outside_readers
+end
+
+return { functions = functions, hooks = hooks }
