@@ -63,6 +63,7 @@ for text, message in pairs {
   ['"a.b"() {x = [1, 2} : () -> ()'] = "expected ']' to close '[' on line 1, found '}'",
   ['"a.b"() {x = #nowhere} : () -> ()'] = "expected an alias that is defined earlier",
   ['"a.b"() {x, x} : () -> ()'] = "the attribute 'x' is given twice",
+  ["memref.global @a : memref<1xi8> = [1]"] = "1:35: expected elements",
   ['"a.b"() : () -> int'] = "expected a type, found 'int'",
   ["func.func @f() {\n  return"] = "expected '}' to close '{' on line 1, found the end of the file",
   [('"a.b"() ({'):rep(5001)] = "nested too deeply",

@@ -45,9 +45,13 @@ static IrAtom read_initial(Reading *r) {
     IrId type = ir_last(tree, MLIR(Operation, tree, r->op)->attrs);
     IrAtom tensor = mlir_tensor_like(tree, MLIR(Attribute, tree, type)->source);
     if (!tensor) mlir_expected(r->p, "no initial value, as the type is no memref", 0);
+    const char *start = r->p->at;
     IrAtom elements = mlir_take_atom(r->p, mlir_scan_attribute);
     if (mlir_attribute_type(tree, elements)) return elements;
-    return mlir_atom(tree, "%s : %s", spelling(r, elements), spelling(r, tensor));
+    elements = mlir_atom(tree, "%s : %s", spelling(r, elements), spelling(r, tensor));
+    if (mlir_attribute_type(tree, elements)) return elements;
+    r->p->at = start;
+    mlir_expected(r->p, "elements, such as dense<0>", 0);
 }
 
 IrAtom mlir_read_attribute(Reading *r, const MlirElement *e) {
