@@ -87,11 +87,50 @@ static int remove_item(lua_State *L) {
     return 1;
 }
 
+/* The value of a scalar after a trip through Lua, which has one spelling for each number. */
+static IrAtom value_in_lua(lua_State *L, IrId scalar) {
+    lh_push_node(L, scalar);
+    IrAtom value = lh_value(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
+/* Exchanges each new scalar for one of the list's own that Lua cannot tell from it, so that
+ * `1.50` and `"\u00e9"` keep their text, and a number too long for Lua its digits. */
+static void reuse_scalars(lua_State *L, LhHandle list, IrIds *fresh) {
+    const IrTree *tree = lh_tree(L);
+    lua_newtable(L); /* for each value its first scalar, and for minus a scalar the next */
+    for (uint32_t position = count(L, list); position; position--) {
+        IrId own = ir_real(tree, item_at(L, list, position));
+        if (ir_kind(tree, own) != IR_SCALAR) continue;
+        IrAtom value = value_in_lua(L, own);
+        lua_rawgeti(L, -1, value);
+        lua_rawseti(L, -2, -(lua_Integer)own);
+        lua_pushinteger(L, own);
+        lua_rawseti(L, -2, value);
+    }
+    for (uint32_t i = 0; i < fresh->count; i++) {
+        IrId *item = &fresh->items[i];
+        if (ir_kind(tree, *item) != IR_SCALAR) continue;
+        IrAtom value = ir_slots(tree, *item)[0];
+        if (lua_rawgeti(L, -1, value) != LUA_TNIL) {
+            *item = (IrId)lua_tointeger(L, -1);
+            if (lua_rawgeti(L, -2, -(lua_Integer)*item) != LUA_TNIL) lua_rawseti(L, -3, value);
+            else lua_pop(L, 1);
+        }
+        lua_pop(L, 1);
+    }
+}
+
 /* native.set_list(list, items) */
 static int set_list(lua_State *L) {
+    LhHost *host = lh_host(L);
     LhHandle list = check_list(L);
     lh_check_editable(L, list.id);
-    lh_set_field(L, list.id, &ir_type(lh_tree(L), list.id)->fields[list.list - 1], 2);
+    items(L, list, 2);
+    reuse_scalars(L, list, &host->items);
+    lh_check(L, ir_set_children(host->tree, list.id, list.list - 1, IR_ITEMS_OF(&host->items),
+                                &host->error));
     return 0;
 }
 

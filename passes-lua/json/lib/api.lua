@@ -51,18 +51,25 @@ local function convert_items(array, depth)
   return items
 end
 
+--- Adds to a new object. Only the names that decide its form need a search for their member.
 ---@param object ir.Node
+---@param holder ir.Node the object itself, or the one that holds its fields
 ---@param fields table
 ---@param depth integer
 ---@return ir.Node object
-local function fill(object, fields, depth)
+local function fill(object, holder, fields, depth)
   for name, value in pairs(fields) do
     if type(name) ~= "string" then
       native.fail("the names of a JSON object are strings, not a " .. type(name))
     end
     -- Beside an `a`, an `a_` is a key of its own.
     local plain = unescaped(object, name)
-    native.set_open_field(object, fields[plain] == nil and plain or name, convert(value, depth + 1))
+    local key, item = fields[plain] == nil and plain or name, convert(value, depth + 1)
+    if key == "type" or key == "fields" then
+      native.set_open_field(object, key, item)
+    else
+      holder.json_members:append(json.JSONMember { key = key, value = item })
+    end
   end
   return object
 end
@@ -79,7 +86,7 @@ function convert(value, depth)
   elseif type(value) == "table" then
     local object = json.JSONObject()
     native.set_open_field(object, "type", convert(value.type, depth + 1))
-    return fill(object, value, depth)
+    return fill(object, object, value, depth)
   elseif native.kind_of(value) == "node" and value:is "JSONDocument" then
     return value.value
   end
@@ -131,7 +138,7 @@ function functions.constructor(name)
     if file_is_wrapped() then
       native.set_open_field(object, "fields", json.JSONObject())
     end
-    return fill(object, fields or {}, 0)
+    return fill(object, inner_object(object) or object, fields or {}, 0)
   end
 end
 
