@@ -7,6 +7,7 @@ local lists = require "mlir.lib.lists"
 local native = require "irhost.native"
 local units = require "mlir.lib.c.unit"
 
+local core = native.mlir()
 local join, slice = lists.join, lists.slice
 
 local INCLUDES = [[
@@ -118,7 +119,12 @@ end
 ---@return string
 local function program(unit, func)
   local inputs, results = func:signature()
-  if func:attribute "sym_name" ~= "main" or inputs[1] or results[2] then
+  if
+    func:attribute "sym_name" ~= "main"
+    or inputs[1]
+    or results[2]
+    or results[1] and not units.types[core.resolve(results[1])]
+  then
     return ""
   end
   local tpe = result_type(unit, func)

@@ -40,6 +40,12 @@ refuses(
   "While got a Lua boolean"
 )
 refuses("Lua's if", "\nif n:lt(1) then return 1 end", "s:2: nothing uses this staged comparison")
+refuses("Lua's while", "\nwhile n:lt(1) do end", "s:2: nothing uses this staged comparison")
+refuses("ipairs", "for _ in ipairs(S.array(n, 0)) do end", "s:1:", "ipairs cannot be staged")
+refuses("pairs", "for _ in pairs(S.array(n, 0)) do end", "ipairs cannot be staged")
+refuses("== beside &", "return n:gt(0) & (n == 1)", "got a Lua boolean")
+refuses("a spare operand", "return n:min(4, 1)", "s:1: too many arguments for the staged min")
+refuses("a spare condition", "return S.And(n:gt(0), print, print)", "too many arguments")
 refuses("Lua's and", "return n:gt(0) and n:lt(9)", "nothing uses this staged comparison")
 refuses("return from a loop", "S.For(1, n, function(i) return i end)", "would be lost")
 refuses(

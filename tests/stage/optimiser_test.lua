@@ -127,3 +127,26 @@ t.case("operations carry the line that made them", function()
   end)
   t.contains(text:match "arith.divf[^\n]*", ('optimiser_test.lua":%d:'):format(line))
 end)
+
+t.case("C frees a new string that is only read, and no other", function()
+  local function frees(body)
+    return count(stage.emit(stage.func("f", { "string", "i64" }, body), "c"), "free(")
+  end
+  local function prints(text, n)
+    stage.For(1, n, function(i)
+      stage.print((text .. i):sub(2))
+    end)
+  end
+  t.equal(frees(prints), 2)
+  local function keeps(text)
+    return (text .. text):sub(2)
+  end
+  t.equal(frees(keeps), 0)
+end)
+
+t.case("a main that gives a string is no C program", function()
+  local main = stage.func("main", {}, function()
+    return "a"
+  end)
+  t.equal(stage.compile(main, "c")(), "a")
+end)

@@ -12,13 +12,7 @@ local M = {}
 ---@param owner string
 ---@return stage.Value
 local function condition(subject, owner)
-  if type(subject) == "boolean" then
-    native.fail(
-      ("%s got a Lua boolean: ==, ~= and not are not staged, so write x:eq(y), x:ne(y) or ~c"):format(
-        owner
-      )
-    )
-  end
+  numbers.refuse_lua_boolean(subject, owner)
   return values.expect(subject, types.bool, "the condition of " .. owner)
 end
 

@@ -8,6 +8,7 @@
 local ir = require "irhost"
 local keys = require "irhost.keys"
 local native = require "irhost.native"
+local numbers = require "irhost.stage.numbers"
 local scope = require "irhost.stage.scope"
 local types = require "irhost.stage.types"
 local values = require "irhost.stage.value"
@@ -48,20 +49,6 @@ function M.is_func(subject)
   return getmetatable(subject) == Func
 end
 
----@param frame stage.Frame
-local function check_comparisons(frame)
-  for _, comparison in ipairs(frame.comparisons) do
-    if not frame.used[comparison.node] then
-      error(
-        comparison.place.text
-          .. ": nothing uses this staged comparison. Lua's if, while, and, or and not cannot be staged:"
-          .. " write stage.If, stage.While, &, | or ~",
-        0
-      )
-    end
-  end
-end
-
 --- Brings a body's results to the types that were declared, or checks them against those guessed.
 ---@param func stage.Func
 ---@param results stage.Value[]
@@ -92,7 +79,9 @@ end
 local function record(func, own)
   func.is_running, own.started[#own.started + 1] = true, func
   local entry = scope.reify(func.body, func.params, func.name)
-  check_comparisons(entry.frame)
+  for _, comparison in ipairs(entry.frame.comparisons) do
+    numbers.check_used(comparison)
+  end
   check_results(func, entry.results, own)
   scope.finish(entry, "func.return")
   entry.frame.head.before:remove()

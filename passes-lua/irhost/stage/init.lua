@@ -42,6 +42,27 @@ function M.emit(func, target)
   return (program.render(func, target, {}))
 end
 
+--- Lua drops a spare argument, which would make `n:min(4, 1)` a wrong program.
+---@param functions table<string, function>
+local function refuse_spare_arguments(functions)
+  for name, call in next, functions do
+    local info = debug.getinfo(call, "u")
+    if not info.isvararg and not name:find "^__" then
+      functions[name] = function(...)
+        if not rawequal(select(info.nparams + 1, ...), nil) then
+          native.fail("too many arguments for the staged " .. name)
+        end
+        return call(...)
+      end
+    end
+  end
+end
+
+for _, tpe in ipairs { types.i64, types.f64, types.bool, types.string } do
+  refuse_spare_arguments(tpe.methods)
+end
+refuse_spare_arguments(M)
+
 return setmetatable(M, {
   __index = function(_, name)
     local known = {}

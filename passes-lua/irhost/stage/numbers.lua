@@ -183,10 +183,43 @@ function M.define_comparisons(tpe, implementation, names)
 end
 
 ---@param condition stage.Value
+function M.check_used(condition)
+  if not condition.scope.frame.used[condition.node] then
+    error(
+      condition.place.text
+        .. ": nothing uses this staged comparison. Lua's if, while, and, or and not cannot be staged:"
+        .. " write stage.If, stage.While, &, | or ~",
+      0
+    )
+  end
+end
+
+--- How many later comparisons one may wait for its use. A function that has Lua's `while` on a
+--- staged condition never ends.
+local LONGEST_WAIT = 50000
+
+---@param condition stage.Value
 ---@return stage.Value
 function M.must_be_used(condition)
-  table.insert(condition.scope.frame.comparisons, condition)
+  local all = condition.scope.frame.comparisons
+  all[#all + 1] = condition
+  if #all > LONGEST_WAIT then
+    M.check_used(all[#all - LONGEST_WAIT])
+  end
   return condition
+end
+
+--- Lua's `x == 1` and `not c` are false for any staged value, so a Lua boolean is suspect.
+---@param subject any
+---@param owner string
+function M.refuse_lua_boolean(subject, owner)
+  if type(subject) == "boolean" then
+    native.fail(
+      owner
+        .. " got a Lua boolean: ==, ~= and not are not staged, so write x:eq(y), x:ne(y) or ~c;"
+        .. " or stage.lift(b) for a constant"
+    )
+  end
 end
 
 for _, tpe in ipairs { i64, f64 } do
@@ -248,6 +281,8 @@ for event, name in pairs { __band = "arith.andi", __bor = "arith.ori", __bxor = 
   end
   bool.methods[event] = function(a, b)
     local role = "an operand of &, | or ~ on a bool"
+    M.refuse_lua_boolean(a, "&, | or ~")
+    M.refuse_lua_boolean(b, "&, | or ~")
     return scope.value(name, { values.expect(a, bool, role), values.expect(b, bool, role) }, bool)
   end
 end

@@ -122,12 +122,21 @@ for event, symbol in pairs(OPERATORS) do
   end
 end
 
+function Value.__pairs()
+  native.fail "Lua's pairs and ipairs cannot be staged: write stage.For(1, #items, function(i) ... end)"
+end
+
+local step_of_ipairs = ipairs {}
+
 ---@param value stage.Value
 ---@param key any
 ---@return any
 function Value.__index(value, key)
   local methods = value.type.methods
   if type(key) ~= "string" then
+    if rawequal(key, 1) and debug.getinfo(2, "f").func == step_of_ipairs then
+      Value.__pairs()
+    end
     local get = methods.get
       or native.fail(("a staged %s cannot be indexed"):format(value.type.name))
     return get(value, key)

@@ -2,8 +2,11 @@
 
 local ir = require "irhost"
 local native = require "irhost.native"
+local set_of = require "irhost.set_of"
 local template = require "irhost.stage.template"
 local units = require "mlir.lib.c.unit"
+
+local mlir = ir.language "mlir"
 
 local STRING = "memref<?xi8>"
 
@@ -130,6 +133,31 @@ local hooks = {}
 
 function hooks.statement(op, text, context)
   return (op.result and units.of(context):name(op.result) .. " = " or "") .. text .. ";"
+end
+
+local MAKERS = { "stage.concat", "stage.format" }
+local READERS = set_of "stage.byte stage.concat stage.equal stage.less stage.print memref.dim"
+
+---@param text mlir.Value
+---@return boolean
+local function is_only_read(text)
+  for _, user in ipairs(text.users) do
+    if not (READERS[user.type] or user.type == "stage.slice" and is_only_read(user.result)) then
+      return false
+    end
+  end
+  return true
+end
+
+--- A new string that nothing keeps ends with its block.
+function hooks.prepare(root)
+  for _, maker in ipairs(MAKERS) do
+    for op in root:find(maker) do
+      if is_only_read(op.result) then
+        mlir.builder(op.parent.terminator):op("memref.dealloc", { operands = { op.result } })
+      end
+    end
+  end
 end
 
 function hooks.need(text, context)
