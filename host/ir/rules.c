@@ -130,9 +130,14 @@ bool ir_rules_match(const IrRules *set, IrTree *tree, IrId node, uint32_t *index
 
 bool ir_rewrite(IrTree *tree, const IrCaptures *captures, IrItems items, IrError *error) {
     IrItems old = {captures->nodes.items, captures->matched};
-    const IrPatternRules *rules = ir_language_of(tree, old.ids[0])->patterns;
-    if (rules && rules->replace) return rules->replace(tree, old, items, error);
     IrId first = old.ids[0], statement = ir_parent(tree, first);
+    const IrLanguage *language = ir_language_of(tree, first);
+    if (language->patterns && language->patterns->replace)
+        return language->patterns->replace(tree, old, items, error);
+    for (uint32_t i = 0; i < items.count && language->check_rewrite; i++)
+        if (ir_language_of(tree, items.ids[i]) == language &&
+            !language->check_rewrite(tree, first, items.ids[i], error))
+            return false;
     bool is_expression = ir_categories(tree, first) & ir_type(tree, first)->schema->expression;
     if (ir_is_whole_statement(tree, first) &&
         (items.count != 1 || !fits_place_of(tree, first, items.ids[0])))
@@ -143,7 +148,7 @@ bool ir_rewrite(IrTree *tree, const IrCaptures *captures, IrItems items, IrError
 
     /* An expression may stand for the statement that it would make. */
     const IrSchema *schema = ir_type(tree, first)->schema;
-    unsigned kind = schema->language->expression_statement;
+    unsigned kind = language->expression_statement;
     IrIds fitted = {0};
     for (uint32_t i = 0; i < items.count; i++) {
         IrId item = items.ids[i];

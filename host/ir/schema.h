@@ -51,6 +51,7 @@ enum {
     /* A list whose items are named by their first field. A pattern gives any of them, in any order,
      * and its `$$$NAME` stands for the others. */
     IR_KEYED = 1 << 13,
+    IR_TOKEN = 1 << 14, /* its strings are tokens, whose lines no template may indent */
 };
 
 typedef struct {
@@ -128,6 +129,8 @@ void ir_schema_free(IrSchema *schema);
 const IrType *ir_schema_type(const IrSchema *schema, IrText name);
 IrCategories ir_schema_category(const IrSchema *schema, IrText name);
 const IrField *ir_type_field(const IrType *type, IrText name);
+/* Whether `name` is the `group` of some field. */
+bool ir_type_has_record(const IrType *type, IrText name);
 
 /* The index of `atom` among the language's words, or 0. */
 static inline unsigned ir_schema_word(const IrSchema *schema, IrAtom atom) {

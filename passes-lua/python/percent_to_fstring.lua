@@ -156,6 +156,7 @@ return ir.pass {
       "x = '%-5s|%3.2r|{%d%%}' % (f(a), d['k'], len(b))\n",
       "x = f'{f(a)!s:<5}|{d[\"k\"]!r:>3.2}|{{{len(b)}%}}'\n",
     },
+    { 'x = "%s" % (d["a\tb"],)\n', "x = f\"{d['a\tb']!s}\"\n" },
     { 'x = "%d items" % len(a)\n', 'x = f"{len(a)} items"\n' },
     { 'x = """%s\n""" % (lambda: 1,)\n', 'x = f"""{(lambda: 1)!s}\n"""\n' },
     unchanged 'x = "%s" % maybe_tuple\n',

@@ -123,3 +123,18 @@ t.case("pretty puts a comment from inside a decorator under those before it", fu
     "if a:\n    b\n    # c\n    # f\n    @d([e][0])\n    def g():\n        h\n"
   )
 end)
+
+-- stylua: ignore
+for _, row in ipairs {
+  { "a[1] = a[2]", "a[$I]", "a.get($I)", "a[1] = a.get(2)", "cannot assign to a Call" },
+  { "del a[1], b", "a[$I]", "[f($I)]", "del a[1], b", "cannot delete a Call" },
+  { "a[1:2], a[:, 3], a[4]", "a[$I]", "a.get($I)", "a[1:2], a[:, 3], a.get(4)", "a slice can stand only" },
+  { "x = str(*a); g(str(b))", "str($X)", "$X", "x = str(*a); g(b)", "'*' cannot unpack" },
+} do
+  t.case("a rule leaves what it would break: " .. row[1], function()
+    local command = ("irhost --rule %s %s in.py"):format(t.quote(row[2]), t.quote(row[3]))
+    local result = t.shell(command, { ["in.py"] = row[1] })
+    t.equal(result.out, row[4])
+    t.contains(result.err, "not rewritten: " .. row[5])
+  end)
+end

@@ -61,6 +61,13 @@ adds(
 )
 adds("from a relative module", "f()\n", '"..", "a"', "from .. import a\nf()\n", "a")
 adds("that is there", "import numpy as np\n", '"numpy"', "import numpy as np\n", "np")
+adds(
+  "that a function makes too, but may not have yet",
+  "def f(a):\n    if a: import os\n    pass\n",
+  '"os"',
+  "import os as os_1\ndef f(a):\n    if a: import os\n    pass\n",
+  "os_1"
+)
 adds("of a sibling", "import a.b\n", '"a.c"', "import a.b\nimport a.c\n", "a.c")
 adds(
   "whose name is taken",

@@ -120,6 +120,19 @@ void py_normalise_pieces(IrTree *tree, IrId id, IrFormat format) {
 
 /* What a field holds. */
 
+/* What needed no escape, such as a tab, gets none: before 3.12 a field could hold no backslash. */
+static void requote(IrTree *tree, IrId id, const char *quote) {
+    PyConstant *constant = PY(Constant, tree, id);
+    bool has_no_escape = constant->raw && !holds_any(text_of(tree, constant->raw), "\\ \r \n");
+    py_spell(tree, id, quote);
+    if (!has_no_escape || !py_is_string(tree, id)) return;
+    IrBuffer raw = {0};
+    ir_buffer_format(&raw, "%s%s", constant->kind ? "u" : "", quote);
+    ir_buffer_text(&raw, text_of(tree, constant->value));
+    ir_buffer_string(&raw, quote);
+    constant->raw = py_take_raw(tree, &raw);
+}
+
 /* Gives a string other quotes if it has any of those in `around`. False if none will do. */
 static bool avoid_quotes(IrTree *tree, IrId id, const char *around) {
     bool is_plain = ir_kind(tree, id) == PY_Constant, is_new = ir_has(tree, id, IR_NEW);
@@ -133,7 +146,7 @@ static bool avoid_quotes(IrTree *tree, IrId id, const char *around) {
         bool needs_escape = holds_any(value, quotes[i]) ||
                             (value.length && value.data[value.length - 1] == quotes[i][0]);
         if (holds_any(ir_text(quotes[i]), around) || needs_escape) continue;
-        (is_plain ? py_spell : spell)(tree, id, quotes[i]);
+        (is_plain ? requote : spell)(tree, id, quotes[i]);
         return true;
     }
     return false;

@@ -45,6 +45,7 @@ const IrLanguage ir_python = {
     .may_hide_names = py_may_hide_names,
     .check_value = py_check_value,
     .value_changed = py_value_changed,
+    .check_rewrite = py_check_rewrite,
     .scopes = &py_scope_rules,
     .flow = &py_flow_rules,
     .maps = py_maps,

@@ -171,6 +171,9 @@ bool py_is_spec(const IrTree *tree, IrId id);
 /* T_Load, T_Store or T_Del. */
 PyWord py_context(const IrTree *tree, IrId id);
 
+/* rewrites.c */
+bool py_check_rewrite(const IrTree *tree, IrId old, IrId item, IrError *error);
+
 /* values.c */
 IrAtom py_decode(IrTree *tree, IrId id, unsigned field);
 bool py_check_value(IrTree *tree, IrId id, unsigned field, IrAtom *value, IrError *error);
@@ -195,6 +198,7 @@ bool py_shares_line(const IrTree *tree, IrId item);
 /* normalise.c, and the files that it hands lists, f-strings and parentheses to. */
 void py_normalise(IrTree *tree, IrId id, IrFormat format);
 IrId py_draft(IrTree *tree, IrId like, PyKind kind);
+bool py_has_slice(const IrTree *tree, IrId tuple);
 /* Has all of an expression printed from templates, and so on one line. */
 void py_flatten(IrTree *tree, IrId root);
 void py_normalise_suites(IrTree *tree, IrId id);

@@ -57,18 +57,18 @@ void py_flatten(IrTree *tree, IrId root) {
 
 /* Children whose form depends on their place. */
 
-static bool has_slice(const IrTree *tree, IrId tuple) {
+bool py_has_slice(const IrTree *tree, IrId tuple) {
     IR_EACH (item, tree, PY(Tuple, tree, tuple)->elts)
-        if (ir_kind(tree, item) == PY_Slice) return true;
+        if (ir_kind(tree, ir_real(tree, item)) == PY_Slice) return true;
     return false;
 }
 
 static void fit_tuple(IrTree *tree, IrId id) {
     if (!ir_has(tree, id, IR_DIRTY | IR_MOVED)) return;
     bool is_index = PY_IS_AT(tree, id, Subscript, slice);
-    if (is_index && (!ir_node(tree, id)->span.from || has_slice(tree, id)))
+    if (is_index && (!ir_node(tree, id)->span.from || py_has_slice(tree, id)))
         ir_put_value(tree, id, PY_FIELD(Tuple, bare), IR_TRUE);
-    if (is_index && has_slice(tree, id)) ir_ungroup(tree, id);
+    if (is_index && py_has_slice(tree, id)) ir_ungroup(tree, id);
     if (!PY(Tuple, tree, id)->elts) ir_put_value(tree, id, PY_FIELD(Tuple, bare), IR_ABSENT);
 }
 

@@ -30,7 +30,8 @@ local function first_part(path)
   return path:match "^[^.]*"
 end
 
---- Whether what a name means at `place` is an import from `source`, and can be nothing else.
+--- Whether what a name means at `place` is an import from `source`, and can be nothing else. An
+--- import in a function may not have run yet.
 ---@param place ir.Node
 ---@param name string
 ---@param source string?
@@ -44,7 +45,7 @@ local function is_import_of(place, name, source, imported)
       return false
     end
   end
-  return binding ~= nil
+  return binding ~= nil and binding.scope.kind == "module"
 end
 
 --- The expression for what the file's first imports already give, if `place` can see it.
