@@ -130,7 +130,7 @@ static IrTypeSpec read_type(lua_State *L, GrType *type) {
     EACH_ITEM(i, L, "fields") {
         fields[i] = (IrFieldSpec){string_of(L, "name"), choice_of(L, "kind", kinds),
                                   string_of(L, "accepts"),
-                                  (number_of(L, "is_optional") ? IR_OPTIONAL : 0) |
+                                  IR_TOKEN | (number_of(L, "is_optional") ? IR_OPTIONAL : 0) |
                                       (number_of(L, "has_tokens") ? IR_SCALARS : 0) |
                                       (number_of(L, "is_merged") ? IR_MERGED : 0)};
         type->tokens[i] = string_of(L, "tokens");

@@ -52,12 +52,6 @@ static const IrField *visible_field(const IrType *type, IrText name) {
     return field && !(field->options & IR_HIDDEN) ? field : NULL;
 }
 
-static bool has_record(const IrType *type, const char *name) {
-    for (unsigned i = 0; i < type->field_count; i++)
-        if (type->fields[i].spec->group && !strcmp(type->fields[i].spec->group, name)) return true;
-    return false;
-}
-
 static _Noreturn void refuse_name(lua_State *L, IrId id, const char *name) {
     LhHost *host = lh_host(L);
     const IrType *type = ir_type(host->tree, id);
@@ -88,7 +82,7 @@ static int push_added_member(lua_State *L, IrId id, int key) {
 static bool is_field_elsewhere(const IrSchema *schema, IrText name) {
     for (unsigned kind = IR_FIRST_KIND; kind < schema->type_count; kind++)
         if (visible_field(&schema->types[kind], name) ||
-            has_record(&schema->types[kind], name.data))
+            ir_type_has_record(&schema->types[kind], name))
             return true;
     return false;
 }
@@ -106,7 +100,7 @@ __attribute__((noinline)) static LhName resolve(lua_State *L, IrId id, int key) 
     else if (ir_text_is(text, "parent")) name.meaning = PARENT;
     else if (added != LUA_TNIL) name.meaning = added == LUA_TTABLE ? PROPERTY : METHOD;
     else if (field) name.meaning = FIELD, name.detail = field->index;
-    else if (has_record(type, text.data)) name.meaning = RECORD;
+    else if (ir_type_has_record(type, text)) name.meaning = RECORD;
     else if (type->schema->language->open_fields) name.meaning = OPEN;
     else if (is_field_elsewhere(type->schema, text)) name.meaning = FOREIGN;
     else refuse_name(L, id, text.data);
@@ -246,7 +240,7 @@ static void set_record(lua_State *L, IrId id, const char *name, int record) {
 
 void lh_set_named(lua_State *L, IrId id, int key, int value) {
     const char *name = luaL_checkstring(L, key);
-    if (has_record(ir_type(lh_tree(L), id), name)) set_record(L, id, name, value);
+    if (ir_type_has_record(ir_type(lh_tree(L), id), ir_text(name))) set_record(L, id, name, value);
     else lh_set_field(L, id, named_field(L, id, key), value);
 }
 

@@ -172,3 +172,10 @@ bool ir_selector_resolve(const IrSchema *schema, const char *name, IrSelector *o
     ir_fail(error, (IrSpan){0}, "%s has no node type or category '%s'", language->name, name);
     return ir_guess_suggest(&guess, error);
 }
+
+bool ir_type_has_record(const IrType *type, IrText name) {
+    for (unsigned i = 0; i < type->field_count; i++)
+        if (type->fields[i].spec->group && ir_text_is(name, type->fields[i].spec->group))
+            return true;
+    return false;
+}

@@ -11,12 +11,13 @@ static inline IrFound find_declared(IrPrinter *printer, IrId node, const IrField
     if (!ir_field_holds_nodes(field)) {
         IrAtom value = ir_value(tree, node, field->index);
         return (IrFound){IR_FOUND_VALUE,
-                         .value = field->kind == IR_FLAG && !value ? IR_FALSE : value};
+                         .value = field->kind == IR_FLAG && !value ? IR_FALSE : value,
+                         .field = field};
     }
     IrId first = ir_slots(tree, node)[field->kind == IR_LIST ? field->holder : field->index];
     if (field->kind == IR_CHILD && printer->set && ir_kind(tree, first) == IR_SCALAR &&
         !ir_language_of(tree, node)->write_scalar)
-        return (IrFound){IR_FOUND_VALUE, .value = ir_slots(tree, first)[0]};
+        return (IrFound){IR_FOUND_VALUE, .value = ir_slots(tree, first)[0], .field = field};
     return (IrFound){field->kind == IR_LIST ? IR_FOUND_LIST : IR_FOUND_CHILD, .node = first,
                      .field = field};
 }
@@ -105,6 +106,8 @@ IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path) {
         } else if (found.kind == IR_FOUND_CHILD) {
             node = ir_real(printer->tree, found.node);
             found = find_name(printer, node, name);
+            if (!found.kind && at < end && ir_type_has_record(ir_type(printer->tree, node), name))
+                found = (IrFound){IR_FOUND_CHILD, .node = node};
             if (!found.kind && name.data == path.data && printer->context.look_up) {
                 found = printer->context.look_up(printer->context.data, path);
                 if (found.kind) return found;

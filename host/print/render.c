@@ -28,6 +28,8 @@ static void write_found(IrPrinter *p, const IrOp *op, IrFound found) {
         p->value.length = 0;
         if (!found.is_blank) ir_buffer_text(&p->value, text);
         write_filtered(p, op);
+    } else if (!found.is_blank && found.field && (found.field->options & IR_TOKEN)) {
+        ir_add_keeping_lines(&p->writer.out, text);
     } else if (!found.is_blank) {
         ir_write_lines(&p->writer, text);
     }
@@ -91,7 +93,8 @@ static IrId next_item(IrPrinter *p, IrFrame *frame) {
         if (ir_kind(p->tree, item) != IR_SCALAR) return begin_child(p, state, item);
         IrAtom value = ir_slots(p->tree, item)[0];
         write_found(p, state->op,
-                    (IrFound){IR_FOUND_VALUE, .value = value, .is_blank = value == IR_NULL});
+                    (IrFound){IR_FOUND_VALUE, .value = value, .is_blank = value == IR_NULL,
+                              .field = ir_field_of(p->tree, item)});
     }
     return 0;
 }

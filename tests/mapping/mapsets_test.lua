@@ -23,6 +23,7 @@ for _, row in ipairs {
   { "an empty placeholder takes its line", "{ {} }", {}, "{\n  {\n  }\n}" },
   { "and the line end before a last line", "{}", { BlockStatement = "do\n  {body}" }, "do" },
   { "a blank line has no indentation", [[{ ("a\n\nb") }]], {}, "{\n  a\n\n  b\n}" },
+  { "a literal's lines are not indented", "{ `a\nb` }", { TemplateLiteral = "`{quasis}`", TemplateElement = "{value.raw}" }, "{\n  `a\nb`\n}" },
   { "a template of blanks", "f(a)", { Identifier = " " }, " ( )" },
   { "values are not expanded", "('{name}')", {}, "{name}" },
   { "a path", "a.b", { MemberExpression = "{property.name} of {object.type}" }, "b of Identifier" },
