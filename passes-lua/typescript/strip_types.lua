@@ -3,6 +3,7 @@
 --- `import =` are lowered. Decorators and JSX stay.
 
 local declarations = require "typescript.lib.declarations"
+local enums = require "typescript.lib.enums"
 local erase = require "typescript.lib.erase"
 local ir = require "irhost"
 local modules = require "typescript.lib.modules"
@@ -17,6 +18,9 @@ local function run(root, file)
   end
   local was_module = declarations.is_module(root)
   local symbols = namespaces.declare(root)
+  if next(symbols) then
+    enums.inline(root, symbols)
+  end
   modules.drop_type_exports(root)
   root:walk(erase.visitor)
   modules.lower(root, was_module)

@@ -65,3 +65,24 @@ const enum F { A }
   local run = "irhost --pass typescript.strip-types in.ts >out.cjs; node out.cjs"
   t.equal(t.output(run, { ["in.ts"] = source }), "2 0 undefined\n")
 end)
+
+-- stylua: ignore
+for _, row in ipairs {
+  { "an enum's members are not its namespace's names", "enum K { A, String } namespace K { export const f = (k) => String(k); } console.log(K.f(K.A));", "0" },
+  { "a moved field sees what it saw", "const n = 'outer'; class A { b = n + this.a; constructor(public a, n) { this.c = n; } } console.log(new A(1, 2));", "A { a: 1, b: 'outer1', c: 2 }" },
+  { "super in a try", "class A extends Object { constructor(public a) { try { super(); } finally {} } } console.log(new A(1).a);", "1" },
+  { "a const enum that has no object", "declare namespace A { namespace B { const enum C { D = 4, E } } } console.log(A.B.C.E, N.F.G); namespace N { export const enum F { G = 'g' } }", "5 g" },
+} do
+  t.case(row[1], function()
+    local run = "irhost --pass " .. PASS .. " in.ts >out.cjs; node out.cjs"
+    t.equal(t.output(run, { ["in.ts"] = row[2] }), row[3] .. "\n")
+  end)
+end
+
+t.case("a const enum that can be neither moved nor written in is refused", function()
+  local files = { ["a.ts"] = "const a = 1; f(E.A); const enum E { A = a + 1 }" }
+  t.contains(
+    t.shell("irhost --pass " .. PASS .. " a.ts", files).err,
+    "a.ts:1:16: error: this const enum"
+  )
+end)

@@ -17,10 +17,7 @@ end
 ---@param member ir.Node
 ---@return boolean
 local function is_initialised_field(member)
-  return member:is "PropertyDefinition"
-    and member.value ~= nil
-    and not member.static
-    and not member.computed
+  return member:is "PropertyDefinition" and member.value ~= nil and not member.static
 end
 
 --- Whether the initial value of a field reads one of `names` from `this`, as it is being made.
@@ -42,19 +39,57 @@ local function is_read_early(body, names)
   return false
 end
 
+--- Renames what a constructor declares and would hide from a value that moves into it.
+---@param value ir.Node
+---@param constructor ir.Node
+local function make_room(value, constructor)
+  local inside, outside = constructor.body:scope(), constructor.parent:scope()
+  for _, kind in ipairs { "Identifier", "JSXIdentifier" } do
+    for name in value:find(kind) do
+      local meant, hider = outside:lookup(name.name), inside:lookup(name.name)
+      local is_use = kind ~= "Identifier" or name:is "Expression"
+      if is_use and hider and hider ~= meant and name:binding() == meant then
+        hider:rename(inside:fresh(name.name))
+      end
+    end
+  end
+end
+
 --- Such a class is right only if its fields are set after the parameters, as for older targets.
 ---@param body ir.Node
----@param statements ir.Node[] to add to
-local function move_initial_values(body, statements)
+---@param constructor ir.Node
+---@param last ir.Node the statement that they follow
+local function move_initial_values(body, constructor, last)
+  local statements = {}
   for _, member in ipairs(body.body) do
-    if is_initialised_field(member) then
-      local value = member.value
+    local value = is_initialised_field(member) and member.value
+    if value and member.computed and value:find "ThisExpression"() then
+      member:error "this field would be set before the parameter properties; only tsc can compile this"
+    elseif value and not member.computed then
+      make_room(value, constructor)
       member.value = nil
       local target =
         ts.MemberExpression { object = ts.ThisExpression {}, property = member.key:clone() }
       statements[#statements + 1] = ts.stmt("$TARGET = $VALUE;", { TARGET = target, VALUE = value })
     end
   end
+  last:insert_after(statements)
+end
+
+--- The statement that calls `super`, if there is one.
+---@param constructor ir.Node
+---@return ir.Node?
+local function find_super_call(constructor)
+  local found
+  for super in constructor.body:find "Super" do
+    if super:field() == "callee" and super:ancestor "ClassBody" == constructor.parent.parent then
+      if found or not super.parent.parent:is "ExpressionStatement" then
+        super:error "parameter properties need one call of super, as a statement of its own"
+      end
+      found = super.parent.parent
+    end
+  end
+  return found
 end
 
 --- `constructor(private a) {}` becomes `a; constructor(a) { this.a = a; }`.
@@ -80,16 +115,14 @@ function M.lower_parameter_properties(body)
   if not (constructor and statements[1]) then
     return
   end
+  local call = find_super_call(constructor)
+  if call then
+    call:insert_after(statements)
+  else
+    constructor.body.body:insert(1, statements)
+  end
   if is_read_early(body, names) then
-    move_initial_values(body, statements)
-  end
-  local list, start = constructor.body.body, 0
-  for index, statement in ipairs(list) do
-    local call = statement:is "ExpressionStatement" and statement.expression
-    start = call and call.callee and call.callee:is "Super" and index or start
-  end
-  for index, statement in ipairs(statements) do
-    list:insert(start + index, statement)
+    move_initial_values(body, constructor, statements[#statements])
   end
 end
 

@@ -27,6 +27,14 @@ function M.is_type(statement)
   return true
 end
 
+--- Whether a node is in a namespace that is only declared.
+---@param node ir.Node
+---@return boolean
+function M.is_in_ambient(node)
+  local namespace = node:ancestor "TSModuleDeclaration"
+  return namespace ~= nil and (namespace.declare or M.is_in_ambient(namespace))
+end
+
 --- Whether a file has an `import` or `export` that JavaScript has too.
 ---@param root ir.Node
 ---@return boolean

@@ -1,5 +1,6 @@
 --- The members of enums, for typescript.strip-types.
 
+local declarations = require "typescript.lib.declarations"
 local ts = require("irhost").language "typescript"
 
 local M = {}
@@ -108,6 +109,83 @@ function M.hoist(nodes)
       place:insert_before(statement)
       next_in[block] = place
     end
+  end
+end
+
+--- The values of an enum's members that are literals, or are counted on from one.
+---@param enum ir.Node
+---@return table<ir.Node, number|string>
+local function plain_values(enum)
+  ---@type table<ir.Node, number|string>, any
+  local found, value = {}, -1
+  for _, member in ipairs(enum.body.members) do
+    local given = member.initializer
+    value = not given and math.type(value) and value + 1
+      or given and given:is "Literal" and given.value
+      or nil
+    found[member] = value
+  end
+  return found
+end
+
+--- The member of a `const enum` that a name leads to, as in `A.B.member`, and that whole expression.
+---@param use ir.Node
+---@param symbol ts.Symbol?
+---@return ir.Node?, ir.Node?
+local function constant_at(use, symbol)
+  while symbol and use:field() == "object" and use.parent:is "MemberExpression" do
+    use = use.parent --[[@as ir.Node]]
+    local key = use.property[use.computed and "value" or "name"]
+    if symbol.constants[key] then
+      return symbol.constants[key], use
+    end
+    symbol = symbol.nested[key]
+  end
+end
+
+---@param a ir.Node
+---@param b ir.Node
+---@return boolean
+local function precedes(a, b)
+  local x, y = a:location(), b:location()
+  return x ~= nil and y ~= nil and (x.line < y.line or x.line == y.line and x.column < y.column)
+end
+
+--- Writes in the value of a `const enum` where its object would be missing: it is only declared, or
+--- comes later and is one that `hoist` cannot move.
+---@param root ir.Node
+---@param symbols ts.Symbols
+function M.inline(root, symbols)
+  local wanted, seen, values, steps = {}, {}, {}, {}
+  for enum in root:find "TSEnumDeclaration" do
+    local outermost = enum.const and enum
+    while outermost and outermost:ancestor "TSModuleDeclaration" do
+      outermost = outermost:ancestor "TSModuleDeclaration"
+    end
+    local binding = outermost
+      and (outermost ~= enum or not needs_nothing_else(enum))
+      and outermost.id:binding()
+    if binding and not seen[binding] then
+      wanted[#wanted + 1], seen[binding] = binding, symbols[outermost]
+    end
+  end
+  for _, binding in ipairs(wanted) do
+    for _, use in ipairs(binding.references) do
+      local member, access = constant_at(use, seen[binding])
+      local enum = member and member.parent.parent
+      local is_ambient = enum and declarations.is_in_ambient(enum)
+      if member and access and enum and (is_ambient or precedes(use, enum)) then
+        values[enum] = values[enum] or plain_values(enum)
+        if values[enum][member] then
+          steps[#steps + 1] = { access, values[enum][member] }
+        elseif is_ambient or not use:ancestor "Function" then
+          access:error "this const enum has no object here, and only tsc can work out its value"
+        end
+      end
+    end
+  end
+  for _, step in ipairs(steps) do
+    step[1]:replace(ts.Literal { value = step[2] })
   end
 end
 

@@ -1,5 +1,6 @@
 --- Namespaces and enums, for typescript.strip-types. Each becomes a function that fills an object.
---- Declarations of one name fill the same object, and see each other's members by their bare names.
+--- Declarations of one name fill the same object, and those of one kind see each other's members by
+--- their bare names.
 
 local declarations = require "typescript.lib.declarations"
 local enums = require "typescript.lib.enums"
@@ -10,7 +11,9 @@ local M = {}
 
 --- What the declarations of one name have in common.
 ---@class ts.Symbol
----@field members table<string, true> the values that they export
+---@field TSModuleDeclaration table<string, true> the values that the namespaces export
+---@field TSEnumDeclaration table<string, true> the members of the enums
+---@field constants table<string, ir.Node> the members of `const enum`s
 ---@field nested table<string, ts.Symbol> the namespaces and enums among those
 
 ---@alias ts.Symbols table<ir.Node, ts.Symbol> by declaration
@@ -26,7 +29,7 @@ end
 ---@return ir.Node?
 local function owner_of(node)
   local block = (export_of(node) or node).parent --[[@as ir.Node]]
-  if block:is "TSModuleBlock" and (export_of(node) or block.parent.declare) then
+  if block:is "TSModuleBlock" and (export_of(node) or declarations.is_in_ambient(block)) then
     return block.parent
   end
 end
@@ -51,9 +54,10 @@ function M.declare(root)
     local block = (export_of(node) or node).parent --[[@as ir.Node]]
     locals[block] = locals[block] or {}
     local known, name = owner and owner.nested or locals[block], node.id.name or ""
-    known[name] = known[name] or { members = {}, nested = {} }
+    known[name] = known[name]
+      or { TSModuleDeclaration = {}, TSEnumDeclaration = {}, constants = {}, nested = {} }
     symbols[node] = known[name]
-    return known[name].members
+    return known[name][node.type]
   end
   local dotted = {}
   for node in root:find "TSModuleDeclaration" do
@@ -77,6 +81,7 @@ function M.declare(root)
     local members = add(node)
     for _, member in ipairs(node.body.members) do
       members[enums.name_of(member)] = true
+      symbols[node].constants[enums.name_of(member)] = node.const and member or nil
     end
   end
   return symbols
@@ -107,7 +112,7 @@ local function holder_of(name, symbols, first_of)
   local home = declaration and container_of(declaration, symbols)
   local container = container_of(name, symbols)
   while container and container ~= home do
-    if symbols[container].members[name.name] then
+    if symbols[container][container.type][name.name] then
       return container
     end
     container = container_of(container, symbols)
