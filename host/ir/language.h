@@ -83,8 +83,8 @@ struct IrLanguage {
      * in its usual form; `value_changed` then brings derived fields up to date. */
     bool (*check_value)(IrTree *tree, IrId node, unsigned field, IrAtom *value, IrError *error);
     void (*value_changed)(IrTree *tree, IrId node, unsigned field);
-    /* Refuses what a rule would put in the place of `old`, where the schema lets more fit than the
-     * syntax does. A script's own edits may pass through such states. */
+    /* Refuses what a rule would put in the place of `old`, for a reason that the schema cannot
+     * give. A script's own edits are not asked, as they may pass through such states. */
     bool (*check_rewrite)(const IrTree *tree, IrId old, IrId item, IrError *error);
     /* One node that holds `items` (none, or several), for a field that takes just one; or 0. */
     IrId (*enclose)(IrTree *tree, const IrField *field, IrId parent, const IrId *items,

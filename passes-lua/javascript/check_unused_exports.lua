@@ -45,7 +45,7 @@ local function module_named(modules, file, source)
   local _, path = imports.resolve(file.path, text, ENDINGS, exists)
   return modules[path or select(
     2,
-    imports.resolve(file.path, text:gsub("%.m?js$", ""), ENDINGS, exists)
+    imports.resolve(file.path, text:gsub("%.m?jsx?$", ""), ENDINGS, exists)
   ) or ""]
 end
 

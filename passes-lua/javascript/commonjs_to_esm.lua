@@ -4,25 +4,22 @@
 --- What `require` gave becomes the default import, which is right whether or not the other file is
 --- converted: so a converted file always has its old `module.exports` as its default export.
 
+local cycles = require "javascript.lib.commonjs.cycles"
 local implicit = require "javascript.lib.implicit"
 local imports = require "javascript.lib.imports"
 local ir = require "irhost"
 local names = require "javascript.lib.names"
-local set_of = require "irhost.set_of"
+local obstacles = require "javascript.lib.commonjs.obstacles"
+local sources = require "javascript.lib.commonjs.sources"
 
 local js = ir.language "javascript"
-
-local BUILT_IN = set_of [[
-  assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https module
-  net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8
-  vm worker_threads zlib
-]]
 
 ---@class js.Conversion
 ---@field file ir.File
 ---@field edits function[]
 ---@field handled table<ir.Node, boolean> uses of `require`, `module` and `exports`
 ---@field named table<integer|string, any> each `{ name =, own = }` in order, and by name `true`
+---@field loads { [1]: string, [2]: string, call: ir.Node, target: ir.Node? }[] the paths of this file and another
 ---@field has_default? boolean
 ---@field has_run? boolean whether a statement so far could be noticed by a module that loads later
 ---@field is_blocked? boolean
@@ -33,28 +30,6 @@ local BUILT_IN = set_of [[
 local function block(state, node, why)
   node:warn("not converted: " .. why)
   state.is_blocked = true
-end
-
----@param path string
----@return boolean
-local function is_file(path)
-  local handle = io.open(path, "rb")
-  local readable = handle and select(2, handle:read(0)) == nil
-  return handle ~= nil and handle:close() and readable or false
-end
-
---- The source as an import must spell it: `import` adds no extension, and reads no JSON.
----@param state js.Conversion
----@param source string
----@return string?
-local function import_source(state, source)
-  if source:find "^%." then
-    local ending = imports.resolve(state.file.path, source, { "", ".js", "/index.js" }, is_file)
-    source = ending and source:gsub("/$", "") .. ending or ""
-    return source:find "%.c?js$" and source or nil
-  end
-  local package = source:match "^node:.*" or source:match "^@[^/]+/[^/]+" or source:match "^[^/]+"
-  return (package == source or BUILT_IN[package] or source:find "%.c?js$") and source or nil
 end
 
 ---@param pattern ir.Node
@@ -83,6 +58,21 @@ local function is_constant(target)
   return true
 end
 
+--- Whether a name may be a test for a feature. To import by name what is missing is an error.
+---@param target ir.Node
+---@return boolean
+local function is_tested(target)
+  for _, name in ipairs(names.declared_by(target)) do
+    for _, use in ipairs(name:binding().references) do
+      local parent = use.parent --[[@as ir.Node]]
+      if use:field() == "test" or parent.operator or parent.optional then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 --- The statements that do what `kind target = require(source)` did; or, with no target, the call.
 ---@param state js.Conversion
 ---@param call ir.Node
@@ -91,16 +81,23 @@ end
 ---@return fun(): ir.Node[]
 local function plan_import(state, call, kind, target)
   local source = call.arguments[1]
-  local spelling = import_source(state, source.value)
+  local spelling, obstacle, path = sources.for_import(state.file.path, source.value)
   state.handled[call.callee] = true
   if state.has_run then
     block(state, call, "an import would be loaded before the code above it runs")
-  elseif not spelling then
-    block(state, call, "this does not name a JavaScript file or a package")
+  elseif obstacle then
+    block(state, call, obstacle)
   end
+  state.loads[#state.loads + 1] = path
+    and { imports.normal(state.file.path), path, call = call, target = target }
   local is_plain = target and is_constant(target)
-  local is_built_in = source.value:find "^node:" or BUILT_IN[source.value:match "^[^/]*"]
-  local specifiers = target and is_plain and is_built_in and named_imports(target)
+  -- What `process` has depends on the system, and on how it was started.
+  local has_names = sources.is_built_in(source.value) and not source.value:find "%f[%w_]process$"
+  local specifiers = target
+    and is_plain
+    and has_names
+    and not is_tested(target)
+    and named_imports(target)
   local own = target
     and not specifiers
     and not (is_plain and target.name)
@@ -226,54 +223,10 @@ local function is_inert(statement)
     or false
 end
 
---- What a module would do differently, being strict and having no wrapper.
----@param state js.Conversion
----@param root ir.Node
-local function find_obstacles(state, root)
-  local means_block_function = implicit.block_function_test(root)
-  for _, use in ipairs(root:scope().unresolved) do
-    local is_of_wrapper = implicit.COMMONJS[use.name]
-      or (use.name == "arguments" and not implicit.is_arguments(use))
-    if is_of_wrapper and not state.handled[use] then
-      block(
-        state,
-        use,
-        ("a module has no '%s', and this use of it has no plain equivalent"):format(use.name)
-      )
-    elseif select(2, use:access()) then
-      block(state, use, "a module cannot assign to a name that is not declared")
-    elseif means_block_function(use) then
-      block(state, use, "in a module a function is not seen outside its block")
-    end
-  end
-  for _, binding in ipairs(implicit.block_functions(root)) do
-    if binding.scope.parent:lookup(binding.name) then
-      block(state, binding.declaration, "in a module this would not set the name outside its block")
-    end
-  end
-  for node in root:find "ThisExpression" do
-    local owner = node.parent --[[@as ir.Node]]
-    while
-      owner ~= root
-      and not owner:is "ClassElement"
-      and (not owner:is "Function" or owner:is "ArrowFunctionExpression")
-    do
-      owner = owner.parent --[[@as ir.Node]]
-    end
-    if owner == root then
-      block(state, node, "in a module this 'this' is undefined")
-    end
-  end
-  local is_right, failure = pcall(js.parse, root:text(), "module.mjs")
-  if not is_right then
-    block(state, root, "as a module, line " .. tostring(failure):match "module%.mjs:(.*)")
-  end
-end
-
----@param root ir.Node
 ---@param file ir.File
-local function convert(root, file)
-  local state = { file = file, edits = {}, handled = {}, named = {} }
+---@return js.Conversion?
+local function plan(file)
+  local root, state = file.root, { file = file, edits = {}, handled = {}, named = {}, loads = {} }
   local is_commonjs = false
   for _, use in ipairs(root.sourceType == "script" and root:scope().unresolved or {}) do
     is_commonjs = is_commonjs or implicit.COMMONJS[use.name]
@@ -289,10 +242,14 @@ local function convert(root, file)
       state.has_run = state.has_run or not is_inert(statement)
     end
   end
-  find_obstacles(state, root)
-  if state.is_blocked then
-    return
-  end
+  obstacles.find(root, state.handled, function(node, why)
+    block(state, node, why)
+  end)
+  return state
+end
+
+---@param state js.Conversion
+local function apply(state)
   for _, edit in ipairs(state.edits) do
     edit()
   end
@@ -302,16 +259,55 @@ local function convert(root, file)
       local key, value = js.Identifier { name = export.name }, js.Identifier { name = export.own }
       properties[index] = js.Property { key = key, value = value, shorthand = true }
     end
-    root.body:append(
+    state.file.root.body:append(
       js.ExportDefaultDeclaration { declaration = js.ObjectExpression { properties = properties } }
     )
+  end
+end
+
+--- Whether what a `require` gave is read while the file loads.
+---@param target ir.Node?
+---@return boolean
+local function is_read_at_once(target)
+  for _, use in ipairs(target and target.name and target:binding().references or {}) do
+    if not use:ancestor "Function" then
+      return true
+    end
+  end
+  return target ~= nil and not target.name
+end
+
+---@param files ir.File[]
+local function convert(files)
+  local states, loads = {}, {}
+  for _, file in ipairs(files) do
+    local state = plan(file)
+    states[#states + 1] = state
+    for _, load in ipairs(state and state.loads or {}) do
+      loads[#loads + 1] = load
+    end
+  end
+  local in_cycle = cycles.members(loads)
+  for _, state in ipairs(states) do
+    for _, load in ipairs(state.loads) do
+      if in_cycle[load[1]] and in_cycle[load[2]] and is_read_at_once(load.target) then
+        block(
+          state,
+          load.call,
+          "these files require each other, so this could be read before it is set"
+        )
+      end
+    end
+    if not state.is_blocked then
+      apply(state)
+    end
   end
 end
 
 return ir.pass {
   description = "turns require and module.exports into import and export",
   language = "javascript",
-  run = convert,
+  whole_program = convert,
   tests = {
     {
       "function f() {}\nexports.f = f;\nexports.g = f;\n",

@@ -17,6 +17,16 @@ local function is_literal(init)
     and values.constant(init) ~= nil
 end
 
+--- Strict code, where a use may stand, takes no `0755` or `"\033"`.
+---@param literal ir.Node
+---@param is_repeated boolean
+---@return boolean
+local function may_spread(literal, is_repeated)
+  local text = literal:text()
+  return not (text:find "^%W*0%d" and not text:find "['\"]" or text:find "\\%d")
+    and not (is_repeated and #text > LONGEST_REPEATED)
+end
+
 --- Whether an expression is worked out from literals and from uses that are to be replaced.
 ---@param init ir.Node
 ---@param replaced table<ir.Node, boolean?>
@@ -26,7 +36,7 @@ local function is_derived(init, replaced)
   while pending[1] do
     local node = table.remove(pending)
     local kind = node.type
-    if kind == "BinaryExpression" then
+    if kind == "BinaryExpression" or kind == "LogicalExpression" then
       pending[#pending + 1], pending[#pending + 2] = node.left, node.right
     elseif kind == "UnaryExpression" then
       pending[#pending + 1] = node.argument
@@ -89,7 +99,7 @@ return ir.pass {
         step.declarator:walk(folding.visit)
       end
       local init = step.declarator.init
-      if is_literal(init) and not (step.is_repeated and #init:text() > LONGEST_REPEATED) then
+      if is_literal(init) and may_spread(init, step.is_repeated) then
         for _, use in ipairs(step.uses) do
           use:replace(init)
         end
@@ -110,6 +120,7 @@ return ir.pass {
       "{ f(); let n = 1; a: function f() { return n; } }\n",
     },
     { "const a = 1, b = a + 1, c = -b;\nf(c);\n", "const a = 1, b = 2, c = -2;\nf(-2);\n" },
+    { "const a = 0755;\nclass B { c = a; }\n", "const a = 0755;\nclass B { c = a; }\n" },
     { "{ let n = 1; n++; g(n); }\n", "{ let n = 1; n++; g(n); }\n" },
   },
 }

@@ -11,6 +11,11 @@ return ir.fixpoint {
   phase = "optimise",
   tests = {
     {
+      "function f() { try { return 1; } catch { g(); } }\n",
+      "function f() { try { return 1; } catch { g(); } }\n",
+    },
+    { "try { for (;;); } finally { g(); }\n", "try { for (;;); } finally {}\n" },
+    {
       "function f() {\n  const day = 60 * 60 * 24, debug = day < 0;\n  if (debug) log();\n  return day;\n}\n",
       "function f() {\n  return 86400;\n}\n",
     },

@@ -100,7 +100,10 @@ end
 local function plan(root)
   local steps, dead = {}, {}
   for _, statement in ipairs(root:unreachable()) do
-    dead[statement] = residue(statement)
+    local must_exist = statement:is "BlockStatement" and not statement:in_list()
+    for _, each in ipairs(must_exist and statement.body or { statement }) do
+      dead[each] = residue(each)
+    end
   end
 
   local gone = {} -- the names inside declarations that are removed

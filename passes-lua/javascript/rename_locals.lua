@@ -57,6 +57,14 @@ return ir.pass {
       "function top(one, two) { return { one, x: two + two + a }; }\n",
       "function top(c, b) { return { one: c, x: b + b + a }; }\n",
     },
+    {
+      "function top() { { let one; { function a() {} } } return a(); }\n",
+      "function top() { { let b; { function a() {} } } return a(); }\n",
+    },
+    {
+      "/** @jsx dom */\nfunction top(dom, one) { return <p id={one} />; }\n",
+      "/** @jsx dom */\nfunction top(dom, a) { return <p id={a} />; }\n",
+    },
     { "function top(one) { eval(s); }\n", "function top(one) { eval(s); }\n" },
   },
 }

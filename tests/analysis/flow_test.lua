@@ -17,7 +17,7 @@ for body, is_reached in pairs {
   ["switch (a) { case 1: return; default: return; } here;"] = false,
   ["switch (a) { case 1: return; } here;"] = true,
   ["try { return a(); } catch { } here;"] = true,
-  ["try { return; } catch { here; }"] = false,
+  ["try { return; } catch { here; }"] = true,
   ["try { return a(); } finally { b(); } here;"] = false,
   ["for (;;) try { return; } finally { break; } here;"] = true,
   ["do { continue; } while (here);"] = true,

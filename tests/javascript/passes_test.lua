@@ -28,6 +28,37 @@ t.case("a relative require gets the ending that import needs", function()
   t.equal(t.output("irhost --pass javascript.commonjs-to-esm a.js", files), expected)
 end)
 
+-- stylua: ignore
+for _, row in ipairs {
+  { "a package with a build for import", 'const d = require("dual");', "gives an import another file" },
+  { "a package of JSON", 'const d = require("data");', "does not name a JavaScript file" },
+  { "a package that is named as a folder", 'const d = require("buffer/");', "does not name a JavaScript file" },
+  { "a folder with a main of its own", 'const d = require("./own");', "does not name a JavaScript file" },
+  { "a cycle", 'const b = require("./b"); exports.c = [b];', "require each other" },
+  { "a function that is declared twice", "function f() {}\nfunction f() {}\nexports.f = f;", "line 2 declares 'f' again" },
+  { "the global this", "exports.a = (function () { return this; })();", "'this' is undefined" },
+  { "arguments.callee", "exports.a = function () { return arguments.callee; };", "no 'arguments.callee'" },
+  { "arguments that follow a parameter", "exports.a = function (b) { b = 1; return arguments; };", "would not follow" },
+} do
+  t.case("commonjs-to-esm holds back for " .. row[1], function()
+    local run = t.shell("irhost --pass javascript.commonjs-to-esm --write src; cat src/a.js", {
+      ["src/a.js"] = row[2],
+      ["src/b.js"] = 'const a = require("./a"); exports.f = () => a;',
+      ["src/own/package.json"] = '{"main": "main.js"}',
+      ["src/own/index.js"] = "",
+      ["node_modules/dual/package.json"] = '{"exports": {".": {"import": "./a.mjs"}}}',
+      ["node_modules/data/package.json"] = '{"main": "a.json"}',
+    })
+    t.equal(run.out, row[2])
+    t.contains(run.err, "src/a.js:", row[3])
+  end)
+end
+
+t.case("a feature that is tested for is not imported by name", function()
+  local text = 'const { glob } = require("fs");\nif (glob) f();\n'
+  t.contains(t.transform("js", text, "--pass", "javascript.commonjs-to-esm"), "import imported")
+end)
+
 t.case(
   "a chain of constants or of dead functions may be longer than a fixpoint's rounds",
   function()

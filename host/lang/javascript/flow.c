@@ -184,9 +184,9 @@ static void visit_switch(IrFlowBuilder *b, const IrTree *tree, const JsSwitchSta
 static void visit_catching(IrFlowBuilder *b, const IrTree *tree, const JsTryStatement *node) {
     IrBlockId handler = ir_flow_block(b), done = ir_flow_block(b);
     ir_flow_enter(b, (IrFlowRegion){.on_throw = handler});
+    ir_flow_fork(b, handler); /* a handler is not dead just because nothing here can throw yet */
     ir_flow_visit(b, node->block);
     ir_flow_leave(b);
-    ir_flow_fork(b, handler); /* a handler is not dead just because nothing here can throw yet */
     ir_flow_jump(b, done);
     ir_flow_place(b, handler);
     IR_EACH_CHILD (child, tree, node->handler) ir_flow_visit(b, child);

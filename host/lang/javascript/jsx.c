@@ -3,6 +3,7 @@
  * follows them. */
 #include "base/scan.h"
 #include "ir/copy.h"
+#include "ir/pattern.h"
 #include "ir/trivia.h"
 #include "lang/javascript/parser.h"
 
@@ -128,6 +129,37 @@ static IrId parse_closing(JsParser *p, uint32_t start, uint32_t at, IrId opening
                 : JS_BUILD(p, JSXClosingFragment, start);
 }
 
+static void add_text(JsParser *p, IrId *children, uint32_t from, uint32_t to) {
+    p->last_end = to;
+    if (from < to)
+        ir_chain_append(js_tree(p), children, JS_BUILD(p, JSXText, from, IR_LAZY, IR_LAZY));
+}
+
+/* Whether a stretch of a snippet's text is only there for its looks: it is blank, and breaks the
+ * line or touches the tags around it. */
+static bool is_layout(const JsParser *p, IrSpan span, bool is_at_edge) {
+    IrText text = ir_span_text(js_tree(p), span);
+    return strspn(text.data, " \t\r\n") >= text.length &&
+           (is_at_edge || memchr(text.data, '\n', text.length));
+}
+
+/* Makes each `$NAME` in a snippet's text a child of its own, with the layout beside it. Returns
+ * where the rest starts. */
+static uint32_t split_holes(JsParser *p, IrId *children, IrSpan span) {
+    const char *text = p->base.text;
+    for (uint32_t at = span.from; at < span.to; at++) {
+        uint32_t end = (uint32_t)(ir_scan_hole(text + at) - text);
+        if (end == at || ir_is_word(text[at - 1]) || ir_is_word(text[end])) continue;
+        if (is_layout(p, (IrSpan){span.from, at}, !*children)) at = span.from;
+        if (is_layout(p, (IrSpan){end, span.to}, !strncmp(text + span.to, "</", 2))) end = span.to;
+        add_text(p, children, span.from, at);
+        add_text(p, children, at, end);
+        span.from = end;
+        at = end - 1;
+    }
+    return span.from;
+}
+
 static void parse_text(JsParser *p, IrId *children, IrId opening) {
     const char *text = p->base.text;
     IrSpan span = {p->last_end, p->last_end};
@@ -141,7 +173,8 @@ static void parse_text(JsParser *p, IrId *children, IrId opening) {
     p->last_end = span.to;
     if (span.to == span.from) return;
     js_note_literal(p, span);
-    ir_chain_append(js_tree(p), children, JS_BUILD(p, JSXText, span.from, IR_LAZY, IR_LAZY));
+    if (p->base.source->is_snippet) span.from = split_holes(p, children, span);
+    add_text(p, children, span.from, span.to);
 }
 
 static IrId parse_element(JsParser *p) {

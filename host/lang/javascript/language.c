@@ -48,6 +48,7 @@ static bool may_hide_names(IrText text) {
     .may_hide_names = may_hide_names, \
     .check_value = js_check_value, \
     .value_changed = js_value_changed, \
+    .check_rewrite = js_check_rewrite, \
     .enclose = js_enclose, \
     .scopes = &js_scope_rules, \
     .flow = &js_flow_rules, \

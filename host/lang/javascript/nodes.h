@@ -174,6 +174,7 @@ bool js_new_has_arguments(IrTree *tree, IrId id);
 /* normalise.c, normalise_jsx.c and parentheses.c */
 void js_normalise(IrTree *tree, IrId id, IrFormat format);
 IrId js_enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *items, uint32_t count);
+bool js_check_rewrite(const IrTree *tree, IrId old, IrId item, IrError *error);
 IrId js_draft(IrTree *tree, IrId like, JsKind kind);
 void js_normalise_jsx(IrTree *tree, IrId id);
 /* The operand that `id` ends with, if an arrow function could stand there; or 0. */

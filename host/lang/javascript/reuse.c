@@ -76,5 +76,6 @@ IrId js_parse_program(JsParser *p) {
     IrId items = parse_items(p, model, JS(Program, js_tree(p), model)->context, true);
     p->last_end = p->base.source->span.to;
     return JS_BUILD(p, Program, p->base.source->start, items,
-                    js_atom(p, p->is_module ? T_MODULE : T_SCRIPT), context_here(p) | outcome(p));
+                    js_atom(p, p->is_module ? T_MODULE : T_SCRIPT), context_here(p) | outcome(p),
+                    IR_LAZY);
 }

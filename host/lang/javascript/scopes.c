@@ -71,11 +71,15 @@ static bool is_strict(const IrCollector *c) {
     return false;
 }
 
-/* In sloppy code, a function in a block also sets a variable of its name around it (B.3.2). */
+/* In sloppy code, a function in a block also sets a variable of its name around it, unless a block
+ * between them declares that name (B.3.2). */
 static void pin_block_function(IrCollector *c, IrOccurrence *name) {
     IrScopeId own = c->scope;
     if (ir_scope(c->scopes, own)->kind <= FUNCTION || is_strict(c)) return;
-    c->scope = hoisted_scope(c, name);
+    IrScopeId hoisted = hoisted_scope(c, name);
+    c->scope = ir_scope(c->scopes, own)->parent;
+    if (c->scope != hoisted) ir_scope_use(c, (IrOccurrence){name->node, .flags = IR_PINS});
+    c->scope = hoisted;
     ir_scope_use(c, (IrOccurrence){name->node, .flags = IR_PINS});
     c->scope = own;
     name->flags |= IR_PINS;
@@ -187,10 +191,21 @@ static void visit_tag_name(IrCollector *c, IrId name) {
         visit_name(c, first, READ);
 }
 
-/* A tag may be compiled to a call of `React.createElement`. */
+static void pin_names(IrCollector *c, IrId id, const char *names) {
+    for (size_t length; (length = strcspn(names, " ")); names += length + 1)
+        ir_scope_use(c, (IrOccurrence){id, .flags = IR_PINS,
+                                       .name = ir_string(c->tree, (IrText){names, length})});
+}
+
+/* A tag may be compiled to a call of `React.createElement`, or of what a comment names. */
 static void visit_tag(IrCollector *c, IrId id) {
-    ir_scope_use(
-        c, (IrOccurrence){id, .flags = IR_PINS, .name = ir_string(c->tree, ir_text("React"))});
+    const IrScope *top = ir_scope(c->scopes, c->scope);
+    while (top->parent) top = ir_scope(c->scopes, top->parent);
+    IrAtom named = ir_kind(c->tree, top->node) == JS_Program
+                       ? ir_value(c->tree, top->node, JS_FIELD(Program, jsx_factories))
+                       : IR_ABSENT;
+    pin_names(c, id, "React ");
+    if (named) pin_names(c, id, ir_atom_text(c->tree, named).data);
     IR_EACH_CHILD (child, c->tree, id) {
         if (child == ir_slots(c->tree, id)[0]) visit_tag_name(c, child);
         else ir_scope_schedule_one(c, child, c->scope, READ);

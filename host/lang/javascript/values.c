@@ -63,8 +63,23 @@ static IrAtom decode_literal(IrTree *tree, IrId id, unsigned field, IrText text)
     }
 }
 
+/* The names after each `@jsx` and `@jsxFrag` in a file, each ended by a space. */
+static IrAtom jsx_factories(IrTree *tree, IrText text) {
+    IrBuffer names = {0};
+    const char *at = text.data, *end = at + text.length;
+    while ((at = memmem(at, (size_t)(end - at), "@jsx", 4))) {
+        at += strncmp(at + 4, "Frag", 4) ? 4 : 8;
+        size_t gap = strspn(at, " \t"), length = gap ? strcspn(at + gap, " \t\r\n.*") : 0;
+        if (length) ir_buffer_format(&names, "%.*s ", (int)length, at + gap);
+    }
+    IrAtom all = ir_string(tree, ir_buffer_view(&names));
+    ir_buffer_free(&names);
+    return all;
+}
+
 IrAtom js_decode(IrTree *tree, IrId id, unsigned field) {
     IrText text = ir_span_text(tree, ir_node(tree, id)->span);
+    if (ir_kind(tree, id) == JS_Program) return jsx_factories(tree, text);
     if (ir_kind(tree, id) == JS_Literal) return decode_literal(tree, id, field, text);
     if (ir_kind(tree, id) == JS_JSXText)
         return field == JS_FIELD(JSXText, raw) ? ir_string(tree, text) : unescaped_jsx(tree, text);
