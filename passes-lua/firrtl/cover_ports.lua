@@ -165,6 +165,20 @@ local function may_get_port(graph, module)
   return module:is "Module"
 end
 
+--- The names of the main module and of all that it is made of.
+---@param graph firrtl.InstanceGraph
+---@return table<string, boolean?>
+local function parts_of_main(graph)
+  local found = { [graph.top and graph.top.name or ""] = true }
+  for index = #graph.order, 1, -1 do
+    local name = graph.order[index].name
+    for _, instance in ipairs(found[name] and graph.children[name] or {}) do
+      found[instance.module] = true
+    end
+  end
+  return found
+end
+
 ---@param files ir.File[]
 local function check_map(files)
   side_file.check("coverage-map", files)
@@ -177,13 +191,17 @@ local function write_map(texts)
   end
 end
 
+local APART =
+  "circuit T :\n  module U :\n    input c : UInt<1>\n    node n = mux(c, c, c)\n  module T :\n"
+
 return ir.pass {
   description = "wires both sides of each when and mux up to a port of the main module",
   language = "firrtl",
   run = function(circuit, file)
     local graph, done, port = fir.instance_graph(circuit), {}, circuit:scope():fresh "coverage"
+    local is_part = parts_of_main(graph)
     for _, module in ipairs(graph.order) do
-      if may_get_port(graph, module) then
+      if is_part[module.name] and may_get_port(graph, module) then
         instrument(module, graph, done, port)
       end
     end
@@ -212,5 +230,6 @@ else :
 connect coverage, cat(_cover_1, _cover)]],
     },
     { sample "connect o, a", sample "connect o, a" },
+    { APART, APART },
   },
 }

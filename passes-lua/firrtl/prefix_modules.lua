@@ -10,8 +10,15 @@ return ir.pass {
   language = "firrtl",
   run = function(circuit)
     local prefix = ir.args.prefix or circuit.main .. "_"
-    local bindings = {}
+    local bindings, external = {}, {}
+    circuit:foreach("ExtModule", function(module)
+      external[module.defname or module.name] = module.name
+    end)
     circuit:foreach("Module", function(module)
+      local name = prefix .. module.name
+      if external[name] then
+        module:error(("'%s' is the Verilog name of the extmodule %s"):format(name, external[name]))
+      end
       bindings[#bindings + 1] = { module.name, module:binding() }
     end)
     -- Longest first, so that `P_A` has made way before `A` takes that name.

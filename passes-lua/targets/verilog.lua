@@ -16,6 +16,7 @@ local fir = ir.language "firrtl"
 ---@field has_async_reset boolean somewhere in the circuit
 ---@field lines string[] wires for the operations rendered so far
 ---@field drivers table<string, ir.Node> by sink, the last statement that drives it
+---@field clocks table<string|integer, string[]> the lines of each clock's commands, in order and by its text
 
 local GROUND =
   { UIntType = true, SIntType = true, ClockType = true, ResetType = true, AsyncResetType = true }
@@ -96,6 +97,11 @@ maps.SubField = maps.Reference
 
 function maps.Literal(literal)
   local sign, digits = tostring(literal.value):match "^(-?)(.*)"
+  if
+    digits ~= "0" and fir.width_of(fir[literal.type] { value = literal.value }) > ground(literal)
+  then
+    refuse(literal, "a literal that does not fit its width")
+  end
   return (sign == "" and "%d'd%s" or "{-%d'd%s}"):format(ground(literal), digits)
 end
 
@@ -338,42 +344,56 @@ end
 ---@param action string
 ---@param condition? string besides its enable
 ---@return string
-local function clocked(command, render, action, condition)
-  return ("always @(posedge %s) if (%s%s) %s"):format(
-    render(command.clk),
-    operand(command.en, render).bits,
-    condition and " & " .. condition or "",
-    action
-  )
+local function enabled(command, render, action, condition)
+  local enable = operand(command.en, render).bits
+  return ("  if (%s%s) %s"):format(enable, condition and " & " .. condition or "", action)
 end
 
-function maps.Print(command, render)
-  return clocked(command, render, message(command.string, command, render))
+--- The commands of one clock run in the order of the source, so they share a block.
+---@param text_of fun(command: ir.Node, render: ir.Render): string
+---@return ir.MapFunction
+local function clocked(text_of)
+  return function(command, render, module)
+    local clocks, key = module.clocks, command.clk:text()
+    if not clocks[key] then
+      clocks[key] = { ("always @(posedge %s) begin"):format(render(command.clk)) }
+      clocks[#clocks + 1] = clocks[key]
+    end
+    table.insert(clocks[key], text_of(command, render))
+    return ""
+  end
 end
 
-function maps.Stop(command, render)
-  return clocked(command, render, command.ret == 0 and "$finish;" or "$fatal;")
-end
+maps.Print = clocked(function(command, render)
+  return enabled(command, render, message(command.string, command, render))
+end)
 
-function maps.Verification(command, render)
+maps.Stop = clocked(function(command, render)
+  return enabled(command, render, command.ret == 0 and "$finish;" or "$fatal;")
+end)
+
+maps.Verification = clocked(function(command, render)
   local pred = operand(command.pred, render).bits
   if command.op == "cover" then
     local action = ('$display("cover %%m %%s", %s);'):format(quoted(command.name or command.msg))
-    return "`ifdef PRINT_COVER\n" .. clocked(command, render, action, pred) .. "\n`endif"
+    return "`ifdef PRINT_COVER\n" .. enabled(command, render, action, pred) .. "\n`endif"
   end
-  return clocked(
-    command,
-    render,
-    ("begin %s $fatal; end"):format(message(command.msg .. "\n", command, render)),
-    "~" .. pred
-  )
-end
+  local format = command.args[1] and command.msg or command.msg:gsub("%%%%?", "%%%%")
+  local action = ("begin %s $fatal; end"):format(message(format .. "\n", command, render))
+  return enabled(command, render, action, "~" .. pred)
+end)
 
 -- Modules.
 
 function maps.Module(module, render, circuit)
   local state, ports =
-    { scope = module:scope(), lines = {}, drivers = {}, has_async_reset = circuit.has_async_reset },
+    {
+      scope = module:scope(),
+      lines = {},
+      drivers = {},
+      clocks = {},
+      has_async_reset = circuit.has_async_reset,
+    },
     {}
   for _, port in ipairs(module.ports) do
     local width = ground(port)
@@ -393,6 +413,9 @@ function maps.Module(module, render, circuit)
   end
   local last = render(module.body, nil, state)
   state.lines[#state.lines + 1] = last ~= "" and last or nil
+  for _, lines in ipairs(state.clocks) do
+    table.insert(state.lines, table.concat(lines, "\n") .. "\nend")
+  end
   local body = ("\n" .. table.concat(state.lines, "\n")):gsub("\n([^\n])", "\n  %1")
   return ("module %s (%s\n);%s\nendmodule"):format(
     verilog_name(module.name),

@@ -51,3 +51,10 @@ t.case("a module with no clock is not covered silently", function()
   local files = { ["in.fir"] = "circuit A :\n  module A :\n    when c :\n      skip\n" }
   t.contains(t.shell("irhost --pass firrtl.cover-statements in.fir", files).err, "has no clock")
 end)
+
+t.case("prefix-modules does not take the name of a black box", function()
+  local files =
+    { ["in.fir"] = "circuit T :\n  extmodule E :\n    defname = T_A\n  module A :\n  module T :\n" }
+  local run = t.shell("irhost --pass firrtl.prefix-modules in.fir", files)
+  t.contains(run.err, "in.fir:4:3: error: 'T_A' is the Verilog name of the extmodule E")
+end)

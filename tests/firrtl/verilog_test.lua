@@ -47,3 +47,22 @@ t.case("a parameter that is named like a keyword is escaped", function()
     "circuit T :\n  extmodule E :\n    parameter real = 1.5\n  module T :\n    inst e of E\n"
   t.contains(t.transform("fir", text, "--emit", "verilog"), "E #(.\\real (1.5)) e")
 end)
+
+t.case("the commands of a clock keep their order, and a plain message stays text", function()
+  local text = sample 'printf(clock, c, "a")\nassert(clock, c, c, "100% full")\nstop(clock, c, 0)'
+  t.contains(
+    t.transform("fir", text, "--emit", "verilog"),
+    [[
+  always @(posedge clock) begin
+    if (c) $fwrite(32'h80000002, "a");
+    if (c & ~c) begin $fwrite(32'h80000002, "100%% full\n"); $fatal; end
+    if (c) $finish;
+  end
+]]
+  )
+end)
+
+t.case("a literal that is too wide is refused", function()
+  local files = { ["in.fir"] = sample "connect o, UInt<2>(7)" }
+  t.contains(t.shell("irhost --emit verilog in.fir", files).err, "does not fit its width")
+end)
