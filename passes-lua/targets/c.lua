@@ -161,7 +161,15 @@ end
 maps["func.call"] = function(op, render, context)
   local unit = units.of(context)
   local name = unit:symbol(op:attribute "callee")
-  local call = ("%s(%s);"):format(name, render(op.operands, ", "))
+  local arguments, is_library = {}, unit.external[name] and units.is_reserved(name)
+  for index, operand in ipairs(op.operands) do
+    arguments[index] = render(operand)
+    if is_library and unit:type(operand.tpe, op) == "double" then
+      unit:need(units.OPAQUE)
+      arguments[index] = ("irhost_opaque(%s)"):format(arguments[index])
+    end
+  end
+  local call = ("%s(%s);"):format(name, table.concat(arguments, ", "))
   if #op.results < 2 then
     return op.result and render(op.result) .. " = " .. call or call
   end
@@ -187,6 +195,9 @@ end
 
 --- `context.c_prelude` is text to go just below the includes.
 maps.File = function(root, render, context)
+  if not context.stage and not core.verify(root) then
+    return ""
+  end
   local unit, prototypes, definitions, names = units.of(context), {}, {}, {}
   for func in root:find "func.func" do
     if not func.regions[1].blocks[1] then

@@ -58,3 +58,10 @@ for message, text in pairs {
     t.contains(run(text).err, message)
   end)
 end
+
+t.case("what does not verify gives no C", function()
+  local text = main("f64", "%a = arith.constant 1.0 : f64", "%r = arith.addi %a, %a : f64")
+  local result = t.shell("irhost --emit c in.mlir", { ["in.mlir"] = text })
+  t.equal(result.out, "")
+  t.contains(result.err, "in.mlir:3:1: error: arith.addi does not take f64")
+end)

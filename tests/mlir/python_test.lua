@@ -54,6 +54,24 @@ def main():
   t.equal(result.err:find "AssertionError", nil)
 end)
 
+t.case("a function that gives None is settled before its callers", function()
+  local source = "def check(x: int):\n    assert x\ndef main():\n    return check(3) is None\n"
+  t.equal(run(source).out, "1\n")
+end)
+
+t.case("a constant is worked out once on a path", function()
+  local lines = { "C0 = 1" }
+  for i = 1, 40 do
+    lines[i + 1] = ("C%d = C%d + 1 if C%d < 30 else 30"):format(i, i - 1, i - 1)
+  end
+  t.equal(run(table.concat(lines, "\n") .. "\ndef main():\n    return C40\n").out, "30\n")
+end)
+
+t.case("the library, and not the compiler, works out expm1", function()
+  local files = { ["in.py"] = "import math\ndef main():\n    return math.expm1(1.0)\n" }
+  t.contains(t.output(LOWER .. " --emit c", files), "= expm1(irhost_opaque(")
+end)
+
 t.case("all of math may be imported", function()
   t.equal(
     run("from math import *\ne = 2\ndef main():\n    return pow(e, abs(-3)) / 16\n").out,
@@ -91,6 +109,12 @@ for source, message in pairs {
   ["N = 1\nN += 1\ndef f():\n    return N\n"] = "in.py:4:12: error: 'N' is not a constant",
   ["pi = 3\nfrom math import *\ndef f():\n    return pi\n"] = "'pi' might be replaced by `from math import *`",
   ["if N:\n    from m import *\ndef f():\n    return abs(1)\n"] = "'abs' might come from `from m import *`",
+  ["N = abs(2)\ndef abs(x: int):\n    return N\n"] = "in.py:1:5: error: 'abs' is used before the module sets it",
+  ["N = N + 1\ndef f():\n    return N\n"] = "'N' is used before the module sets it",
+  ["from math import log\nfrom m import *\ndef f():\n    return log(2)\n"] = "'log' might be replaced",
+  ["N = 1\ndef f(a: int = (N := 7)):\n    return N\n"] = "in.py:3:12: error: 'N' is not a constant",
+  ["import math\nmath.pi = 3\ndef f():\n    return math.pi\n"] = "assigns to an attribute",
+  ["def f() -> int:\n    return True\ndef g():\n    return f() is True\n"] = "cannot be told from one",
   ["def f() -> int:\n    return 0.5\n"] = "declared to return an int, but returns a float",
   ["def f():\n    return 9223372036854775808\n"] = "does not fit in 64 bits",
   ["import math\ndef sin(x: float):\n    return math.sin(x)\n"] = "would take the place of C's sin()",

@@ -18,6 +18,7 @@ local M = {}
 ---@field origins table<mlir.Value|string, mlir.Operation> where each argument, and "result", got its type
 ---@field result? string
 ---@field may_give_none? boolean
+---@field is_waiting? boolean it returns a value whose type is not known yet
 ---@field callees table<mlir.Operation, basicpy.Instance>
 ---@field is_called? boolean
 ---@field site? mlir.Operation for a helper: the operation that it serves
@@ -132,11 +133,13 @@ function Inference:give(instance, op)
   if tpe == types.BOOL and select(2, instance.func:signature())[1] == types.INT then
     tpe = types.INT
   end
-  if tpe == types.NONE then
+  if not tpe then
+    instance.is_waiting = true
+  elseif tpe == types.NONE then
     instance.may_give_none = true
-  elseif tpe and not instance.result then
+  elseif not instance.result then
     instance.result, instance.origins.result, self.has_changed = tpe, op, true
-  elseif tpe and tpe ~= instance.result then
+  elseif tpe ~= instance.result then
     refuse_conflict(
       "the function returns",
       op,
@@ -238,6 +241,7 @@ end
 --- Goes once over an instance.
 ---@param instance basicpy.Instance
 function Inference:sweep(instance)
+  instance.is_waiting = false
   for _, block in ipairs(instance.blocks) do
     for _, op in ipairs(block.operations) do
       if op.successors[1] then
@@ -255,8 +259,34 @@ function Inference:sweep(instance)
   end
 end
 
---- Infers all that can be, from the instance `first` on. A function whose result is still open then
---- gives None, or never returns; the last such is settled first, as the earlier ones may call it.
+--- A function whose result is open gives None, or never returns.
+---@param instance basicpy.Instance
+local function close(instance)
+  local declared = select(2, instance.func:signature())[1]
+  instance.result = not instance.may_give_none and declared ~= types.UNKNOWN and declared
+    or types.NONE
+end
+
+--- Closes each open function that waits for no other; or else the last, as the earlier ones may call it.
+---@param first integer
+---@return boolean has_closed_any
+function Inference:close_some(first)
+  local last, has_closed = nil, false
+  for index = first, #self.instances do
+    local instance = self.instances[index]
+    if not instance.result and not instance.is_waiting then
+      close(instance)
+      has_closed = true
+    end
+    last = not instance.result and instance or last
+  end
+  if last and not has_closed then
+    close(last)
+  end
+  return has_closed or last ~= nil
+end
+
+--- Infers all that can be, from the instance `first` on.
 ---@param first integer
 function Inference:settle(first)
   repeat
@@ -266,17 +296,7 @@ function Inference:settle(first)
       self:sweep(self.instances[index])
       index = index + 1
     end
-    for last = #self.instances, first, -1 do
-      local instance = self.instances[last]
-      if not self.has_changed and not instance.result then
-        local declared = select(2, instance.func:signature())[1]
-        instance.result = (instance.may_give_none or declared == types.UNKNOWN) and types.NONE
-          or declared
-          or types.NONE
-        self.has_changed = true
-      end
-    end
-  until not self.has_changed
+  until not (self.has_changed or self:close_some(first))
 end
 
 return M

@@ -204,7 +204,9 @@ end
 
 for name, equality in pairs { Is = "Eq", IsNot = "NotEq" } do
   RULES[name] = function(given)
-    if given[1] ~= given[2] then
+    if given[1] == INT and given[2] == BOOL or given[1] == BOOL and given[2] == INT then
+      return nil, "a bool that was returned as an int cannot be told from one; use =="
+    elseif given[1] ~= given[2] then
       return BOOL, always(name == "IsNot")
     elseif given[1] == BOOL or given[1] == NONE then
       return BOOL, comparison(equality)

@@ -61,10 +61,6 @@ local PREDICATES = {
   },
 }
 
-local OPAQUE = [[
-/* A compiler that sees the argument may round the result differently from the library. */
-static inline double irhost_opaque(volatile double x) { return x; }]]
-
 ---@param unit c.Unit
 ---@param value mlir.Value
 ---@param view ""|"s"|"u"
@@ -88,7 +84,7 @@ local function assign(op, context, ...)
   for index, formula in ipairs { ... } do
     local result = op.results[index]
     if formula:find "irhost_opaque" then
-      unit:need(OPAQUE)
+      unit:need(units.OPAQUE)
     end
     local tpe = unit:type(result.tpe, result)
     local text = formula

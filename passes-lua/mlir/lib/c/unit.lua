@@ -16,7 +16,8 @@ M.types = {
 }
 
 --- Keywords, and the part of the library that generated code or a compiler may count on. The names of
---- math.h also come with `f` and `l`. The rest of the library is hidden: see targets/c.lua.
+--- math.h also come with `f`, `l`, `f64` and the like.
+--- The rest of the library is hidden: see targets/c.lua.
 local RESERVED = {}
 for word in
   ([[
@@ -41,6 +42,10 @@ for word in
 do
   RESERVED[word] = true
 end
+
+M.OPAQUE = [[
+/* A compiler that sees the argument may round the result differently from the library. */
+static inline double irhost_opaque(volatile double x) { return x; }]]
 
 ---@class c.Unit
 ---@field names table<ir.Node, string?>
@@ -179,6 +184,7 @@ end
 function M.is_reserved(name)
   return RESERVED[name]
     or RESERVED[name:gsub("[fl]$", "")]
+    or RESERVED[name:gsub("[fd]%d+x?$", "")]
     or (name:find(LOCAL_NAME) or name:find "_t$") ~= nil
     or has_reserved_start(name)
 end

@@ -125,17 +125,15 @@ end
 ---@param use ir.Node
 ---@return mlir.Value
 function M:outer_value(node, globals, use)
-  local literal, variables = self:literal(node, use), self.flow.current.variables
-  if literal or variables[node] then
-    return literal or variables[node].value --[[@as mlir.Value]]
-  elseif self.evaluating[node] then
-    refuse(use, "this constant depends on itself")
+  local literal, known = self:literal(node, use), self.outer_values[node]
+  if literal or known and self.flow:has_passed(known.block) then
+    return literal or known.value
   end
   local own_globals, locals = self.globals, self.locals
-  self.globals, self.locals, self.evaluating[node] = globals, {}, true
+  self.globals, self.locals = globals, {}
   local value = self:value(node)
-  self.globals, self.locals, self.evaluating[node] = own_globals, locals, nil
-  self.flow.current.variables[node] = { value = value }
+  self.globals, self.locals = own_globals, locals
+  self.outer_values[node] = { value = value, block = self.flow.current }
   return value
 end
 

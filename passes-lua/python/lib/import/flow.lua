@@ -91,6 +91,13 @@ local function common_dominator(blocks)
   return common
 end
 
+--- Whether every path here has been through a block.
+---@param block import.Block
+---@return boolean
+function Flow:has_passed(block)
+  return climb(self.current --[[@as import.Block]], block.number) == block
+end
+
 --- Ends the current block: with a condition, by a branch to one of two.
 ---@param place import.Place
 ---@param targets import.Block[]

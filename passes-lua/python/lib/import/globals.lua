@@ -23,6 +23,7 @@ local M = {}
 ---@field root ir.Node
 ---@field names table<string, import.Global?>
 ---@field functions import.Source[]
+---@field turns table<string|ir.Node, integer?> the number of each statement, and of the first that sets a name
 ---@field has_all_of_math? boolean by `from math import *`
 ---@field unknown_star? string the module of any other `import *`, or of one that may not run
 ---@field lines? string[]
@@ -36,6 +37,11 @@ function M.each_binding(statement, bind)
   local function named(node)
     if node.name then
       bind(node.name)
+    end
+    if node:is "Function" then
+      for in_default in node.args:find "NamedExpr" do
+        bind(in_default.target.id)
+      end
     end
     return (node:is "Function" or node:is "ClassDef") and ir.skip or nil
   end
@@ -53,6 +59,11 @@ function M.each_binding(statement, bind)
     ExceptHandler = named,
     MatchAs = named,
     MatchStar = named,
+    MatchMapping = function(node)
+      if node.rest then
+        bind(node.rest)
+      end
+    end,
   }
 end
 
@@ -75,11 +86,11 @@ local function module_of(statement)
   return ("."):rep(statement.level) .. (statement.module or "")
 end
 
---- `import *` may replace any function or constant that stands above it.
+--- `import *` may replace any name above it. A module by its own name is taken to stay the same.
 ---@param module string
 function Globals:doubt_definitions(module)
   for name, global in next, self.names do
-    if global.func or global.value then
+    if not global.fault and global.path ~= name and global.path ~= module .. "." .. name then
       self.names[name] = { fault = ("might be replaced by `from %s import *`"):format(module) }
     end
   end
@@ -114,14 +125,15 @@ end
 ---@param ignored? ir.Node
 ---@return import.Globals
 function M.new(root, ignored)
-  local self = setmetatable({ root = root, names = {}, functions = {} }, Globals)
+  local self = setmetatable({ root = root, names = {}, functions = {}, turns = {} }, Globals)
   local counts = {}
-  for _, statement in ipairs(root.body) do
+  for turn, statement in ipairs(root.body) do
     if statement ~= ignored then
+      self.turns[statement] = turn
       self:add(statement)
       M.each_binding(statement, function(name)
         local path = (statement:is "Import" or statement:is "ImportFrom") and self.names[name].path
-        counts[name] = counts[name] or { total = 0 }
+        counts[name], self.turns[name] = counts[name] or { total = 0 }, self.turns[name] or turn
         if not path or not counts[name][path] then
           counts[name].total, counts[name][path or "other"] = counts[name].total + 1, true
         end
@@ -144,12 +156,32 @@ function M.new(root, ignored)
       end
     end
   end
+  for attribute in root:find "Attribute" do
+    local name = attribute.ctx ~= "Load" and attribute.value.id
+    if name and (self.names[name] or {}).path == "math" then
+      self.names[name] = { fault = "is not constant: the module assigns to an attribute of it" }
+    end
+  end
   for statement in root:find "Global" do
     for _, name in ipairs(statement.names) do
       self.names[name] = { fault = "is not a constant: a function declares it global" }
     end
   end
   return self
+end
+
+--- Whether a use runs while the module loads, before its name is set.
+---@param use ir.Node
+---@param name string
+---@return boolean
+function Globals:is_early(use, name)
+  while use.parent ~= self.root do
+    if use:field() == "body" and use.parent:is "Function" then
+      return false
+    end
+    use = use.parent --[[@as ir.Node]]
+  end
+  return (self.turns[name] or 0) >= (self.turns[use] or math.huge)
 end
 
 --- What a name that is not local stands for. A built-in is a path too: "builtins.abs".
@@ -163,6 +195,9 @@ function Globals:find(node, name)
   end
   if found and found.fault then
     types.refuse(node, ("'%s' %s"):format(name, found.fault))
+  end
+  if found and self:is_early(node, name) then
+    types.refuse(node, ("'%s' is used before the module sets it"):format(name))
   end
   local is_builtin = (" abs bool float int max min range round "):find(" " .. name .. " ", 1, true)
   return found

@@ -19,7 +19,7 @@ local M = {}
 ---@field result string the type that the function is declared to give
 ---@field loops { next: import.Block, done: import.Block }[]
 ---@field temporaries integer
----@field evaluating table<ir.Node, boolean?> the constants that are being worked out
+---@field outer_values table<ir.Node, { value: mlir.Value, block: import.Block }?> where each constant was last worked out
 ---@field conforming { op: mlir.Operation, types: string[] }[] what must get operands of certain types
 local Function = expressions
 
@@ -288,7 +288,7 @@ function M.import(program, source)
     locals = {},
     loops = {},
     temporaries = 0,
-    evaluating = {},
+    outer_values = {},
     conforming = {},
   }, { __index = Function })
   local func, entry = mlir.func(source.symbol, header.inputs, { header.result }, self:place(node))
