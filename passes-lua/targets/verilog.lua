@@ -386,15 +386,9 @@ end)
 -- Modules.
 
 function maps.Module(module, render, circuit)
-  local state, ports =
-    {
-      scope = module:scope(),
-      lines = {},
-      drivers = {},
-      clocks = {},
-      has_async_reset = circuit.has_async_reset,
-    },
-    {}
+  local ports = {}
+  local state = { scope = module:scope(), lines = {}, drivers = {}, clocks = {} }
+  state.has_async_reset = circuit.has_async_reset
   for _, port in ipairs(module.ports) do
     local width = ground(port)
     ports[#ports + 1] = width > 0

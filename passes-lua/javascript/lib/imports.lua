@@ -82,7 +82,7 @@ end
 local function runs_before(statement, place)
   local root = statement.parent
   while place.parent and place.parent ~= root do
-    place = place.parent
+    place = place.parent --[[@as ir.Node]]
   end
   if not place:is "FunctionDeclaration" then
     return place == root or statement:precedes(place)

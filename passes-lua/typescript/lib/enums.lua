@@ -151,6 +151,13 @@ local function precedes(a, b)
   return x ~= nil and y ~= nil and (x.line < y.line or x.line == y.line and x.column < y.column)
 end
 
+---@param node ir.Node
+---@return ir.Node
+local function outermost_of(node)
+  local namespace = node:ancestor "TSModuleDeclaration"
+  return namespace and outermost_of(namespace) or node
+end
+
 --- Writes in the value of a `const enum` where its object would be missing: it is only declared, or
 --- comes later and is one that `hoist` cannot move.
 ---@param root ir.Node
@@ -158,10 +165,7 @@ end
 function M.inline(root, symbols)
   local wanted, seen, values, steps = {}, {}, {}, {}
   for enum in root:find "TSEnumDeclaration" do
-    local outermost = enum.const and enum
-    while outermost and outermost:ancestor "TSModuleDeclaration" do
-      outermost = outermost:ancestor "TSModuleDeclaration"
-    end
+    local outermost = enum.const and outermost_of(enum)
     local binding = outermost
       and (outermost ~= enum or not needs_nothing_else(enum))
       and outermost.id:binding()

@@ -126,8 +126,10 @@ end
 ---@return mlir.Value
 function M:outer_value(node, globals, use)
   local literal, known = self:literal(node, use), self.outer_values[node]
-  if literal or known and self.flow:has_passed(known.block) then
-    return literal or known.value
+  if literal then
+    return literal
+  elseif known and self.flow:has_passed(known.block) then
+    return known.value
   end
   local own_globals, locals = self.globals, self.locals
   self.globals, self.locals = globals, {}
