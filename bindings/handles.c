@@ -110,6 +110,7 @@ static void add_item(lua_State *L, int index, const IrSchema *schema, IrIds *ite
         (ir_in_list(tree, handle.id) || !ir_parent(tree, handle.id)))
         handle.list = 0;
     if (!handle.list) ir_vec_push(items, handle.id);
+    else if (lh_add_former_items(L, handle, items)) return;
     for (IrId item = handle.list ? ir_list_at(tree, handle.id, handle.list - 1, 0) : 0; item;
          item = ir_list_next(tree, item))
         ir_vec_push(items, ir_real(tree, item));

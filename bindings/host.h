@@ -41,6 +41,14 @@ typedef struct {
 /* heap.c. Has the state allocate from `heap`, whose region is to be freed after the state. */
 void lh_heap_open(LhHeap *heap, lua_State *L);
 
+/* What lists held before `node.field = ...`: see replaced.c. */
+typedef struct {
+    uint32_t generation; /* of the tree, plus 1 */
+    IrMap editions;      /* (node, field) -> how often it has been set */
+    IrMap starts;        /* (node, field and edition) -> an index + 1 into `items` */
+    IrIds items;         /* runs, each ended by 0 */
+} LhReplaced;
+
 typedef struct {
     IrPipeline pipeline;
     lua_State *lua;
@@ -54,6 +62,7 @@ typedef struct {
     IrSpan failed_at;  /* the place that goes with the last lh_fail() */
     int culprit;       /* the stack index of a function to blame for what it returned, or 0 */
     IR_VEC(LhSieve *) sieves;
+    LhReplaced replaced;
     jmp_buf *closed; /* see abandon() in pipeline.c */
     FILE *output;    /* what scripts know as io.stdout */
     /* Scratch space, good until the next call into Lua. */
@@ -82,14 +91,17 @@ static inline void lh_check(lua_State *L, bool done) {
     if (!done) lh_raise(L);
 }
 
-/* handles.c. A node or a list is a light userdata: the tree's generation, a list's field + 1, and
- * an id; its top bit tells it from any real pointer. `ir.null` is the NULL pointer. */
+/* handles.c. A node or a list is a light userdata: the tree's generation, a list's edition and its
+ * field + 1, and an id; its top bit tells it from any real pointer. `ir.null` is the NULL pointer.
+ */
 typedef struct {
     IrId id;
     unsigned list; /* the field + 1, or 0 for a node */
+    unsigned edition;
 } LhHandle;
 
-enum { LH_LIST_SHIFT = 32, LH_GENERATION_SHIFT = 40 };
+enum { LH_LIST_SHIFT = 32, LH_EDITION_SHIFT = 38, LH_EDITIONS = 4, LH_GENERATION_SHIFT = 40 };
+enum { LH_LISTS = 1 << (LH_EDITION_SHIFT - LH_LIST_SHIFT) };
 
 static inline uint64_t lh_stamp(const IrTree *tree) {
     return (uint64_t)tree->generation << LH_GENERATION_SHIFT | (uint64_t)1 << 63;
@@ -104,7 +116,8 @@ _Noreturn void lh_refuse_handle(lua_State *L, int index);
 
 static inline LhHandle lh_handle(lua_State *L, const IrTree *tree, int index) {
     uint64_t bits = (uint64_t)lua_touserdata(L, index);
-    LhHandle handle = {(IrId)bits, (uint8_t)(bits >> LH_LIST_SHIFT)};
+    LhHandle handle = {(IrId)bits, (bits >> LH_LIST_SHIFT) % LH_LISTS,
+                       (bits >> LH_EDITION_SHIFT) % LH_EDITIONS};
     if (IR_UNLIKELY((bits ^ lh_stamp(tree)) >> LH_GENERATION_SHIFT || handle.id >= tree->top ||
                     ir_kind(tree, handle.id) == IR_FREED))
         lh_refuse_handle(L, index);
@@ -145,6 +158,17 @@ void lh_set_field(lua_State *L, IrId id, const IrField *field, int index);
 /* Sets a field, or a record of fields, by the name at `key`. Fails if there is none. */
 void lh_set_named(lua_State *L, IrId id, int key, int value);
 IrSelector lh_selector(lua_State *L, const IrSchema *schema, int index);
+
+/* replaced.c */
+static inline unsigned lh_edition(const LhHost *host, IrId id, unsigned field) {
+    if (host->replaced.generation != host->tree->generation + 1) return 0;
+    return ir_map_get(&host->replaced.editions, ir_pair(id, field)) % LH_EDITIONS;
+}
+/* lh_set_field() for a list, which then has a new edition. */
+void lh_replace_list(lua_State *L, IrId id, const IrField *field, int index);
+/* Adds what a list held when this handle was taken. False if it has not been replaced since. */
+bool lh_add_former_items(lua_State *L, LhHandle list, IrIds *items);
+void lh_replaced_free(LhReplaced *replaced);
 
 /* open_fields.c. What the field named at `key` holds, or 0. */
 IrId lh_open_field(lua_State *L, IrId id, int key);

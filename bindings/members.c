@@ -147,7 +147,9 @@ IrSelector lh_selector(lua_State *L, const IrSchema *schema, int index) {
 static inline void push_field(lua_State *L, IrId id, const IrField *field) {
     IrTree *tree = lh_tree(L);
     if (field->kind == IR_CHILD) lh_push_node(L, ir_slots(tree, id)[field->index]);
-    else if (field->kind == IR_LIST) lh_push_handle(L, tree, id, field->index + 1U);
+    else if (field->kind == IR_LIST)
+        lh_push_handle(L, tree, id,
+                       field->index + 1U + lh_edition(lh_host(L), id, field->index) * LH_LISTS);
     else if (field->kind == IR_FLAG) lua_pushboolean(L, ir_slots(tree, id)[field->index] != 0);
     else lh_push_value(L, ir_value(tree, id, field->index));
 }
@@ -261,7 +263,8 @@ static int assign(lua_State *L) {
     if (handle.list) return lh_list_assign(L, handle);
     LhName name = member(L, host, handle.id, 2);
     if (name.meaning == FIELD) {
-        lh_set_field(L, handle.id, &ir_type(host->tree, handle.id)->fields[name.detail], 3);
+        const IrField *field = &ir_type(host->tree, handle.id)->fields[name.detail];
+        (field->kind == IR_LIST ? lh_replace_list : lh_set_field)(L, handle.id, field, 3);
     } else if (name.meaning == OPEN) {
         assign_open(L, handle.id);
     } else if (name.meaning == PROPERTY) {

@@ -105,6 +105,7 @@ static void close_pipeline(IrPipeline *pipeline) {
         free(last);
     }
     ir_vec_free(&host->sieves);
+    lh_replaced_free(&host->replaced);
     ir_vec_free(&host->items);
     ir_captures_free(&host->captures);
     ir_buffer_free(&host->text);

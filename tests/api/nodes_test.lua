@@ -209,3 +209,15 @@ t.case("a constructor that fails gives its children back", function()
   end
   t.equal(js.CallExpression({ callee = callee, arguments = { argument } }).callee, callee)
 end)
+
+t.case("a list that is replaced, and then put somewhere, gives what it had", function()
+  local root = js.parse "f(1, 2); g(3); h();"
+  local f, g, h = root.body[1].expression, root.body[2].expression, root.body[3].expression
+  f.arguments, g.arguments, h.arguments = g.arguments, h.arguments, f.arguments
+  t.equal(root:text(), "f(3); g(); h(1, 2);")
+  local old, inner = h.arguments, js.expr "k()"
+  h.arguments = { inner }
+  t.equal(#h.arguments, 1)
+  inner.arguments = old
+  t.equal(h:text(), "h(k(1, 2))")
+end)
