@@ -4,6 +4,7 @@
 #include "driver/files.h"
 
 #include <pthread.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static struct {
@@ -68,7 +69,19 @@ static bool add_paths(IrBuffer *out, const IrAtoms *paths, const char *before, c
     return fit;
 }
 
+static bool is_among(const char *path, const IrAtoms *paths) {
+    struct stat own, other;
+    if (stat(path, &own) != 0 || !S_ISREG(own.st_mode)) return false;
+    for (IrAtom atom = IR_FIRST_ATOM; atom < paths->records.count; atom++)
+        if (stat(ir_atoms_text(paths, atom).data, &other) == 0 && own.st_dev == other.st_dev &&
+            own.st_ino == other.st_ino)
+            return true;
+    return false;
+}
+
 bool ir_depends_write(const char *path, IrError *error) {
+    if (is_among(path, &record.read) || is_among(path, &record.written))
+        return ir_fail(error, (IrSpan){0}, "--depfile would overwrite %.200s", path);
     IrBuffer rule = {0};
     IrError cause;
     bool fit = add_paths(&rule, &record.written, " ", "");

@@ -232,7 +232,9 @@ static bool find_inputs(Run *run, IrError *error) {
         if (!ir_inputs_add(inputs, options->paths.items[i], error)) return false;
     if (options->files_from && !ir_inputs_add_listed(inputs, options->files_from, error))
         return false;
-    if (options->write) ir_inputs_drop_repeats(inputs);
+    if (options->write ||
+        !(run->plan.is_single || run->first.pipeline->is_readonly || options->output))
+        ir_inputs_drop_repeats(inputs);
     for (uint32_t i = 0; i < inputs->list.count; i++)
         if (inputs->list.items[i].is_named && !check_named(run, &inputs->list.items[i], error))
             return false;

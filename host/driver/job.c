@@ -37,7 +37,8 @@ static IrBuffer output_path(const Task *task, const char *extension) {
         if (!strcmp(name, "-")) name = "stdin";
         const char *dot = extension ? strrchr(name, '.') : NULL;
         size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name);
-        ir_buffer_format(&path, "/%.*s%s", (int)stem, name, extension ? extension : "");
+        if (!path.length || path.data[path.length - 1] != '/') ir_buffer_char(&path, '/');
+        ir_buffer_format(&path, "%.*s%s", (int)stem, name, extension ? extension : "");
     }
     return path;
 }
@@ -81,17 +82,20 @@ static bool deliver(Task *task, IrText text, const char *extension) {
     return true;
 }
 
-/* A patch's paths are relative to where it is applied. */
+/* A patch's paths are relative to where it is applied, and lead through no link and no `..`. */
 static bool add_diff(Task *task, IrText after) {
     const char *path = task->worker->job.path;
-    char *here = path[0] == '/' ? getcwd(NULL, 0) : NULL;
-    if (path[0] == '/' && !here && errno == ENOMEM) ir_out_of_memory();
-    if (here && ir_text_starts(ir_text(path), here) && path[strlen(here)] == '/')
-        path += strlen(here);
-    free(here);
+    errno = 0;
+    char *here = getcwd(NULL, 0), *real = here ? realpath(task->input->path, NULL) : NULL;
+    if (!real && errno == ENOMEM) ir_out_of_memory();
+    if (real && ir_text_starts(ir_text(real), here) && real[strlen(here)] == '/')
+        path = real + strlen(here);
     while (path[0] == '/' || ir_text_starts(ir_text(path), "./")) path++;
-    return ir_diff(&task->outcome->out, path, task->before, after, task->plan->colour_out,
-                   &task->error);
+    bool done = ir_diff(&task->outcome->out, path, task->before, after, task->plan->colour_out,
+                        &task->error);
+    free(here);
+    free(real);
+    return done;
 }
 
 static bool deliver_program(Task *task, IrText after) {

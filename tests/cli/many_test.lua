@@ -149,3 +149,19 @@ t.case("each repository under a folder has its own rules, whatever extensions it
   )
   t.equal(found:gsub("%./", ""), ("one/a.js:1:1: f()\ntwo/src/b.js:1:1: f()\n"):rep(2))
 end)
+
+t.case("a diff applies though its paths overlap, or lead through a link", function()
+  local out = t.output(
+    "ln -s src link; irhost --rule 'f()' 'g()' link src src/../src/a.js | git apply; cat src/a.js",
+    { ["src/a.js"] = "f();\n" }
+  )
+  t.equal(out, "g();\n")
+end)
+
+t.case("a depfile names its target as make does, and overwrites no input", function()
+  local files = { ["a.js"] = "f();\n" }
+  t.contains(t.output("irhost --depfile a.d -o out/ a.js; cat a.d", files), "out/a.js:")
+  local run = t.shell("irhost --depfile ./a.js -o b.js a.js || cat a.js", files)
+  t.equal(run.out, "f();\n")
+  t.contains(run.err, "--depfile would overwrite ./a.js")
+end)
