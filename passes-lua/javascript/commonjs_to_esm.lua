@@ -242,7 +242,7 @@ local function plan(file)
       state.has_run = state.has_run or not is_inert(statement)
     end
   end
-  obstacles.find(root, state.handled, function(node, why)
+  obstacles.find(file, state.handled, function(node, why)
     block(state, node, why)
   end)
   return state
@@ -265,12 +265,28 @@ local function apply(state)
   end
 end
 
---- Whether what a `require` gave is read while the file loads.
----@param target ir.Node?
+--- Whether a file calls anything but `require` while it loads.
+---@param state js.Conversion
 ---@return boolean
-local function is_read_at_once(target)
+local function calls_at_once(state)
+  local found = false
+  local function call(node)
+    found = found or not state.handled[node.callee]
+  end
+  local function skip()
+    return ir.skip
+  end
+  state.file.root:walk { CallExpression = call, NewExpression = call, Function = { enter = skip } }
+  return found
+end
+
+--- Whether what a `require` gave may be read while the file loads.
+---@param target ir.Node?
+---@param has_calls boolean
+---@return boolean
+local function is_read_at_once(target, has_calls)
   for _, use in ipairs(target and target.name and target:binding().references or {}) do
-    if not use:ancestor "Function" then
+    if has_calls or not use:ancestor "Function" then
       return true
     end
   end
@@ -289,8 +305,10 @@ local function convert(files)
   end
   local in_cycle = cycles.members(loads)
   for _, state in ipairs(states) do
-    for _, load in ipairs(state.loads) do
-      if in_cycle[load[1]] and in_cycle[load[2]] and is_read_at_once(load.target) then
+    local is_in_cycle = in_cycle[imports.normal(state.file.path)]
+    local has_calls = is_in_cycle and calls_at_once(state) or false
+    for _, load in ipairs(is_in_cycle and state.loads or {}) do
+      if in_cycle[load[2]] and is_read_at_once(load.target, has_calls) then
         block(
           state,
           load.call,

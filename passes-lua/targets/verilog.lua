@@ -16,7 +16,7 @@ local fir = ir.language "firrtl"
 ---@field has_async_reset boolean somewhere in the circuit
 ---@field lines string[] wires for the operations rendered so far
 ---@field drivers table<string, ir.Node> by sink, the last statement that drives it
----@field clocks table<string|integer, string[]> the lines of each clock's commands, in order and by its text
+---@field clocks table<string|integer, string[]> the lines of each clock's commands, in order and by its origin
 
 local GROUND =
   { UIntType = true, SIntType = true, ClockType = true, ResetType = true, AsyncResetType = true }
@@ -349,12 +349,30 @@ local function enabled(command, render, action, condition)
   return ("  if (%s%s) %s"):format(enable, condition and " & " .. condition or "", action)
 end
 
+--- What a clock is called where it starts, back through the nodes and wires that pass it on.
+---@param clock ir.Node
+---@param module firrtl.VerilogModule
+---@return string
+local function origin_of(clock, module)
+  local seen = {}
+  while clock:is "Reference" and not seen[clock.name] do
+    local declaration, driver = fir.declaration_of(clock), module.drivers[clock.name]
+    seen[clock.name] = true
+    if declaration and declaration:is "DefNode" then
+      clock = declaration.value
+    elseif declaration and declaration:is "DefWire" and driver and driver.loc then
+      clock = driver.expr
+    end
+  end
+  return clock:text()
+end
+
 --- The commands of one clock run in the order of the source, so they share a block.
 ---@param text_of fun(command: ir.Node, render: ir.Render): string
 ---@return ir.MapFunction
 local function clocked(text_of)
   return function(command, render, module)
-    local clocks, key = module.clocks, command.clk:text()
+    local clocks, key = module.clocks, origin_of(command.clk, module)
     if not clocks[key] then
       clocks[key] = { ("always @(posedge %s) begin"):format(render(command.clk)) }
       clocks[#clocks + 1] = clocks[key]

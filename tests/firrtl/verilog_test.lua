@@ -49,7 +49,8 @@ t.case("a parameter that is named like a keyword is escaped", function()
 end)
 
 t.case("the commands of a clock keep their order, and a plain message stays text", function()
-  local text = sample 'printf(clock, c, "a")\nassert(clock, c, c, "100% full")\nstop(clock, c, 0)'
+  local text =
+    sample 'printf(clock, c, "a")\nnode k = clock\nassert(k, c, c, "100% full")\nstop(clock, c, 0)'
   t.contains(
     t.transform("fir", text, "--emit", "verilog"),
     [[

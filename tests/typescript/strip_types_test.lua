@@ -71,7 +71,7 @@ for _, row in ipairs {
   { "an enum's members are not its namespace's names", "enum K { A, String } namespace K { export const f = (k) => String(k); } console.log(K.f(K.A));", "0" },
   { "a moved field sees what it saw", "const n = 'outer'; class A { b = n + this.a; constructor(public a, n) { this.c = n; } } console.log(new A(1, 2));", "A { a: 1, b: 'outer1', c: 2 }" },
   { "super in a try", "class A extends Object { constructor(public a) { try { super(); } finally {} } } console.log(new A(1).a);", "1" },
-  { "a const enum that has no object", "declare namespace A { namespace B { const enum C { D = 4, E } } } console.log(A.B.C.E, N.F.G); namespace N { export const enum F { G = 'g' } }", "5 g" },
+  { "a const enum that has no object", "declare namespace A { namespace B { const enum C { D = -4, E } } } console.log(A.B.C.E, N.F.G); namespace N { export const enum F { G = 'g' } }", "-3 g" },
 } do
   t.case(row[1], function()
     local run = "irhost --pass " .. PASS .. " in.ts >out.cjs; node out.cjs"

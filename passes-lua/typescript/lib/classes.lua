@@ -20,19 +20,27 @@ local function is_initialised_field(member)
   return member:is "PropertyDefinition" and member.value ~= nil and not member.static
 end
 
+--- Each `this` that is read as a field gets its initial value.
+---@param member ir.Node
+---@return ir.Node[]
+local function early_uses_of_this(member)
+  local found, around = {}, member:ancestor "Function"
+  for this in member.value:find "ThisExpression" do
+    found[#found + 1] = this:ancestor "Function" == around and this or nil
+  end
+  return found
+end
+
 --- Whether the initial value of a field reads one of `names` from `this`, as it is being made.
 ---@param body ir.Node
 ---@param names table<string, true>
 ---@return boolean
 local function is_read_early(body, names)
-  local around = body:ancestor "Function"
   for _, member in ipairs(body.body) do
-    if is_initialised_field(member) then
-      for this in member.value:find "ThisExpression" do
-        local property = this.parent:is "MemberExpression" and this.parent.property
-        if property and names[property.name] and this:ancestor "Function" == around then
-          return true
-        end
+    for _, this in ipairs(is_initialised_field(member) and early_uses_of_this(member) or {}) do
+      local property = this.parent:is "MemberExpression" and this.parent.property
+      if property and names[property.name] then
+        return true
       end
     end
   end
@@ -63,7 +71,7 @@ local function move_initial_values(body, constructor, last)
   local statements = {}
   for _, member in ipairs(body.body) do
     local value = is_initialised_field(member) and member.value
-    if value and member.computed and value:find "ThisExpression"() then
+    if value and member.computed and early_uses_of_this(member)[1] then
       member:error "this field would be set before the parameter properties; only tsc can compile this"
     elseif value and not member.computed then
       make_room(value, constructor)

@@ -1,5 +1,6 @@
 --- The members of enums, for typescript.strip-types.
 
+local constant = require("javascript.lib.values").constant
 local declarations = require "typescript.lib.declarations"
 local ts = require("irhost").language "typescript"
 
@@ -119,11 +120,12 @@ local function plain_values(enum)
   ---@type table<ir.Node, number|string>, any
   local found, value = {}, -1
   for _, member in ipairs(enum.body.members) do
-    local given = member.initializer
-    value = not given and math.type(value) and value + 1
-      or given and given:is "Literal" and given.value
-      or nil
-    found[member] = value
+    if member.initializer then
+      value = constant(member.initializer)
+    else
+      value = math.type(value) and value + 1 or nil
+    end
+    found[member] = math.type(value) and math.tointeger(value) or value
   end
   return found
 end
@@ -182,7 +184,7 @@ function M.inline(root, symbols)
         values[enum] = values[enum] or plain_values(enum)
         if values[enum][member] then
           steps[#steps + 1] = { access, values[enum][member] }
-        elseif is_ambient or not use:ancestor "Function" then
+        elseif is_ambient or not (use:ancestor "Function" or use:ancestor "PropertyDefinition") then
           access:error "this const enum has no object here, and only tsc can work out its value"
         end
       end

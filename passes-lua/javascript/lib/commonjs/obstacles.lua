@@ -44,27 +44,29 @@ local function assigns_parameter(owner)
 end
 
 ---@param use ir.Node
+---@param seen table<ir.Node, boolean?> the functions whose parameters have been checked
 ---@param block js.Block
-local function check_arguments(use, block)
+local function check_arguments(use, seen, block)
   local owner, property = owner_of(use), use:field() == "object" and use.parent.property
   local name = property and not use.parent.computed and property.name
   if name == "length" or not is_sloppy_function(owner) then
     return
   elseif name == "callee" then
     block(use, "a module has no 'arguments.callee'")
-  elseif assigns_parameter(owner) then
+  elseif not seen[owner] and assigns_parameter(owner) then
     block(use, "in a module 'arguments' would not follow an assignment to a parameter")
   end
+  seen[owner] = true
 end
 
 ---@param root ir.Node
 ---@param handled table<ir.Node, boolean>
 ---@param block js.Block
 local function check_names(root, handled, block)
-  local means_block_function = implicit.block_function_test(root)
+  local means_block_function, seen = implicit.block_function_test(root), {}
   for _, use in ipairs(root:scope().unresolved) do
     if implicit.is_arguments(use) then
-      check_arguments(use, block)
+      check_arguments(use, seen, block)
     elseif (implicit.COMMONJS[use.name] or use.name == "arguments") and not handled[use] then
       block(
         use,
@@ -119,29 +121,32 @@ local function check_this(root, block)
   end
 end
 
----@param root ir.Node
+---@param file ir.File
 ---@param block js.Block
-local function check_syntax(root, block)
+local function check_syntax(file, block)
+  local root = file.root
   local is_right, module = pcall(js.parse, root:text(), "module.mjs")
   if not is_right then
     return block(root, "as a module, line " .. tostring(module):match "module%.mjs:(.*)")
   end
-  for _, name in ipairs(redeclarations.find(module)) do
+  -- In TypeScript, declarations merge and functions have overloads.
+  for _, name in ipairs(file.language == "javascript" and redeclarations.find(module) or {}) do
     block(
       root,
       ("as a module, line %d declares '%s' again"):format(name:location().line, name.name)
     )
   end
+  module:free()
 end
 
 --- Calls `block` for each obstacle.
----@param root ir.Node
+---@param file ir.File
 ---@param handled table<ir.Node, boolean> the uses of `require`, `module` and `exports` that will go
 ---@param block js.Block
-function M.find(root, handled, block)
-  check_names(root, handled, block)
-  check_this(root, block)
-  check_syntax(root, block)
+function M.find(file, handled, block)
+  check_names(file.root, handled, block)
+  check_this(file.root, block)
+  check_syntax(file, block)
 end
 
 return M

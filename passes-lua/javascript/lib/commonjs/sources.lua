@@ -55,8 +55,8 @@ end
 ---@return string?
 local function obstacle_in(manifest)
   local exports = manifest:get "exports"
-  local is_module = manifest:get "type" == "module"
-  if is_module or ir.kind_of(exports) == "node" and exports:text():find '"import"%s*:' then
+  local text = ir.kind_of(exports) == "node" and exports:text() or ""
+  if manifest:get "type" == "module" or text:find '"import"%s*:' or text:find '"require"%s*:' then
     return "this package gives an import another file, which may have no default export"
   end
   local main = tostring(exports or manifest:get "main")

@@ -116,7 +116,8 @@ function M:global(node)
     local module = self:global(node.value)
     return module and module.path and { path = module.path .. "." .. node.attr }
   end
-  return node:is "Name" and not self.locals[node.id] and self.globals:find(node, node.id) or nil
+  return node:is "Name" and not self.locals[node.id] and self.globals:find(node, node.id, self.turn)
+    or nil
 end
 
 --- An expression that a module evaluates, as for a constant or a default. It is worked out where it is used.
@@ -131,10 +132,10 @@ function M:outer_value(node, globals, use)
   elseif known and self.flow:has_passed(known.block) then
     return known.value
   end
-  local own_globals, locals = self.globals, self.locals
-  self.globals, self.locals = globals, {}
+  local own_globals, locals, turn = self.globals, self.locals, self.turn
+  self.globals, self.locals, self.turn = globals, {}, globals:turn_of(node)
   local value = self:value(node)
-  self.globals, self.locals = own_globals, locals
+  self.globals, self.locals, self.turn = own_globals, locals, turn
   self.outer_values[node] = { value = value, block = self.flow.current }
   return value
 end

@@ -96,6 +96,21 @@ function Globals:doubt_definitions(module)
   end
 end
 
+--- After `math.pi = 3`, nothing of that module is what it seems.
+function Globals:doubt_changed_math()
+  local is_changed = false
+  for attribute in self.root:find "Attribute" do
+    local global = attribute.ctx ~= "Load" and self.names[attribute.value.id or ""]
+    local binding = global and global.path == "math" and attribute.value:binding()
+    is_changed = is_changed or binding and binding.scope.kind == "module" or false
+  end
+  for name, global in next, is_changed and self.names or {} do
+    if (global.path or ""):find "^math%f[.\0]" then
+      self.names[name] = { fault = "is not constant: the module assigns to an attribute of math" }
+    end
+  end
+end
+
 ---@param statement ir.Node
 function Globals:add(statement)
   local names = self.names
@@ -156,12 +171,7 @@ function M.new(root, ignored)
       end
     end
   end
-  for attribute in root:find "Attribute" do
-    local name = attribute.ctx ~= "Load" and attribute.value.id
-    if name and (self.names[name] or {}).path == "math" then
-      self.names[name] = { fault = "is not constant: the module assigns to an attribute of it" }
-    end
-  end
+  self:doubt_changed_math()
   for statement in root:find "Global" do
     for _, name in ipairs(statement.names) do
       self.names[name] = { fault = "is not a constant: a function declares it global" }
@@ -170,25 +180,19 @@ function M.new(root, ignored)
   return self
 end
 
---- Whether a use runs while the module loads, before its name is set.
----@param use ir.Node
----@param name string
----@return boolean
-function Globals:is_early(use, name)
-  while use.parent ~= self.root do
-    if use:field() == "body" and use.parent:is "Function" then
-      return false
-    end
-    use = use.parent --[[@as ir.Node]]
-  end
-  return (self.turns[name] or 0) >= (self.turns[use] or math.huge)
+--- The number of the statement that holds a constant's value or a default.
+---@param node ir.Node
+---@return integer?
+function Globals:turn_of(node)
+  return self.turns[node:ancestor "Statement"]
 end
 
 --- What a name that is not local stands for. A built-in is a path too: "builtins.abs".
 ---@param node ir.Node
 ---@param name string
+---@param turn? integer of the statement that is running, if the module is still loading
 ---@return import.Global
-function Globals:find(node, name)
+function Globals:find(node, name, turn)
   local found = self.names[name]
   if not found and self.unknown_star then
     types.refuse(node, ("'%s' might come from `from %s import *`"):format(name, self.unknown_star))
@@ -196,7 +200,7 @@ function Globals:find(node, name)
   if found and found.fault then
     types.refuse(node, ("'%s' %s"):format(name, found.fault))
   end
-  if found and self:is_early(node, name) then
+  if turn and (self.turns[name] or 0) >= turn then
     types.refuse(node, ("'%s' is used before the module sets it"):format(name))
   end
   local is_builtin = (" abs bool float int max min range round "):find(" " .. name .. " ", 1, true)

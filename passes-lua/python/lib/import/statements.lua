@@ -19,6 +19,7 @@ local M = {}
 ---@field result string the type that the function is declared to give
 ---@field loops { next: import.Block, done: import.Block }[]
 ---@field temporaries integer
+---@field turn? integer that of the statement of the module whose expression is being worked out
 ---@field outer_values table<ir.Node, { value: mlir.Value, block: import.Block }?> where each constant was last worked out
 ---@field conforming { op: mlir.Operation, types: string[] }[] what must get operands of certain types
 local Function = expressions
