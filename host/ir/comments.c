@@ -146,7 +146,8 @@ bool ir_comment_add(IrTree *tree, IrId id, IrText text, bool block, bool trailin
         block = block || !takes_line_comment(tree, id, trailing);
     } else {
         block = false;
-        while (ir_parent(tree, id) && !takes_line_comment(tree, id, trailing))
+        while (ir_parent(tree, id) && ir_parent(tree, id) != tree->root &&
+               !takes_line_comment(tree, id, trailing))
             id = ir_parent(tree, id);
     }
     spell(tree, id, text, block, trailing);

@@ -100,6 +100,9 @@ struct IrLanguage {
     const char *indent;         /* one step, where the file shows none */
     const char *line_comment;
     const char *block_comment[2];
+    /* A comment with one of these speaks for its whole file, but only from the top. Ended by NULL.
+     */
+    const char *const *file_marks;
     const char *source_map_link; /* what starts the line that names a file's source map */
     bool line_based;             /* a statement's place on its line has meaning */
     /* Repairs `node` and its links to its children so that its text will read back as the same

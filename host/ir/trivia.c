@@ -47,6 +47,7 @@ uint32_t ir_skip_back(const IrTree *tree, uint32_t at) {
 
 uint32_t ir_trail_end(const IrTree *tree, uint32_t at) {
     const char *text = ir_text_base(tree);
+    if (text[at - 1] == '\n') return at; /* a grammar's node may end in its line end */
     for (uint32_t end = at, next = at;;) {
         while (ir_is_blank(text[next])) next++;
         if (!text[next] || ir_is_line_end(text[next])) return end;

@@ -36,12 +36,16 @@ static void write_added_comments(IrPrinter *p, IrId id, bool trailing) {
         bool own_line =
             !comment.block || (ir_is_statement(p->tree, id) && ir_writer_at_line_start(w));
         bool is_open = w->is_open;
+        /* A grammar's node may end in its line end, which must follow the comment. */
+        bool ends_line = trailing && w->out.length && w->out.data[w->out.length - 1] == '\n';
+        if (ends_line) ir_unwrite_layout(w);
         if (trailing || (w->out.length && w->out.data[w->out.length - 1] == text.data[0]))
             ir_write_space(w);
         ir_write_lines(w, text);
         w->is_open = is_open;
         if (trailing && ir_is_statement(p->tree, id)) p->commented_to = w->out.length;
-        if (trailing) w->in_line_comment = !comment.block;
+        if (ends_line) ir_write_newlines(w, 1, 0);
+        else if (trailing) w->in_line_comment = !comment.block;
         else if (own_line) ir_write_newlines(w, 1, ir_writer_indentation(w));
         else ir_write_space(w);
     }

@@ -1,12 +1,21 @@
 /* Printing a list: how it begins, going from item to item, and how it ends. */
 #include "print/lists.h"
 
-/* A file's header is the comments at its top that are pinned or stand apart from the first item. */
+static bool speaks_for_file(const IrPrinter *p, const IrTrivia *comment) {
+    IrText text = ir_span_text(p->tree, comment->span);
+    for (const char *const *mark = p->writer.language->file_marks; mark && *mark; mark++)
+        if (memmem(text.data, text.length, *mark, strlen(*mark))) return true;
+    return comment->pinned;
+}
+
+/* A file's header is the comments at its top that speak for all of it, or stand apart from the
+ * first item. */
 static uint32_t header_end(const IrPrinter *p, IrSpan lead) {
     const IrTrivia *trivia;
     uint32_t end = lead.from;
     IR_EACH_TRIVIA (trivia, p->tree, lead)
-        if (trivia->pinned || ir_count_line_ends(p->tree, space_from(p, trivia->span.to)) > 1)
+        if (speaks_for_file(p, trivia) ||
+            ir_count_line_ends(p->tree, space_from(p, trivia->span.to)) > 1)
             end = trivia->span.to;
     return end;
 }

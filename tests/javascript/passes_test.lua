@@ -35,6 +35,7 @@ for _, row in ipairs {
   { "a package that is named as a folder", 'const d = require("buffer/");', "does not name a JavaScript file" },
   { "a folder with a main of its own", 'const d = require("./own");', "does not name a JavaScript file" },
   { "a cycle", 'const b = require("./b"); exports.c = [b];', "require each other" },
+  { "a cycle, through a call", 'const b = require("./b"); function f() { return b; } f();', "require each other" },
   { "a function that is declared twice", "function f() {}\nfunction f() {}\nexports.f = f;", "line 2 declares 'f' again" },
   { "the global this", "exports.a = (function () { return this; })();", "'this' is undefined" },
   { "arguments.callee", "exports.a = function () { return arguments.callee; };", "no 'arguments.callee'" },
@@ -77,6 +78,12 @@ t.edits("js", {
     "#!/bin/node\n\nf();\n",
     'js.add_import(root, "m", "a")',
     '#!/bin/node\n\nimport { a } from "m";\nf();\n',
+  },
+  {
+    "an import goes under what speaks for the file",
+    "// @ts-check\n// About f.\nf();\n",
+    'js.add_import(root, "m", "a")',
+    '// @ts-check\nimport { a } from "m";\n// About f.\nf();\n',
   },
   {
     "an import joins its like",

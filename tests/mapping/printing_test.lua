@@ -104,3 +104,25 @@ t.case("optional parts bring and take their spaces", function()
   local text = t.output(commands, { ["g.lua"] = GRAMMAR, ["in.mixed"] = SOURCE })
   t.contains(text, "\nx = [1, 2, y,];\nimport z.e;\n", "\nmut w: t = a ?")
 end)
+
+local LINES = [==[
+return require("irhost").grammar {
+  name = "lines",
+  comment = "#",
+  tokens = {
+    { "Word", [[\w+]] }, { "End", [[\n]] },
+    { "Comment", "#.*", ignore = true }, { "Space", " +", ignore = true },
+  },
+  rules = { { "File", "(items:Set | End)*" }, { "Set", "name:@Word '=' value:@Word End" } },
+}]==]
+
+-- stylua: ignore
+for _, row in ipairs {
+  { "a deleted line leaves the comment of the next", [[--rule 'a = $V' '']], "# on b\nb = 2\n" },
+  { "a trailing comment goes before the line end", [[-e 'return { Set = function(n) n:add_comment("x", { trailing = true }) end }']], "a = 1 #x\n# on b\nb = 2 #x\n" },
+} do
+  t.case(row[1], function()
+    local files = { ["g.lua"] = LINES, ["in.txt"] = "a = 1\n# on b\nb = 2\n" }
+    t.equal(t.output("irhost --language g.lua in.txt " .. row[2], files), row[3])
+  end)
+end

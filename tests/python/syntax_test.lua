@@ -143,6 +143,12 @@ local function rewritten(text, replacement)
   return t.shell("irhost --rule 'f($X)' " .. t.quote(replacement) .. " in.py", { ["in.py"] = text })
 end
 
+t.case("a new comment cannot make a file UTF-16", function()
+  local run = rewritten("f(a)\n", "# check encoding: utf-16\ng($X)")
+  t.equal(run.out, "")
+  t.contains(run.err, "declares the encoding 'utf-16', which Python cannot read")
+end)
+
 t.case("a declared encoding is read and written", function()
   local header = "#!/bin/py\n# vim: set fileencoding=ISO_8859_1 :\n"
   t.equal(rewritten(header .. "f('\xe9')\n", "g($X, 'ñ')").out, header .. "g('\xe9', '\xf1')\n")

@@ -98,6 +98,8 @@ static bool parse(GrMatcher *m, unsigned goal, IrId *result) {
     uint32_t start = m->base.source->start;
     ir_vec_push(&m->tokens, (GrToken){GR_BAD, {start, start}});
     gr_lex(m->grammar->lexer, &m->base, &m->tokens);
+    if (m->tokens.count == 2 && (goal == IR_GOAL_EXPRESSION || goal == GR_GOAL_NODE))
+        ir_parser_expected(&m->base, m->tokens.items[1].span, "some code", 0);
     bool is_whole = match_goal(m, goal);
     if (!is_whole && !match_with_line_end(m, goal)) report(m, goal);
     *result = take_result(m, goal);

@@ -6,6 +6,10 @@
         "Loop", "Function", "Class"
 #define GOALS "parse", "expr", "stmt", "property", "member", "case"
 
+static const char *const file_marks[] = {
+    "/// <", "@ts-check",         "@ts-nocheck",         "@flow",           "@noflow",
+    "@jsx",  "@jest-environment", "@vitest-environment", "eslint-disable ", NULL};
+
 static const IrTypeSpec types[] = {
 #define FIELD IR_FIELD_AS_SPEC
 #define NODE IR_NODE_AS_SPEC
@@ -49,6 +53,7 @@ static bool may_hide_names(IrText text) {
     .check_value = js_check_value, \
     .value_changed = js_value_changed, \
     .check_rewrite = js_check_rewrite, \
+    .file_marks = file_marks, \
     .enclose = js_enclose, \
     .scopes = &js_scope_rules, \
     .flow = &js_flow_rules, \

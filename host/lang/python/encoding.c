@@ -57,6 +57,12 @@ static const char *name_for_iconv(IrText name) {
     return NULL;
 }
 
+/* In these the declaration itself could not be read. */
+static bool is_wide(IrText name) {
+    const char *bits = name.data + strspn(name.data, "utf-");
+    return ir_text_starts(name, "ucs") || !strncmp(bits, "16", 2) || !strncmp(bits, "32", 2);
+}
+
 bool py_declared_encoding(IrText text, IrBuffer *name, IrError *error) {
     bool has_mark = ir_text_starts(text, "\xEF\xBB\xBF");
     IrText declared = declaration_in(text.data + (has_mark ? 3 : 0));
@@ -67,6 +73,10 @@ bool py_declared_encoding(IrText text, IrBuffer *name, IrError *error) {
     if (has_mark && !is_default)
         return ir_fail(error, (IrSpan){0},
                        "the file starts with the byte order mark of UTF-8, but declares '%.60s'",
+                       own.data);
+    if (is_wide(own))
+        return ir_fail(error, (IrSpan){0},
+                       "a comment declares the encoding '%.60s', which Python cannot read",
                        own.data);
     const char *alias = is_default || ir_words_have("utf8 utf u8", own) ? "" : name_for_iconv(own);
     if (alias) {

@@ -26,6 +26,9 @@ const PyWordInfo py_words[T_COUNT] = {
 
 static const char *const goals[] = {"parse", "expr", "stmt", "handler", "case", "pattern", NULL};
 
+static const char *const file_marks[] = {
+    "# type: ignore", "# mypy:", "# pyright:", "# ruff: noqa", "# flake8: noqa", NULL};
+
 const IrLanguage ir_python = {
     .name = "python",
     .extensions = ".py .pyi .pyw",
@@ -52,6 +55,7 @@ const IrLanguage ir_python = {
     .computed = py_computed,
     .indent = "    ",
     .line_comment = "#",
+    .file_marks = file_marks,
     .line_based = true,
     .normalise = py_normalise,
     .spelling = py_spelling,
