@@ -138,6 +138,19 @@ static inline bool js_is_optional_link(const IrTree *tree, IrId id) {
     return ir_kind(tree, id) == JS_MemberExpression && JS(MemberExpression, tree, id)->optional;
 }
 
+/* Whether `id` is a member or call with a `?.` somewhere along what it is made from. */
+static inline bool js_has_optional_link(const IrTree *tree, IrId id) {
+    for (; js_is_link(tree, id); id = ir_slots(tree, id)[0])
+        if (js_is_optional_link(tree, id)) return true;
+    return false;
+}
+
+static inline bool js_is_inner_link(const IrTree *tree, IrId id) {
+    IrId parent = ir_parent(tree, id);
+    return !ir_node(tree, id)->field &&
+           (js_is_link(tree, parent) || ir_kind(tree, parent) == JS_ChainExpression);
+}
+
 /* Whether `id` is in this field of a parent of this kind. */
 #define JS_IS_AT(tree, id, Type, name) \
     (ir_kind(tree, ir_parent(tree, id)) == JS_##Type && \
@@ -174,7 +187,6 @@ bool js_new_has_arguments(IrTree *tree, IrId id);
 /* normalise.c, normalise_jsx.c and parentheses.c */
 void js_normalise(IrTree *tree, IrId id, IrFormat format);
 IrId js_enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *items, uint32_t count);
-bool js_check_rewrite(const IrTree *tree, IrId old, IrId item, IrError *error);
 IrId js_draft(IrTree *tree, IrId like, JsKind kind);
 void js_normalise_jsx(IrTree *tree, IrId id);
 /* The operand that `id` ends with, if an arrow function could stand there; or 0. */
@@ -183,6 +195,9 @@ void js_add_parentheses(IrTree *tree, IrId id, IrFormat format);
 
 /* ts_declarations.c: whether this declares only a type, or is ambient. */
 bool ts_is_erased(const IrTree *tree, IrId declaration);
+
+/* rewrites.c */
+bool js_check_rewrite(const IrTree *tree, IrId old, IrId item, IrError *error);
 
 /* ts_normalise.c */
 void ts_normalise(IrTree *tree, IrId id, IrFormat format);

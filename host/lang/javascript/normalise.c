@@ -98,39 +98,6 @@ static void keep_directives(IrTree *tree, IrId body, IrFormat format) {
 
 /* Expressions. */
 
-/* Whether `id` is a member or call with a `?.` somewhere along what it is made from. */
-static bool has_optional_link(const IrTree *tree, IrId id) {
-    for (; js_is_link(tree, id); id = ir_slots(tree, id)[0])
-        if (js_is_optional_link(tree, id)) return true;
-    return false;
-}
-
-static bool is_inner_link(const IrTree *tree, IrId id) {
-    IrId parent = ir_parent(tree, id);
-    return !ir_node(tree, id)->field &&
-           (js_is_link(tree, parent) || ir_kind(tree, parent) == JS_ChainExpression);
-}
-
-/* Whether `id` is `root`, or what that is a member of or calls, at any remove. */
-static bool is_on_spine(const IrTree *tree, IrId id, IrId root) {
-    while (id != root && is_inner_link(tree, id)) id = ir_parent(tree, id);
-    return id == root;
-}
-
-/* The `a?.b` of `a?.b.c` is no value: where there is no `a`, the rest of the chain is skipped. */
-bool js_check_rewrite(const IrTree *tree, IrId old, IrId item, IrError *error) {
-    bool is_whole_chain = ir_kind(tree, ir_parent(tree, old)) == JS_ChainExpression;
-    for (IrId id = item; id; id = ir_following(tree, item, id, ir_has(tree, id, IR_DRAFT))) {
-        IrId real = ir_real(tree, id), next = ir_parent(tree, real);
-        if (real != id && js_is_link(tree, real) && js_is_link(tree, next) &&
-            is_inner_link(tree, real) && !js_is_optional_link(tree, next) &&
-            !(is_whole_chain ? is_inner_link(tree, id) : is_on_spine(tree, id, item)) &&
-            has_optional_link(tree, real))
-            return ir_fail(error, ir_location(tree, old), "it would take an optional chain apart");
-    }
-    return true;
-}
-
 /* Parentheses would end an optional chain, so a place that has them loses them inside one. */
 static void open_links(IrTree *tree, IrId chain) {
     IrId last_optional = 0;
@@ -172,11 +139,12 @@ static bool repair_child(IrTree *tree, IrId id) {
         ir_enclose(tree, id, added_block(tree, id), 0);
     } else if (is_negative(tree, id)) {
         make_negation(tree, id);
-    } else if ((kind == JS_ChainExpression && !has_optional_link(tree, first)) ||
+    } else if ((kind == JS_ChainExpression && !js_has_optional_link(tree, first)) ||
                (kind == JS_SequenceExpression && first && !ir_next(tree, first)) ||
                (kind == JS_TryStatement && !ir_next_child(tree, first))) {
         replace(tree, id, first);
-    } else if (js_is_link(tree, id) && !is_inner_link(tree, id) && has_optional_link(tree, id)) {
+    } else if (js_is_link(tree, id) && !js_is_inner_link(tree, id) &&
+               js_has_optional_link(tree, id)) {
         /* What is assigned to cannot be a chain, but its object can. */
         IrId chain = js_draft(tree, id, JS_ChainExpression);
         bool is_target = (ir_categories(tree, id) & JS_PATTERN) ||

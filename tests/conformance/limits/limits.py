@@ -167,6 +167,8 @@ def scripts():
     stage = "local stage = require 'irhost.stage' "
     array = "stage.func('f', { 'i64' }, function(n) return #stage.array(n, n) end)"
     script("an array", "2^31", stage + f"stage.compile({array}, 'lua')(1 << 31)")
+    loop = "stage.func('f', { 'i64' }, function(n) while n:lt(1) do end end)"
+    script("comparisons", "nothing uses this staged comparison", stage + loop)
     wide = "local types = {} for i = 1, 150 do types[i] = 'i64' end "
     script(
         "parameters",
