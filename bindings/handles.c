@@ -44,7 +44,8 @@ void lh_push_node(lua_State *L, IrId id) {
     else if (ir_kind(tree, id) == IR_SCALAR) lh_push_value(L, ir_slots(tree, id)[0]);
     else if (IR_UNLIKELY(ir_type(tree, id)->options & IR_REFERENCE))
         lh_push_handle(L, tree, ir_slots(tree, id)[0], 0);
-    else lh_push_handle(L, tree, id, (ir_type(tree, id)->options & IR_LIST_VIEW) != 0);
+    else if (IR_UNLIKELY(ir_type(tree, id)->options & IR_LIST_VIEW)) lh_push_list(L, id, 0);
+    else lh_push_handle(L, tree, id, 0);
 }
 
 void lh_push_nodes(lua_State *L, IrItems nodes) {
@@ -110,7 +111,10 @@ static void add_item(lua_State *L, int index, const IrSchema *schema, IrIds *ite
         (ir_in_list(tree, handle.id) || !ir_parent(tree, handle.id)))
         handle.list = 0;
     if (!handle.list) ir_vec_push(items, handle.id);
-    else if (lh_add_former_items(L, handle, items)) return;
+    else if (lh_has_former_items(L, handle)) {
+        lh_add_former_items(L, handle, items);
+        return;
+    }
     for (IrId item = handle.list ? ir_list_at(tree, handle.id, handle.list - 1, 0) : 0; item;
          item = ir_list_next(tree, item))
         ir_vec_push(items, ir_real(tree, item));

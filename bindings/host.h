@@ -164,10 +164,16 @@ static inline unsigned lh_edition(const LhHost *host, IrId id, unsigned field) {
     if (host->replaced.generation != host->tree->generation + 1) return 0;
     return ir_map_get(&host->replaced.editions, ir_pair(id, field)) % LH_EDITIONS;
 }
-/* lh_set_field() for a list, which then has a new edition. */
-void lh_replace_list(lua_State *L, IrId id, const IrField *field, int index);
-/* Adds what a list held when this handle was taken. False if it has not been replaced since. */
-bool lh_add_former_items(lua_State *L, LhHandle list, IrIds *items);
+static inline void lh_push_list(lua_State *L, IrId id, unsigned field) {
+    lh_push_handle(L, lh_tree(L), id, field + 1 + lh_edition(lh_host(L), id, field) * LH_LISTS);
+}
+/* ir_set_children() for a list, which then has a new edition. */
+void lh_replace_list(lua_State *L, IrId id, unsigned field, IrItems items);
+/* Makes a handle that edits its list mean that list from now on, wherever it is put. */
+void lh_forget_former_items(lua_State *L, LhHandle list);
+bool lh_has_former_items(lua_State *L, LhHandle list);
+/* Adds what a list held when this handle was taken. */
+void lh_add_former_items(lua_State *L, LhHandle list, IrIds *items);
 void lh_replaced_free(LhReplaced *replaced);
 
 /* open_fields.c. What the field named at `key` holds, or 0. */

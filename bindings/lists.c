@@ -11,6 +11,11 @@ static LhHandle check_list(lua_State *L) {
     return list;
 }
 
+static void begin_edit(lua_State *L, LhHandle list) {
+    lh_check_editable(L, list.id);
+    lh_forget_former_items(L, list);
+}
+
 static uint32_t count(lua_State *L, LhHandle list) {
     return ir_list_count(lh_tree(L), list.id, list.list - 1);
 }
@@ -36,7 +41,7 @@ static IrItems items(lua_State *L, LhHandle list, int index) {
 }
 
 static int insert_before(lua_State *L, LhHandle list, IrId next, int index) {
-    lh_check_editable(L, list.id);
+    begin_edit(L, list);
     luaL_argexpected(L, !lua_isnoneornil(L, index), index, "node");
     lh_check(L, ir_insert(lh_tree(L), list.id, list.list - 1, next, items(L, list, index),
                           &lh_host(L)->error));
@@ -62,10 +67,24 @@ int lh_list_index(lua_State *L, LhHandle list) {
             luaL_tolstring(L, 2, NULL));
 }
 
+/* In a graph, `list[1], list[2] = list[2], list[1]` is two replacements, and no change of order. */
+static bool swaps_operations(const IrTree *tree, IrId old, IrItems fresh) {
+    return ir_language_of(tree, old)->splice && (ir_type(tree, old)->options & IR_NAMED) &&
+           fresh.count == 1 && fresh.ids[0] != old &&
+           ir_type(tree, fresh.ids[0]) == ir_type(tree, old) &&
+           ir_parent(tree, fresh.ids[0]) == ir_parent(tree, old);
+}
+
 int lh_list_assign(lua_State *L, LhHandle list) {
     IrId old = checked_item(L, list, 2, true);
     if (!old) return lua_isnil(L, 3) ? 0 : insert_before(L, list, 0, 3);
-    lh_check(L, ir_replace(lh_tree(L), old, items(L, list, 3), &lh_host(L)->error));
+    begin_edit(L, list);
+    IrItems fresh = items(L, list, 3);
+    if (swaps_operations(lh_tree(L), old, fresh))
+        lh_fail(L, ir_location(lh_tree(L), old),
+                "this would give the uses of one operation to another; to reorder them, use "
+                ":move_before() or table.sort()");
+    lh_check(L, ir_replace(lh_tree(L), old, fresh, &lh_host(L)->error));
     return 0;
 }
 
@@ -79,7 +98,7 @@ static int insert(lua_State *L) {
 
 static int remove_item(lua_State *L) {
     LhHandle list = check_list(L);
-    lh_check_editable(L, list.id);
+    begin_edit(L, list);
     IrId item =
         lua_isnoneornil(L, 2) ? item_at(L, list, count(L, list)) : checked_item(L, list, 2, true);
     lh_push_node(L, item);
@@ -122,21 +141,31 @@ static void reuse_scalars(lua_State *L, LhHandle list, IrIds *fresh) {
     }
 }
 
-/* native.set_list(list, items) */
+/* native.set_list(list, items, is_assignment) */
 static int set_list(lua_State *L) {
     LhHost *host = lh_host(L);
     LhHandle list = check_list(L);
-    lh_check_editable(L, list.id);
+    bool is_assignment = lua_toboolean(L, 3);
+    begin_edit(L, list);
     items(L, list, 2);
     reuse_scalars(L, list, &host->items);
-    lh_check(L, ir_set_children(host->tree, list.id, list.list - 1, IR_ITEMS_OF(&host->items),
-                                &host->error));
+    IrItems fresh = IR_ITEMS_OF(&host->items);
+    if (is_assignment) lh_replace_list(L, list.id, list.list - 1, fresh);
+    else lh_check(L, ir_set_children(host->tree, list.id, list.list - 1, fresh, &host->error));
     return 0;
+}
+
+/* native.has_former_items(list): see replaced.c */
+static int has_former_items(lua_State *L) {
+    lua_pushboolean(L, lh_has_former_items(L, check_list(L)));
+    return 1;
 }
 
 void lh_open_lists(lua_State *L) {
     lh_add_methods(
         L, LH_LIST_METHODS,
         (const luaL_Reg[]){{"append", append}, {"insert", insert}, {"remove", remove_item}, {0}});
-    luaL_setfuncs(L, (const luaL_Reg[]){{"set_list", set_list}, {0}}, 0);
+    luaL_setfuncs(
+        L, (const luaL_Reg[]){{"set_list", set_list}, {"has_former_items", has_former_items}, {0}},
+        0);
 }

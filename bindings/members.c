@@ -147,9 +147,7 @@ IrSelector lh_selector(lua_State *L, const IrSchema *schema, int index) {
 static inline void push_field(lua_State *L, IrId id, const IrField *field) {
     IrTree *tree = lh_tree(L);
     if (field->kind == IR_CHILD) lh_push_node(L, ir_slots(tree, id)[field->index]);
-    else if (field->kind == IR_LIST)
-        lh_push_handle(L, tree, id,
-                       field->index + 1U + lh_edition(lh_host(L), id, field->index) * LH_LISTS);
+    else if (field->kind == IR_LIST) lh_push_list(L, id, field->index);
     else if (field->kind == IR_FLAG) lua_pushboolean(L, ir_slots(tree, id)[field->index] != 0);
     else lh_push_value(L, ir_value(tree, id, field->index));
 }
@@ -256,6 +254,11 @@ static int assign_open(lua_State *L, IrId id) {
     return 0;
 }
 
+static void assign_field(lua_State *L, IrId id, const IrField *field) {
+    if (field->kind != IR_LIST) lh_set_field(L, id, field, 3);
+    else lh_replace_list(L, id, field->index, lh_items(L, 3, ir_type(lh_tree(L), id)->schema));
+}
+
 static int assign(lua_State *L) {
     LhHost *host = lh_host(L);
     LhHandle handle = lh_handle(L, host->tree, 1);
@@ -263,8 +266,7 @@ static int assign(lua_State *L) {
     if (handle.list) return lh_list_assign(L, handle);
     LhName name = member(L, host, handle.id, 2);
     if (name.meaning == FIELD) {
-        const IrField *field = &ir_type(host->tree, handle.id)->fields[name.detail];
-        (field->kind == IR_LIST ? lh_replace_list : lh_set_field)(L, handle.id, field, 3);
+        assign_field(L, handle.id, &ir_type(host->tree, handle.id)->fields[name.detail]);
     } else if (name.meaning == OPEN) {
         assign_open(L, handle.id);
     } else if (name.meaning == PROPERTY) {
@@ -285,7 +287,7 @@ static int set(lua_State *L) {
     lua_settop(L, 3);
     const IrField *field = visible_field(ir_type(lh_tree(L), id), lh_text(L, 2));
     if (!field) return ir_language_of(lh_tree(L), id)->open_fields ? assign_open(L, id) : assign(L);
-    lh_set_field(L, id, field, 3);
+    assign_field(L, id, field);
     return 0;
 }
 

@@ -234,7 +234,7 @@ static bool find_inputs(Run *run, IrError *error) {
         return false;
     if (options->write ||
         !(run->plan.is_single || run->first.pipeline->is_readonly || options->output))
-        ir_inputs_drop_repeats(inputs);
+        ir_inputs_drop_repeats(inputs, !options->write);
     for (uint32_t i = 0; i < inputs->list.count; i++)
         if (inputs->list.items[i].is_named && !check_named(run, &inputs->list.items[i], error))
             return false;

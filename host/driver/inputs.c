@@ -137,8 +137,19 @@ static bool is_repeat(IrMap *seen, const char *path) {
     return false;
 }
 
+static bool is_repeat_by_name(IrAtoms *seen, const char *path) {
+    char *real = realpath(path, NULL);
+    if (!real && errno == ENOMEM) ir_out_of_memory();
+    uint32_t known = seen->records.count;
+    bool is_known = real && ir_atoms_add(seen, IR_ATOM_STRING, ir_text(real)) < known;
+    free(real);
+    return is_known;
+}
+
 /* Files that folders list under different numbers are different, and are spared a stat(). */
-void ir_inputs_drop_repeats(IrInputs *inputs) {
+void ir_inputs_drop_repeats(IrInputs *inputs, bool keeps_hard_links) {
+    IrAtoms names;
+    ir_atoms_init(&names);
     IrMap times = {0}, seen = {0};
     bool all_are_listed = true;
     uint32_t kept = 0;
@@ -150,12 +161,15 @@ void ir_inputs_drop_repeats(IrInputs *inputs) {
     for (uint32_t i = 0; i < inputs->list.count; i++) {
         IrInput input = inputs->list.items[i];
         bool may_repeat = !all_are_listed || ir_map_get(&times, input.inode) > 1;
-        if (may_repeat && is_repeat(&seen, input.path)) free(input.path);
+        if (may_repeat && (keeps_hard_links ? is_repeat_by_name(&names, input.path)
+                                            : is_repeat(&seen, input.path)))
+            free(input.path);
         else inputs->list.items[kept++] = input;
     }
     inputs->list.count = kept;
     ir_map_free(&times);
     ir_map_free(&seen);
+    ir_atoms_free(&names);
 }
 
 void ir_inputs_free(IrInputs *inputs) {

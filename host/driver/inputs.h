@@ -33,8 +33,8 @@ const IrLanguage *ir_language_of_named(const char *path, const IrLanguage *wante
 bool ir_inputs_add(IrInputs *inputs, const char *path, IrError *error);
 /* The same for each line of a file, or each part if it has NULs. */
 bool ir_inputs_add_listed(IrInputs *inputs, const char *list, IrError *error);
-/* Keeps only the first name of a file that has several. */
-void ir_inputs_drop_repeats(IrInputs *inputs);
+/* Keeps only the first name of a file that has several. A patch must change each hard link. */
+void ir_inputs_drop_repeats(IrInputs *inputs, bool keeps_hard_links);
 void ir_inputs_free(IrInputs *inputs);
 
 #endif

@@ -69,9 +69,11 @@ uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at) {
     const char *text = ir_text_base(tree), *next = text + at;
     while (ir_is_blank(*next) || (*next == '\\' && ir_is_line_end(next[1])))
         next += *next != '\\' ? 1 : 2 + (next[1] == '\r' && next[2] == '\n');
-    return *next == ';' && ir_skip_forward(tree, at) > (uint32_t)(next - text)
-               ? (uint32_t)(next + 1 - text)
-               : at;
+    /* In FIRRTL it starts a comment. */
+    const IrTrivia *trivia = *next == ';' ? skippable_at(tree, (uint32_t)(next - text)) : NULL;
+    bool is_spare =
+        trivia && !ir_is_comment(trivia) && ir_skip_forward(tree, at) > (uint32_t)(next - text);
+    return is_spare ? (uint32_t)(next + 1 - text) : at;
 }
 
 uint32_t ir_lines_lead_start(const IrTree *tree, uint32_t at) {

@@ -3,8 +3,11 @@
 
 static bool speaks_for_file(const IrPrinter *p, const IrTrivia *comment) {
     IrText text = ir_span_text(p->tree, comment->span);
-    for (const char *const *mark = p->writer.language->file_marks; mark && *mark; mark++)
-        if (memmem(text.data, text.length, *mark, strlen(*mark))) return true;
+    for (const char *const *mark = p->writer.language->file_marks; mark && *mark; mark++) {
+        size_t length = strlen(*mark);
+        const char *at = memmem(text.data, text.length, *mark, length);
+        if (at && !(ir_is_word(at[length - 1]) && ir_is_word(at[length]))) return true;
+    }
     return comment->pinned;
 }
 

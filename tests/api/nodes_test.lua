@@ -220,4 +220,7 @@ t.case("a list that is replaced, and then put somewhere, gives what it had", fun
   t.equal(#h.arguments, 1)
   inner.arguments = old
   t.equal(h:text(), "h(k(1, 2))")
+  old:append(js.expr "z")
+  g:set("arguments", old)
+  t.equal(g:text(), "g(k(1, 2), z)")
 end)

@@ -152,10 +152,11 @@ end)
 
 t.case("a diff applies though its paths overlap, or lead through a link", function()
   local out = t.output(
-    "ln -s src link; irhost --rule 'f()' 'g()' link src src/../src/a.js | git apply; cat src/a.js",
+    "ln -s src link; ln src/a.js src/b.js\n"
+      .. "irhost --rule 'f()' 'g()' link src src/../src/a.js | git apply; cat src/*",
     { ["src/a.js"] = "f();\n" }
   )
-  t.equal(out, "g();\n")
+  t.equal(out, "g();\ng();\n")
 end)
 
 t.case("a depfile names its target as make does, and overwrites no input", function()

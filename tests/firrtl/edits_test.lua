@@ -7,6 +7,13 @@ end
 
 t.rules("fir", {
   {
+    "a statement that leaves its block keeps its comment",
+    sample "when c :\n  connect o, a ; @[note]",
+    "when $C :\n  $$$B",
+    "$$$B",
+    sample "connect o, a ; @[note]",
+  },
+  {
     "an expression",
     sample "connect o, not(not(a)) @[A 1:1]",
     "not(not($X))",

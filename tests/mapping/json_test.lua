@@ -99,6 +99,7 @@ t.edits("json", {
   { "sorted values keep their text", '[12345678901234567890, 1.50, 1e0, 1.5]', "table.sort(root.value)", '[1e0, 1.50, 1.5, 12345678901234567890]' },
   { "moved values keep their text", '["\\u00e9", 1.50, 0]', "table.move(root.value, 1, 2, 2)", '["\\u00e9", "\\u00e9", 1.50]' },
   { "a wrapped node from a table", '{"a": 1}', 'root.a = { type = "T", fields = { x = 1 }, span = 2 }; assert(root.a.json_members[3].key == "span" and root.a.x == 1); root.a = 2', '{"a": 2}' },
+  { "an array that was saved", '{"a": [1.50], "b": 2}', "local old = root.a; root.a = { 9 }; root.b = old; assert(root.b[1] == 1.5); root.b = #old", '{"a": [9], "b": 1}' },
   { "sorting arrays", "[[2], [1]]", "table.sort(root.value, function(a, b) return a[1] < b[1] end)", "[[1], [2]]" },
   { "a removed child leaves null", '{"type": "A", "x": {"type": "B"}}', "root.x:remove()", '{"type": "A", "x": null}' },
   { "unwrapping", '{"x": {"type": "P", "e": {"type" : "B"}}}', "root:walk { P = function(n) return n.e end }", '{"x": {"type" : "B"}}' },

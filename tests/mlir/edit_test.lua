@@ -215,3 +215,10 @@ t.edits("mlir", {
     (COMMENTED:gsub("  return", '  scf.if %%c {\n    "a.c"() : () -> ()\n  }\n%0')),
   },
 })
+
+t.case("operations are not swapped by assignment, which would swap their uses too", function()
+  local list = mlir.parse(INPUT):find "arith.addi"().parent.operations
+  t.fails(function()
+    list[1], list[2] = list[2], list[1]
+  end, "use :move_before()")
+end)

@@ -6,9 +6,18 @@
         "Loop", "Function", "Class"
 #define GOALS "parse", "expr", "stmt", "property", "member", "case"
 
-static const char *const file_marks[] = {
-    "/// <", "@ts-check",         "@ts-nocheck",         "@flow",           "@noflow",
-    "@jsx",  "@jest-environment", "@vitest-environment", "eslint-disable ", NULL};
+static const char *const file_marks[] = {"/// <",
+                                         "@ts-check",
+                                         "@ts-nocheck",
+                                         "@flow",
+                                         "@noflow",
+                                         "@jsx",
+                                         "@jsxImportSource",
+                                         "@jsxRuntime",
+                                         "@jest-environment",
+                                         "@vitest-environment",
+                                         "eslint-disable ",
+                                         NULL};
 
 static const IrTypeSpec types[] = {
 #define FIELD IR_FIELD_AS_SPEC

@@ -87,6 +87,8 @@ function convert(value, depth)
     local object = json.JSONObject()
     native.set_open_field(object, "type", convert(value.type, depth + 1))
     return fill(object, object, value, depth)
+  elseif native.kind_of(value) == "list" and native.has_former_items(value) then
+    return json.JSONArray { items = value }
   elseif native.kind_of(value) == "node" and value:is "JSONDocument" then
     return value.value
   end
@@ -150,7 +152,7 @@ function functions.assign(node, name, value)
   name = unescaped(node, name)
   local old = native.open_field(node, name)
   if is_array(value) and native.kind_of(old) == "list" then
-    native.set_list(old, convert_items(value, 0))
+    native.set_list(old, convert_items(value, 0), true)
   elseif old ~= value or (type(old) == "number" and math.type(old) ~= math.type(value)) then
     native.set_open_field(node, name, convert(value, 0))
   end
