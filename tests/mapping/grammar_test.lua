@@ -252,3 +252,18 @@ end
 t.case("a label may be a word of templates", function()
   t.equal(edited(LINES, "LET!  a  b\nstop", "--format", "pretty"), "let! a b\nstop\n")
 end)
+
+t.case("a rule that gives up and matches nothing is not tried again and again", function()
+  local nested = ir.grammar {
+    name = "nested",
+    tokens = { { "Word", "[a-z]+" } },
+    rules = {
+      { "Both", "first:Maybe second:Maybe rest:@Word* open:'('*" },
+      { "Maybe", "'(' inner:Maybe '!' | '(' inner:Maybe '?' | none:Nothing" },
+      { "Nothing", "dash:'-'?" },
+    },
+  }
+  local root = nested.parse(("("):rep(200))
+  t.equal(#root.open, 200)
+  assert(root.first ~= root.second and root.first.none.parent == root.first)
+end)

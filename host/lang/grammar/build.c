@@ -64,6 +64,17 @@ IrId gr_build(GrMatcher *m, unsigned kind, uint32_t from, uint32_t first) {
     return id;
 }
 
+IrId gr_copy_empty(GrMatcher *m, IrId model) {
+    IrTree *tree = m->base.tree;
+    const IrType *type = ir_type(tree, model);
+    IrId id = ir_node_new(tree, type, ir_node(tree, model)->span);
+    IR_EACH_CHILD (child, tree, model) {
+        IrId copy = gr_copy_empty(m, child);
+        ir_link(tree, id, ir_node(tree, child)->field, copy, 0);
+    }
+    return id;
+}
+
 IrId gr_build_hole(GrMatcher *m, uint32_t at) {
     const IrSchema *schema = m->base.schema;
     IrId id =

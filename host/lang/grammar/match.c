@@ -167,6 +167,11 @@ static inline GrResult match_levels(GrMatcher *m, const GrRule *rule) {
     return result;
 }
 
+/* A node with no text could end up in the tree twice, so each use gets its own. */
+static GrResult unshared(GrMatcher *m, GrResult result, uint32_t at) {
+    return result.end == at ? (GrResult){gr_copy_empty(m, result.node), at} : result;
+}
+
 __attribute__((noinline)) static GrResult evaluate(GrMatcher *m, uint32_t index) {
     const GrRule *rule = &m->grammar->rules[index];
     GrRuleState *state = &m->rules[index];
@@ -176,18 +181,16 @@ __attribute__((noinline)) static GrResult evaluate(GrMatcher *m, uint32_t index)
     bool is_again = is_lasting && at + CHEAP_TO_REPEAT < m->reach;
     if (is_lasting && state->last_at == at) return state->last;
     uint32_t known = IR_UNLIKELY(is_again) ? ir_map_get(&m->memo_at, ir_pair(index, at)) : 0;
-    if (known) return m->memo.items[known - 1];
+    if (known) return unshared(m, m->memo.items[known - 1], at);
 
     GrResult result = rule->level_count && is_lasting && next_kind(m) != GR_HOLE
                           ? match_levels(m, rule)
                       : rule->cycle ? match_recursive(m, index, at, (GrResult){0})
                                     : choose(m, rule);
-    /* A node with no text could end up in the tree twice. */
-    if (!is_lasting || result.end == at) return result;
-    state->last_at = at;
-    state->last = result;
+    if (!is_lasting) return result;
+    if (result.end != at) state->last_at = at, state->last = result;
     if (IR_UNLIKELY(is_again)) {
-        ir_vec_push(&m->memo, result);
+        ir_vec_push(&m->memo, unshared(m, result, at));
         ir_map_set(&m->memo_at, ir_pair(index, at), m->memo.count);
     }
     return result;

@@ -61,6 +61,8 @@ IrId gr_build(GrMatcher *m, unsigned kind, uint32_t from, uint32_t first);
 IrId gr_build_hole(GrMatcher *m, uint32_t at);
 /* A detached node for a capture of one. */
 IrId gr_claim(GrMatcher *m, GrCapture capture);
+/* A copy of a node that has no tokens. */
+IrId gr_copy_empty(GrMatcher *m, IrId model);
 /* Makes each node under `root` the parent of its children again, if need be. */
 void gr_mend_parents(const GrMatcher *m, IrId root);
 
