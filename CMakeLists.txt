@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(irhost VERSION 0.1.0 DESCRIPTION "A host for compiler passes written in Lua" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -8,21 +8,21 @@ option(IRHOST_WERROR "Treat warnings as errors" OFF)
 option(IRHOST_LTO "Optimise across files in a Release build" ON)
 set(IRHOST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-set(CMAKE_C_STANDARD 11)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16
+   OR CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22)
+  message(FATAL_ERROR "irhost needs GCC 16 or Clang 22, not ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 string(REPLACE , "" sanitizers "${IRHOST_SANITIZE}") # a comma would part the arguments below
 add_compile_definitions(_GNU_SOURCE IR_IS_SANITIZED=$<BOOL:${sanitizers}>)
 # A node's words are read both as an array and through a struct for its type.
 add_compile_options(-fno-strict-aliasing -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-if(IRHOST_WERROR)
-  add_compile_options(-Werror)
-endif()
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${IRHOST_WERROR})
 if(IRHOST_SANITIZE)
   add_compile_options(-fsanitize=${IRHOST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${IRHOST_SANITIZE})
-  if(CMAKE_C_COMPILER_ID MATCHES Clang)
-    add_compile_options(-fno-sanitize=pointer-overflow) # it objects to NULL + 0, an empty array's end
-  endif()
 elseif(IRHOST_LTO)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
@@ -61,8 +61,8 @@ file(GLOB_RECURSE lua_modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/p
   passes-lua/irhost/explain/*)
 list(FILTER lua_modules EXCLUDE REGEX "\\.d\\.lua$")
 list(TRANSFORM lua_modules PREPEND passes-lua/ OUTPUT_VARIABLE lua_files)
-add_custom_command(OUTPUT lua_modules.c
-  COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/bindings/embed.lua lua_modules.c
+add_custom_command(OUTPUT lua_modules.c BYPRODUCTS lua_modules.bin
+  COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/bindings/embed.lua lua_modules
           ${PROJECT_SOURCE_DIR}/passes-lua ${lua_modules}
   DEPENDS bindings/embed.lua ${lua_files})
 

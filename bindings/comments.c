@@ -38,7 +38,7 @@ static void push_comment(lua_State *L, const IrComment *comment) {
 /* node:comments(), or node:comments "all" */
 static int comments(lua_State *L) {
     IrId id = lh_node(L, 1);
-    bool all = luaL_checkoption(L, 2, "own", (const char *const[]){"own", "all", NULL});
+    bool all = luaL_checkoption(L, 2, "own", (const char *const[]){"own", "all", nullptr});
     Found *found = lh_new_object(L, sizeof *found, 0, "irhost.comments", release);
     (all ? ir_comments_within : ir_comments_of)(lh_tree(L), id, &found->list);
     lua_createtable(L, (int)found->list.count, 0);
@@ -68,5 +68,5 @@ static int add_comment(lua_State *L) {
 
 void lh_open_comments(lua_State *L) {
     lh_add_methods(L, LH_NODE_METHODS,
-                   (const luaL_Reg[]){{"comments", comments}, {"add_comment", add_comment}, {0}});
+                   (const luaL_Reg[]){{"comments", comments}, {"add_comment", add_comment}, {}});
 }

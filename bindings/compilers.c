@@ -73,6 +73,6 @@ static int parse_or_report(lua_State *L) {
 
 void lh_open_compilers(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"isolated", isolated}, {"parse_or_report", parse_or_report}, {0}};
+        {"isolated", isolated}, {"parse_or_report", parse_or_report}, {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -1,6 +1,7 @@
---- Compiles the modules of passes-lua into one C file, for library.c. The build runs it.
+--- Compiles the modules of passes-lua into OUTPUT.bin, and lists them in OUTPUT.c, for library.c.
+--- The build runs it.
 --- A file that is not Lua becomes a module that returns its text.
---- Usage: lua embed.lua OUTPUT.c FOLDER FILE...
+--- Usage: lua embed.lua OUTPUT FOLDER FILE...
 
 local output, folder = arg[1], arg[2]
 
@@ -25,16 +26,29 @@ for _, path in ipairs(paths) do
   text = path:find "%.lua$" and text or ("return %q"):format(text)
   local code = string.dump(assert(load(text, "@" .. path, "t")), is_first[path])
   file:close()
-  codes[#codes + 1] = code:gsub(".", function(byte)
-    return byte:byte() .. ","
-  end)
+  codes[#codes + 1] = code
   local name = path:gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")
   rows[#rows + 1] = ('    {"%s", code + %d, %d},\n'):format(name, offset, #code)
   offset = offset + #code
 end
 
-local file = assert(io.open(output, "wb"))
-assert(file:write('#include "host.h"\nstatic const unsigned char code[] = {\n'))
-assert(file:write(table.concat(codes, "\n"), "};\n"))
-assert(file:write("const LhModule lh_modules[] = {\n", table.concat(rows), "    {0},\n};\n"))
-assert(file:close())
+local SOURCE = [[
+#include "host.h"
+static const unsigned char code[] = {
+#embed "%s.bin"
+};
+const LhModule lh_modules[] = {
+%s    {},
+};
+]]
+
+---@param path string
+---@param text string
+local function write(path, text)
+  local file = assert(io.open(path, "wb"))
+  assert(file:write(text))
+  assert(file:close())
+end
+
+write(output .. ".bin", table.concat(codes))
+write(output .. ".c", SOURCE:format(output, table.concat(rows)))

@@ -50,7 +50,7 @@ static void push_position(lua_State *L) {
 void lh_raise(lua_State *L) {
     LhHost *host = lh_host(L);
     host->failed_at = host->error.span;
-    luaL_checkstack(L, 4, NULL);
+    luaL_checkstack(L, 4, nullptr);
     push_position(L);
     lua_pushstring(L, host->error.message);
     lua_concat(L, 2);
@@ -101,7 +101,7 @@ static int describe_error(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, LAST_FAILURE);
     if (!lua_rawequal(L, 1, -1) || !host->failed_at.from)
         host->failed_at = ir_location(host->tree, host->current);
-    const char *message = luaL_tolstring(L, 1, NULL);
+    const char *message = luaL_tolstring(L, 1, nullptr);
     bool is_nowhere = !strncmp(message, NOWHERE, strlen(NOWHERE));
     if (is_nowhere || lua_type(L, 1) != LUA_TSTRING) push_position(L);
     else lua_pushliteral(L, "");
@@ -136,7 +136,7 @@ bool lh_call(LhHost *host, const char *module, const char *function, int argumen
     lua_pushlightuserdata(L, &(Callee){module, function});
     lua_rotate(L, base, 3);
     host->current = 0;
-    host->failed_at = (IrSpan){0};
+    host->failed_at = (IrSpan){};
     bool done = lua_pcall(L, arguments + 1, results, base) == LUA_OK;
     if (!done) {
         ir_report(host->tree, IR_ERROR, host->failed_at,

@@ -65,6 +65,6 @@ void lh_open_explain(lua_State *L) {
                                          {"has_flow", has_flow},
                                          {"quote", quote},
                                          {"explained", explained},
-                                         {0}};
+                                         {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -42,7 +42,7 @@ static int is_passive(lua_State *L) {
 }
 
 static int flow_of(lua_State *L) {
-    static const char *const names[] = {"source", "sink", "duplex", NULL};
+    static const char *const names[] = {"source", "sink", "duplex", nullptr};
     lua_pushstring(L, names[fir_flow_of(lh_tree(L), firrtl_node(L))]);
     return 1;
 }
@@ -104,7 +104,7 @@ void lh_open_firrtl(lua_State *L) {
                                          {"declarations_used", declarations_used},
                                          {"targeted", targeted},
                                          {"retarget", retarget},
-                                         {0}};
+                                         {}};
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "firrtl");
 }

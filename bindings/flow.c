@@ -28,7 +28,7 @@ static void fill_block(lua_State *L, const IrFlow *flow, IrBlockId id) {
     push_block(L, flow, id);
     lua_pushinteger(L, block->number);
     lua_setfield(L, -2, "id");
-    lh_push_nodes(L, (IrItems){block->node_count ? flow->nodes.items + block->first_node : NULL,
+    lh_push_nodes(L, (IrItems){block->node_count ? flow->nodes.items + block->first_node : nullptr,
                                block->node_count});
     lua_setfield(L, -2, "nodes");
     set_blocks(L, flow, "successors", &block->successors);
@@ -87,6 +87,6 @@ static int find_unreachable(lua_State *L) {
 }
 
 void lh_open_flow(lua_State *L) {
-    lh_add_methods(L, LH_NODE_METHODS, (const luaL_Reg[]){{"unreachable", find_unreachable}, {0}});
-    luaL_setfuncs(L, (const luaL_Reg[]){{"flow_unit", flow_unit}, {"flow", flow}, {0}}, 0);
+    lh_add_methods(L, LH_NODE_METHODS, (const luaL_Reg[]){{"unreachable", find_unreachable}, {}});
+    luaL_setfuncs(L, (const luaL_Reg[]){{"flow_unit", flow_unit}, {"flow", flow}, {}}, 0);
 }

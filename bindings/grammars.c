@@ -18,7 +18,7 @@ static int release_lexer(lua_State *L) {
 /* These read a field of the table on top of the stack. */
 
 static IrText text_of(lua_State *L, const char *name) {
-    IrText text = {0};
+    IrText text = {};
     if (lua_getfield(L, -1, name) == LUA_TSTRING) text = lh_text(L, -1);
     lua_pop(L, 1);
     return text;
@@ -42,7 +42,7 @@ static uint32_t length_of(lua_State *L, const char *name) {
 
 /* Runs with each item of an array on top of the stack. */
 #define EACH_ITEM(i, L, name) \
-    for (uint32_t i = (luaL_checkstack(L, 4, NULL), lua_getfield(L, -1, name), 0); \
+    for (uint32_t i = (luaL_checkstack(L, 4, nullptr), lua_getfield(L, -1, name), 0); \
          lua_rawgeti(L, -1, (lua_Integer)(i) + 1) != LUA_TNIL || (lua_pop(L, 2), false); \
          (i)++, lua_pop(L, 1))
 
@@ -76,14 +76,14 @@ static void *new_array(lua_State *L, size_t count, size_t size) {
 
 static int choice_of(lua_State *L, const char *name, const char *const *choices) {
     lua_getfield(L, -1, name);
-    int choice = luaL_checkoption(L, -1, NULL, choices);
+    int choice = luaL_checkoption(L, -1, nullptr, choices);
     lua_pop(L, 1);
     return choice;
 }
 
 static GrOp *read_op(lua_State *L) {
     static const char *const codes[] = {"token",  "rule", "sequence", "choice", "option",
-                                        "repeat", "not",  "and",      NULL};
+                                        "repeat", "not",  "and",      nullptr};
     GrOp *op = new_array(L, 1, sizeof *op);
     *op = (GrOp){.code = choice_of(L, "code", codes),
                  .field = (int)number_of(L, "field") - 1,
@@ -124,7 +124,7 @@ static GrRule read_rule(lua_State *L) {
 }
 
 static IrTypeSpec read_type(lua_State *L, GrType *type) {
-    static const char *const kinds[] = {"child", "list", "string", NULL};
+    static const char *const kinds[] = {"child", "list", "string", nullptr};
     IrFieldSpec *fields = new_array(L, length_of(L, "fields") + 1, sizeof *fields);
     type->is_name = number_of(L, "is_name");
     EACH_ITEM(i, L, "fields") {
@@ -206,6 +206,6 @@ static int new_grammar(lua_State *L) {
 
 void lh_open_grammars(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"lexer", new_lexer}, {"token_kind", token_kind}, {"grammar", new_grammar}, {0}};
+        {"lexer", new_lexer}, {"token_kind", token_kind}, {"grammar", new_grammar}, {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -7,14 +7,14 @@
 
 void lh_refuse_handle(lua_State *L, int index) {
     if (!lua_islightuserdata(L, index))
-        lh_fail(L, (IrSpan){0}, "expected a node, found %s", luaL_typename(L, index));
-    if (!lua_touserdata(L, index)) lh_fail(L, (IrSpan){0}, "expected a node, found ir.null");
-    lh_fail(L, (IrSpan){0}, "this node is stale: its file is done, or its tree was freed");
+        lh_fail(L, (IrSpan){}, "expected a node, found %s", luaL_typename(L, index));
+    if (!lua_touserdata(L, index)) lh_fail(L, (IrSpan){}, "expected a node, found ir.null");
+    lh_fail(L, (IrSpan){}, "this node is stale: its file is done, or its tree was freed");
 }
 
 void lh_check_generation(lua_State *L, uint32_t generation) {
     if (generation != lh_tree(L)->generation)
-        lh_fail(L, (IrSpan){0}, "this is stale: its file is done");
+        lh_fail(L, (IrSpan){}, "this is stale: its file is done");
 }
 
 IrId lh_node(lua_State *L, int index) {
@@ -60,7 +60,7 @@ void lh_push_value(lua_State *L, IrAtom value) {
     const IrTree *tree = lh_tree(L);
     IrText text = ir_atom_text(tree, value);
     if (value == IR_ABSENT) lua_pushnil(L);
-    else if (value == IR_NULL) lua_pushlightuserdata(L, NULL);
+    else if (value == IR_NULL) lua_pushlightuserdata(L, nullptr);
     else if (value < IR_FIRST_ATOM) lua_pushboolean(L, value == IR_TRUE);
     else if (ir_is_string(tree, value) || !lua_stringtonumber(L, text.data)) lh_push_text(L, text);
 }
@@ -74,10 +74,10 @@ static IrAtom number_atom(lua_State *L, int index) {
     } else if (isinf(number)) {
         snprintf(text, sizeof text, "%s1e999", number < 0 ? "-" : "");
     } else {
-        if (isnan(number)) lh_fail(L, (IrSpan){0}, "NaN has no literal");
+        if (isnan(number)) lh_fail(L, (IrSpan){}, "NaN has no literal");
         int digits = 15, length;
         do length = snprintf(text, sizeof text, "%.*g", digits++, number);
-        while (strtod(text, NULL) != number);
+        while (strtod(text, nullptr) != number);
         if (!strpbrk(text, ".e")) memcpy(text + length, ".0", sizeof ".0");
     }
     return ir_atoms_add(&lh_tree(L)->atoms, IR_ATOM_NUMBER, ir_text(text));
@@ -92,7 +92,7 @@ IrAtom lh_value(lua_State *L, int index) {
     case LUA_TSTRING: return ir_string(lh_tree(L), lh_text(L, index));
     default:
         if (lua_islightuserdata(L, index) && !lua_touserdata(L, index)) return IR_NULL;
-        lh_fail(L, (IrSpan){0}, "expected a string, number or boolean, found a %s",
+        lh_fail(L, (IrSpan){}, "expected a string, number or boolean, found a %s",
                 lua_islightuserdata(L, index) ? "node" : luaL_typename(L, index));
     }
 }
@@ -129,7 +129,7 @@ void lh_add_items(lua_State *L, int index, const IrSchema *schema, IrIds *items)
     lua_Unsigned length = lua_rawlen(L, index), count = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) count++;
     if (count != length)
-        lh_fail(L, (IrSpan){0},
+        lh_fail(L, (IrSpan){},
                 "expected a node or a list of nodes, found a table with named keys or gaps");
     for (lua_Unsigned i = 1; i <= length; i++) {
         lua_rawgeti(L, index, (lua_Integer)i);

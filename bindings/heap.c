@@ -14,7 +14,7 @@ static inline bool holds(const LhHeap *heap, const void *block) {
 static inline size_t grains(size_t size) { return (size + LH_GRAIN - 1) / LH_GRAIN; }
 
 static inline void *take(LhHeap *heap, size_t size) {
-    if (size > LH_LARGEST_POOLED) return ir_realloc(NULL, size);
+    if (size > LH_LARGEST_POOLED) return ir_realloc(nullptr, size);
     void **list = &heap->unused[grains(size)], *block = *list;
     if (block) {
         *list = *(void **)block;
@@ -22,7 +22,7 @@ static inline void *take(LhHeap *heap, size_t size) {
     }
     /* A sanitizer must see each block. */
     if (IR_IS_SANITIZED || heap->used + LH_LARGEST_POOLED > heap->region.size)
-        return ir_realloc(NULL, size);
+        return ir_realloc(nullptr, size);
     block = heap->region.base + heap->used;
     heap->used += grains(size) * LH_GRAIN;
     return block;
@@ -31,9 +31,9 @@ static inline void *take(LhHeap *heap, size_t size) {
 static void *allocate(void *data, void *block, size_t old_size, size_t size) {
     LhHeap *heap = data;
     if (size > IR_SOURCE_LIMIT && !holds(heap, block)) return realloc(block, size);
-    if (!block) return size ? take(heap, size) : NULL;
-    if (!holds(heap, block)) return size ? ir_realloc(block, size) : (free(block), NULL);
-    void *moved = size ? memcpy(take(heap, size), block, IR_MIN(size, old_size)) : NULL;
+    if (!block) return size ? take(heap, size) : nullptr;
+    if (!holds(heap, block)) return size ? ir_realloc(block, size) : (free(block), nullptr);
+    void *moved = size ? memcpy(take(heap, size), block, IR_MIN(size, old_size)) : nullptr;
     *(void **)block = heap->unused[grains(old_size)];
     heap->unused[grains(old_size)] = block;
     return moved;

@@ -77,9 +77,9 @@ static inline LhHost *lh_host(lua_State *L) { return *(LhHost **)lua_getextraspa
 static inline IrTree *lh_tree(lua_State *L) { return lh_host(L)->tree; }
 
 /* errors.c. Each raises an error that starts with the line of the script that is running. */
-_Noreturn void lh_fail(lua_State *L, IrSpan span, const char *format, ...) IR_PRINTF(3, 4);
+[[noreturn]] void lh_fail(lua_State *L, IrSpan span, const char *format, ...) IR_PRINTF(3, 4);
 /* With the host's `error`. */
-_Noreturn void lh_raise(lua_State *L);
+[[noreturn]] void lh_raise(lua_State *L);
 /* Whether a frame, with its "S" filled in, runs C or a module of `irhost`. */
 bool lh_is_library(const lua_Debug *frame);
 /* Calls a function of a bundled module, with `arguments` from the stack. On error it leaves a
@@ -92,7 +92,7 @@ static inline void lh_check(lua_State *L, bool done) {
 }
 
 /* handles.c. A node or a list is a light userdata: the tree's generation, a list's edition and its
- * field + 1, and an id; its top bit tells it from any real pointer. `ir.null` is the NULL pointer.
+ * field + 1, and an id; its top bit tells it from any real pointer. `ir.null` is the null pointer.
  */
 typedef struct {
     IrId id;
@@ -112,7 +112,7 @@ static inline void lh_push_handle(lua_State *L, const IrTree *tree, IrId id, uns
     lua_pushlightuserdata(L, (void *)bits); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-_Noreturn void lh_refuse_handle(lua_State *L, int index);
+[[noreturn]] void lh_refuse_handle(lua_State *L, int index);
 
 static inline LhHandle lh_handle(lua_State *L, const IrTree *tree, int index) {
     uint64_t bits = (uint64_t)lua_touserdata(L, index);

@@ -20,7 +20,7 @@ static int print(lua_State *L) {
     luaL_buffinit(L, &line);
     for (int i = 1; i <= count; i++) {
         if (i > 1) luaL_addchar(&line, '\t');
-        luaL_tolstring(L, i, NULL);
+        luaL_tolstring(L, i, nullptr);
         luaL_addvalue(&line);
     }
     luaL_addchar(&line, '\n');
@@ -38,7 +38,7 @@ static void push_output(lua_State *L) {
     LhHost *host = lh_host(L);
     host->output = fopencookie(host, "w", (cookie_io_functions_t){.write = write_output});
     if (!host->output) ir_out_of_memory();
-    setvbuf(host->output, NULL, _IONBF, 0);
+    setvbuf(host->output, nullptr, _IONBF, 0);
     *(luaL_Stream *)lua_newuserdatauv(L, sizeof(luaL_Stream), 0) =
         (luaL_Stream){host->output, keep_open};
     luaL_setmetatable(L, LUA_FILEHANDLE);
@@ -46,14 +46,14 @@ static void push_output(lua_State *L) {
 
 /* native.fail(message, node) */
 static int fail(lua_State *L) {
-    lh_fail(L, lua_isnoneornil(L, 2) ? (IrSpan){0} : ir_location(lh_tree(L), lh_node(L, 2)), "%s",
+    lh_fail(L, lua_isnoneornil(L, 2) ? (IrSpan){} : ir_location(lh_tree(L), lh_node(L, 2)), "%s",
             luaL_checkstring(L, 1));
 }
 
 /* native.suggest(name, known): "; did you mean 'x'?" or "" */
 static int suggest(lua_State *L) {
     IrGuess guess = {.wrong = luaL_checkstring(L, 1)};
-    IrError hint = {0};
+    IrError hint = {};
     for (lua_Integer i = 1; lua_rawgeti(L, 2, i) == LUA_TSTRING; i++, lua_pop(L, 1))
         ir_guess_offer(&guess, lua_tostring(L, -1));
     ir_guess_suggest(&guess, &hint);
@@ -105,7 +105,7 @@ static int verify(lua_State *L) {
 static int language_for(lua_State *L) {
     const IrLanguage *language = ir_language_for(luaL_checkstring(L, 1));
     if (language) lh_push_language(L, language);
-    return language != NULL;
+    return language != nullptr;
 }
 
 /* native.same_file(path, path): whether both name one file that exists */
@@ -183,7 +183,7 @@ void lh_open_job(lua_State *L) {
                                          {"emit", emit},
                                          {"sift", sift},
                                          {"set_globals", set_globals},
-                                         {0}};
+                                         {}};
     luaL_setfuncs(L, functions, 0);
     push_output(L);
     lua_setfield(L, -2, "output");

@@ -7,7 +7,7 @@
 #define LANGUAGE "irhost.language"
 
 void lh_push_language(lua_State *L, const IrLanguage *language) {
-    *(const IrLanguage **)lh_new_object(L, sizeof(void *), 1, LANGUAGE, NULL) = language;
+    *(const IrLanguage **)lh_new_object(L, sizeof(void *), 1, LANGUAGE, nullptr) = language;
 }
 
 const IrLanguage *lh_language(lua_State *L, int index) {
@@ -16,8 +16,7 @@ const IrLanguage *lh_language(lua_State *L, int index) {
 
 const IrSchema *lh_load_schema(lua_State *L, const IrLanguage *language) {
     const IrSchema *schema = ir_tree_schema(lh_tree(L), language);
-    if (!schema)
-        lh_fail(L, (IrSpan){0}, "one file may use at most %d languages", IR_LANGUAGE_LIMIT);
+    if (!schema) lh_fail(L, (IrSpan){}, "one file may use at most %d languages", IR_LANGUAGE_LIMIT);
     return schema;
 }
 
@@ -43,7 +42,7 @@ static int language_named(lua_State *L) {
 static int describe_language(lua_State *L) {
     const IrLanguage *language = lh_language(L, 1);
     lua_pushstring(L, language->name);
-    lua_pushstring(L, language->extends ? language->extends->name : NULL);
+    lua_pushstring(L, language->extends ? language->extends->name : nullptr);
     lua_newtable(L);
     for (int goal = IR_GOAL_EXPRESSION; language->goals && language->goals[goal]; goal++) {
         lua_pushinteger(L, goal);
@@ -57,7 +56,7 @@ static const IrType *type_named(lua_State *L, const IrSchema *schema, int index,
                                 const char **open_name) {
     IrSelector selector = lh_selector(L, schema, index);
     if (!selector.type)
-        lh_fail(L, (IrSpan){0}, "%s is a category; only a type has a constructor",
+        lh_fail(L, (IrSpan){}, "%s is a category; only a type has a constructor",
                 lua_tostring(L, index));
     *open_name = selector.open_name;
     return selector.type;
@@ -86,7 +85,7 @@ static void set_fields(lua_State *L, IrId id, const IrType *type) {
     /* What is left is a record, or a mistake. */
     for (lua_pushnil(L); given && lua_next(L, 1); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
-            lh_fail(L, (IrSpan){0}, "%s takes its fields by name", type->name);
+            lh_fail(L, (IrSpan){}, "%s takes its fields by name", type->name);
         IrText name = lh_text(L, -2);
         name.length -= name.length && name.data[name.length - 1] == '_';
         if (!ir_type_field(type, name)) lh_set_named(L, id, lua_gettop(L) - 1, lua_gettop(L));
@@ -98,8 +97,7 @@ static void fill(lua_State *L, IrId id) {
     LhHost *host = lh_host(L);
     const IrType *type = ir_type(host->tree, id);
     if (lua_istable(L, 1)) set_fields(L, id, type);
-    else if (!lua_isnil(L, 1))
-        lh_fail(L, (IrSpan){0}, "%s takes a table of its fields", type->name);
+    else if (!lua_isnil(L, 1)) lh_fail(L, (IrSpan){}, "%s takes a table of its fields", type->name);
     lh_check(L, ir_check_complete(host->tree, id, &host->error));
 }
 
@@ -150,7 +148,7 @@ static int parse(lua_State *L) {
     if (!root) {
         IrPosition at = ir_sources_position(&host->tree->sources,
                                             cause.span.from ? cause.span.from : source->start);
-        lh_fail(L, (IrSpan){0}, "%.100s:%u:%u: %.300s", source->name, at.line, at.column,
+        lh_fail(L, (IrSpan){}, "%.100s:%u:%u: %.300s", source->name, at.line, at.column,
                 cause.message);
     }
     lh_push_node(L, root);
@@ -162,6 +160,6 @@ void lh_open_languages(lua_State *L) {
                                          {"describe_language", describe_language},
                                          {"constructor", constructor},
                                          {"parse", parse},
-                                         {0}};
+                                         {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -15,11 +15,11 @@
 /* clang-format on */
 
 static struct {
-#define DECLARE(name) __typeof__(name) *name;
+#define DECLARE(name) typeof(name) *name;
     FUNCTIONS(DECLARE, DECLARE)
 } libm;
 
-static void load_once(void) {
+static void load_once() {
     void *library = dlopen(LIBM_SO, RTLD_LAZY);
     if (!library)
         ir_out_of_memory(); /* it is part of the C library, so nothing else can be wrong */
@@ -27,12 +27,12 @@ static void load_once(void) {
     FUNCTIONS(FIND, FIND)
 }
 
-static void load(void) {
+static void load() {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_once);
 }
 
-#define DEFINE __attribute__((used)) double
+#define DEFINE [[gnu::used]] double
 #define DEFINE_ONE(name) \
     DEFINE name(double x) { return load(), libm.name(x); }
 #define DEFINE_TWO(name) \

@@ -40,7 +40,7 @@ static int open_native(lua_State *L) {
     lua_createtable(L, 0, 64);
 #define OPEN_PART(name) lh_open_##name(L);
     LH_PARTS(OPEN_PART)
-    luaL_setfuncs(L, (const luaL_Reg[]){{"bundled", bundled}, {0}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"bundled", bundled}, {}}, 0);
     lua_pushglobaltable(L);
     lua_pushcclosure(L, find_bundled, 1);
     lua_setfield(L, -2, "find_bundled");

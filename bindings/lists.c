@@ -64,7 +64,7 @@ int lh_list_index(lua_State *L, LhHandle list) {
     const IrTree *tree = lh_tree(L);
     lh_fail(L, ir_location(tree, list.id), "%s.%s is a list, and has no '%.100s'",
             ir_type_name(tree, list.id), ir_type(tree, list.id)->fields[list.list - 1].name,
-            luaL_tolstring(L, 2, NULL));
+            luaL_tolstring(L, 2, nullptr));
 }
 
 /* In a graph, `list[1], list[2] = list[2], list[1]` is two replacements, and no change of order. */
@@ -164,8 +164,8 @@ static int has_former_items(lua_State *L) {
 void lh_open_lists(lua_State *L) {
     lh_add_methods(
         L, LH_LIST_METHODS,
-        (const luaL_Reg[]){{"append", append}, {"insert", insert}, {"remove", remove_item}, {0}});
+        (const luaL_Reg[]){{"append", append}, {"insert", insert}, {"remove", remove_item}, {}});
     luaL_setfuncs(
-        L, (const luaL_Reg[]){{"set_list", set_list}, {"has_former_items", has_former_items}, {0}},
+        L, (const luaL_Reg[]){{"set_list", set_list}, {"has_former_items", has_former_items}, {}},
         0);
 }

@@ -23,7 +23,7 @@ static int release_set(lua_State *L) {
 static int release_rendering(lua_State *L) {
     Rendering *rendering = lua_touserdata(L, 1);
     if (rendering->printer) ir_render_free(rendering->printer);
-    rendering->printer = NULL;
+    rendering->printer = nullptr;
     return 0;
 }
 
@@ -34,7 +34,7 @@ static void check_key(lua_State *L, const IrLanguage *language, const char *key)
     if (!strcmp(key, "UnknownNode")) return;
     for (const IrLanguage *const *each = ir_languages; *each; each++) {
         const IrSchema *dialect =
-            (*each)->extends == language ? ir_tree_schema(host->tree, *each) : NULL;
+            (*each)->extends == language ? ir_tree_schema(host->tree, *each) : nullptr;
         if (dialect && ir_selector_resolve(dialect, key, &unused, &host->error)) return;
     }
     const IrSchema *schema = ir_tree_schema(host->tree, language);
@@ -46,7 +46,7 @@ static int new_set(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 3);
     IrMapSet *set = lh_new_object(L, sizeof *set, 2, MAPSET, release_set);
-    set->name = luaL_optstring(L, 2, NULL);
+    set->name = luaL_optstring(L, 2, nullptr);
     set->extends = luaL_testudata(L, 3, MAPSET);
     if (!set->extends && !lua_isnil(L, 3)) set->extends_language = lh_language(L, 3);
     for (int kept = 1; kept <= 2; kept++) {
@@ -55,25 +55,25 @@ static int new_set(lua_State *L) {
     }
     for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
-            lh_fail(L, (IrSpan){0}, "a map-set's keys are names of types, not a %s",
+            lh_fail(L, (IrSpan){}, "a map-set's keys are names of types, not a %s",
                     luaL_typename(L, -2));
         const char *key = lua_tostring(L, -2);
         if (ir_mapset_language(set)) check_key(L, ir_mapset_language(set), key);
         if (lua_isfunction(L, -1)) ir_mapset_add_function(set, key);
         else if (lua_type(L, -1) == LUA_TSTRING)
             lh_check(L, ir_mapset_add_template(set, key, lh_text(L, -1), &lh_host(L)->error));
-        else lh_fail(L, (IrSpan){0}, "the map for %.100s must be a template or a function", key);
+        else lh_fail(L, (IrSpan){}, "the map for %.100s must be a template or a function", key);
     }
     return 1;
 }
 
 /* native.add_operator(set, level, fixity, type, symbol) */
 static int add_operator(lua_State *L) {
-    static const char *const fixities[] = {"left", "right", "none", "prefix", "postfix", NULL};
+    static const char *const fixities[] = {"left", "right", "none", "prefix", "postfix", nullptr};
     IrOperator given = {.level = (uint32_t)luaL_checkinteger(L, 2),
-                        .fixity = luaL_checkoption(L, 3, NULL, fixities),
+                        .fixity = luaL_checkoption(L, 3, nullptr, fixities),
                         .type = (char *)luaL_checkstring(L, 4),
-                        .symbol = (char *)luaL_optstring(L, 5, NULL)};
+                        .symbol = (char *)luaL_optstring(L, 5, nullptr)};
     ir_mapset_add_operator(luaL_checkudata(L, 1, MAPSET), given);
     return 0;
 }
@@ -82,7 +82,7 @@ static int add_operator(lua_State *L) {
  * `name` may be nil */
 static int filter(lua_State *L) {
     LhHost *host = lh_host(L);
-    uint8_t filters[2] = {0};
+    uint8_t filters[2] = {};
     if (!lua_isnoneornil(L, 2))
         lh_check(L, (filters[0] = ir_filter_named(lh_text(L, 2), &host->error)));
     bool is_string = lua_type(L, 1) == LUA_TSTRING;
@@ -205,7 +205,7 @@ void lh_open_mapsets(lua_State *L) {
                                          {"prepare_rendering", prepare_rendering},
                                          {"rendering", begin_rendering},
                                          {"render", render},
-                                         {0}};
+                                         {}};
     luaL_setfuncs(L, functions, 0);
     lua_pushliteral(L, IR_KEPT_LINE_END);
     lua_setfield(L, -2, "kept_line_end");

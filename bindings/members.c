@@ -49,10 +49,10 @@ static const IrField *visible_field(const IrType *type, IrText name) {
     const IrField *field = ir_type_field(type, name);
     if (!field && name.length > 1 && name.data[name.length - 1] == '_')
         field = ir_type_field(type, (IrText){name.data, name.length - 1});
-    return field && !(field->options & IR_HIDDEN) ? field : NULL;
+    return field && !(field->options & IR_HIDDEN) ? field : nullptr;
 }
 
-static _Noreturn void refuse_name(lua_State *L, IrId id, const char *name) {
+[[noreturn]] static void refuse_name(lua_State *L, IrId id, const char *name) {
     LhHost *host = lh_host(L);
     const IrType *type = ir_type(host->tree, id);
     IrGuess guess = {.wrong = name};
@@ -73,7 +73,7 @@ static int push_added_member(lua_State *L, IrId id, int key) {
     lua_getfield(L, -1, "find_member");
     lua_pushstring(L, ir_language_of(lh_tree(L), id)->name);
     lua_pushvalue(L, key);
-    lua_pushboolean(L, visible_field(ir_type(lh_tree(L), id), lh_text(L, key)) != NULL);
+    lua_pushboolean(L, visible_field(ir_type(lh_tree(L), id), lh_text(L, key)) != nullptr);
     lua_call(L, 3, 1);
     lua_remove(L, -2);
     return lua_type(L, -1);
@@ -87,7 +87,7 @@ static bool is_field_elsewhere(const IrSchema *schema, IrText name) {
     return false;
 }
 
-__attribute__((noinline)) static LhName resolve(lua_State *L, IrId id, int key) {
+[[gnu::noinline]] static LhName resolve(lua_State *L, IrId id, int key) {
     const IrType *type = ir_type(lh_tree(L), id);
     if (lua_type(L, key) != LUA_TSTRING)
         lh_fail(L, ir_location(lh_tree(L), id), "a %s is a node, not a list",
@@ -116,7 +116,7 @@ __attribute__((noinline)) static LhName resolve(lua_State *L, IrId id, int key) 
 }
 
 static inline LhName member(lua_State *L, LhHost *host, IrId id, int key) {
-    const char *pointer = lua_tolstring(L, key, NULL);
+    const char *pointer = lua_tolstring(L, key, nullptr);
     unsigned kind = ir_kind(host->tree, id);
     const LhName *cached = cache_entry(host, pointer, kind);
     if (cached->key == pointer && cached->kind == kind &&
@@ -324,16 +324,16 @@ static int describe(lua_State *L) {
 }
 
 void lh_open_members(lua_State *L) {
-    luaL_setfuncs(L, (const luaL_Reg[]){{"record_fields", record_fields}, {0}}, 0);
-    lh_add_methods(L, LH_NODE_METHODS, (const luaL_Reg[]){{"get", get}, {"set", set}, {0}});
-    lua_pushlightuserdata(L, NULL);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"record_fields", record_fields}, {}}, 0);
+    lh_add_methods(L, LH_NODE_METHODS, (const luaL_Reg[]){{"get", get}, {"set", set}, {}});
+    lua_pushlightuserdata(L, nullptr);
     lua_createtable(L, 0, 16); /* roomy, so that `__index` is found at its first place */
     luaL_setfuncs(L,
                   (const luaL_Reg[]){{"__index", index_handle},
                                      {"__newindex", assign},
                                      {"__len", lh_list_length},
                                      {"__tostring", describe},
-                                     {0}},
+                                     {}},
                   0);
     lua_setmetatable(L, -2);
     lua_setfield(L, -2, "null");

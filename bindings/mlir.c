@@ -39,7 +39,7 @@ static void set_text(lua_State *L, IrId id, unsigned field, int index) {
 static void add_values(lua_State *L, IrId owner, unsigned field, int index) {
     if (lua_isnoneornil(L, index)) return;
     if (!lua_istable(L, index))
-        lh_fail(L, (IrSpan){0}, "expected a list of types, found a %s", luaL_typename(L, index));
+        lh_fail(L, (IrSpan){}, "expected a list of types, found a %s", luaL_typename(L, index));
     for (lua_Integer i = 1; lua_rawgeti(L, index, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
         IrId id = draft(L, MLIR_Value);
         set_text(L, id, MLIR_FIELD(Value, tpe), -1);
@@ -124,7 +124,7 @@ static int quote(lua_State *L) {
 /* unquote(text): the contents of the string that it starts with, or nothing */
 static int unquote(lua_State *L) {
     IrBuffer *text = &lh_host(L)->text;
-    const char *start = luaL_checkstring(L, 1), *end = mlir_scan_string(&(MlirScan){0}, start);
+    const char *start = luaL_checkstring(L, 1), *end = mlir_scan_string(&(MlirScan){}, start);
     if (!end) return 0;
     text->length = 0;
     mlir_unquote(text, (IrText){start, (size_t)(end - start)});
@@ -248,20 +248,20 @@ static int reachable(lua_State *L) {
 
 /* declare(name, traits, format) */
 static int declare(lua_State *L) {
-    lh_check(L, mlir_declare(lh_tree(L), atom(L, 1), luaL_optstring(L, 2, NULL),
-                             luaL_optstring(L, 3, NULL), &lh_host(L)->error));
+    lh_check(L, mlir_declare(lh_tree(L), atom(L, 1), luaL_optstring(L, 2, nullptr),
+                             luaL_optstring(L, 3, nullptr), &lh_host(L)->error));
     return 0;
 }
 
 /* op:has(trait) */
 static int has(lua_State *L) {
     unsigned traits = mlir_info(lh_tree(L), operation(L, 1))->traits;
-    lua_pushboolean(L, (int)(traits >> luaL_checkoption(L, 2, NULL, mlir_trait_names) & 1));
+    lua_pushboolean(L, (int)(traits >> luaL_checkoption(L, 2, nullptr, mlir_trait_names) & 1));
     return 1;
 }
 
 static int is_pure(lua_State *L) {
-    return lua_pushboolean(L, !mlir_effects(lh_tree(L), operation(L, 1), NULL)), 1;
+    return lua_pushboolean(L, !mlir_effects(lh_tree(L), operation(L, 1), nullptr)), 1;
 }
 
 static int is_dead(lua_State *L) {
@@ -357,12 +357,12 @@ static int open_functions(lua_State *L) {
         {"share", share},
         {"sweep", sweep},
         {"verify", verify},
-        {0},
+        {},
     };
     luaL_newlib(L, functions);
     return 1;
 }
 
 void lh_open_mlir(lua_State *L) {
-    luaL_setfuncs(L, (const luaL_Reg[]){{"mlir", open_functions}, {0}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"mlir", open_functions}, {}}, 0);
 }

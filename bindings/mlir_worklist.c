@@ -25,7 +25,7 @@ static Queue *check_queue(lua_State *L) {
 
 /* From an item of the pattern on top of the stack. */
 static MlirOperandGuard operand_guard(lua_State *L, int position) {
-    MlirOperandGuard guard = {0};
+    MlirOperandGuard guard = {};
     int type = lua_geti(L, -1, position);
     if (type == LUA_TNUMBER || type == LUA_TBOOLEAN)
         guard.definer = ir_string(lh_tree(L), ir_text("arith.constant"));
@@ -106,6 +106,6 @@ void lh_open_mlir_worklist(lua_State *L) {
                                          {"mlir_next", next},
                                          {"mlir_rewritten", rewritten},
                                          {"mlir_push", push},
-                                         {0}};
+                                         {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -37,7 +37,7 @@ static int field(lua_State *L) {
     IrId id = lh_node(L, 1);
     const IrOpenFields *open = ir_language_of(lh_tree(L), id)->open_fields;
     if (open) lh_push_value(L, open->name_of(lh_tree(L), id));
-    else lua_pushstring(L, ir_parent(lh_tree(L), id) ? ir_field_of(lh_tree(L), id)->name : NULL);
+    else lua_pushstring(L, ir_parent(lh_tree(L), id) ? ir_field_of(lh_tree(L), id)->name : nullptr);
     return 1;
 }
 
@@ -72,7 +72,7 @@ static int ancestor(lua_State *L) {
 }
 
 static int equals(lua_State *L) {
-    lua_pushboolean(L, ir_equals(lh_tree(L), lh_node(L, 1), lh_node(L, 2), NULL));
+    lua_pushboolean(L, ir_equals(lh_tree(L), lh_node(L, 1), lh_node(L, 2), nullptr));
     return 1;
 }
 
@@ -187,8 +187,8 @@ void lh_open_nodes(lua_State *L) {
         {"error", error},
         {"warn", warn},
         {"note", note},
-        {0},
+        {},
     };
     lh_add_methods(L, LH_NODE_METHODS, methods);
-    luaL_setfuncs(L, (const luaL_Reg[]){{"kind_of", kind_of}, {0}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"kind_of", kind_of}, {}}, 0);
 }

@@ -5,7 +5,7 @@
 
 static const IrOpenFields *open_fields(lua_State *L, IrId id) {
     const IrLanguage *language = ir_language_of(lh_tree(L), id);
-    if (!language->open_fields) lh_fail(L, (IrSpan){0}, "%s declares its fields", language->name);
+    if (!language->open_fields) lh_fail(L, (IrSpan){}, "%s declares its fields", language->name);
     return language->open_fields;
 }
 
@@ -45,6 +45,6 @@ static int set_open_field(lua_State *L) {
 
 void lh_open_open_fields(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"open_field", open_field}, {"set_open_field", set_open_field}, {0}};
+        {"open_field", open_field}, {"set_open_field", set_open_field}, {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -58,7 +58,7 @@ static void take_values(lua_State *L, const IrPattern *snippet, int table, IrCap
         if (snippet->schema->language->open_fields)
             take_any(L, snippet->schema, capture.hole.many, &captures->nodes);
         else if (is_plain && !capture.hole.role && !(type == LUA_TNUMBER && capture.hole.is_number))
-            lh_fail(L, (IrSpan){0},
+            lh_fail(L, (IrSpan){},
                     "$%.*s takes a node, or a string as a name; build a literal for a %s",
                     IR_TEXT_ARGS(capture.hole.name), lua_typename(L, type));
         else if (is_plain || type == LUA_TSTRING) capture.value = lh_value(L, -1);
@@ -178,14 +178,15 @@ static int find(lua_State *L) {
     IrTree *tree = lh_tree(L);
     IrId id = lh_node(L, 1);
     const IrSchema *schema = ir_type(tree, id)->schema;
-    const IrPattern *pattern = names_type(schema, lh_text(L, 2)) ? NULL : matchable(L, schema, 2);
+    const IrPattern *pattern =
+        names_type(schema, lh_text(L, 2)) ? nullptr : matchable(L, schema, 2);
     Search *search = push_search(L, schema->type_count);
     search->pattern = pattern;
     search->node = lh_host(L)->current;
     if (!pattern) search->selector = lh_selector(L, schema, 2);
     for (uint32_t i = 0; i < (pattern ? pattern->matching_count : 1); i++) {
         IrId root = pattern ? pattern->readings[i].first : 0;
-        IrSelector roots = {root && !ir_hole(pattern, root) ? ir_type(tree, root) : NULL};
+        IrSelector roots = {root && !ir_hole(pattern, root) ? ir_type(tree, root) : nullptr};
         ir_walk_want(search->wanted, schema, pattern ? &roots : &search->selector, IR_ENTER);
     }
     ir_walk_begin(&search->walk, tree, id, search->wanted);
@@ -293,7 +294,7 @@ static int rewrite(lua_State *L) {
 void lh_open_patterns(lua_State *L) {
     static const luaL_Reg functions[] = {{"snippet", snippet},     {"check_query", check_query},
                                          {"rules", compile_rules}, {"run_rules", run_rules},
-                                         {"rewrite", rewrite},     {0}};
+                                         {"rewrite", rewrite},     {}};
     luaL_setfuncs(L, functions, 0);
-    lh_add_methods(L, LH_NODE_METHODS, (const luaL_Reg[]){{"match", match}, {"find", find}, {0}});
+    lh_add_methods(L, LH_NODE_METHODS, (const luaL_Reg[]){{"match", match}, {"find", find}, {}});
 }

@@ -48,9 +48,9 @@ static bool prepare(IrPipeline *pipeline, const IrLanguage *language, bool every
     host->is_preparing = false;
     if (!called)
         return ir_fail(
-            why, (IrSpan){0}, "%s",
+            why, (IrSpan){}, "%s",
             ir_atom_text(host->tree, ir_vec_last(&host->tree->diagnostics.list).message).data);
-    bool applies = lua_isnil(L, -1) || ir_fail(why, (IrSpan){0}, "%s", lua_tostring(L, -1));
+    bool applies = lua_isnil(L, -1) || ir_fail(why, (IrSpan){}, "%s", lua_tostring(L, -1));
     lua_pop(L, 1);
     return applies;
 }
@@ -156,7 +156,7 @@ IrPipeline *lh_open_pipeline(const IrOptions *options, IrJob *job) {
     push_options(L, options);
     if (!lh_call(host, MODULE, "open", 1, 4)) {
         close_pipeline(&host->pipeline);
-        return NULL;
+        return nullptr;
     }
     host->pipeline.is_readonly = lua_toboolean(L, -4);
     host->pipeline.emits = lua_toboolean(L, -3);

@@ -13,7 +13,7 @@ void lh_replaced_free(LhReplaced *replaced) {
     ir_map_free(&replaced->editions);
     ir_map_free(&replaced->starts);
     ir_vec_free(&replaced->items);
-    *replaced = (LhReplaced){0};
+    *replaced = (LhReplaced){};
 }
 
 void lh_replace_list(lua_State *L, IrId id, unsigned field, IrItems items) {
@@ -48,7 +48,7 @@ void lh_add_former_items(lua_State *L, LhHandle list, IrIds *items) {
     const LhHost *host = lh_host(L);
     for (const IrId *item = &host->replaced.items.items[start_of(host, list) - 1]; *item; item++) {
         if (ir_kind(host->tree, *item) == IR_FREED)
-            lh_fail(L, (IrSpan){0}, "this list is stale: what it held was freed");
+            lh_fail(L, (IrSpan){}, "this list is stale: what it held was freed");
         ir_vec_push(items, *item);
     }
 }

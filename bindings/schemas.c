@@ -81,6 +81,6 @@ static int language_names(lua_State *L) {
 
 void lh_open_schemas(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"schema", describe_schema}, {"language_names", language_names}, {0}};
+        {"schema", describe_schema}, {"language_names", language_names}, {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -30,7 +30,7 @@ static Subject subject(lua_State *L, const char *type) {
     IrScopes *scopes = scopes_of(L, object->node);
     IrScopeId scope = strcmp(type, SCOPE) ? ir_binding(scopes, object->id)->scope : object->id;
     if (ir_kind(lh_tree(L), ir_scope(scopes, scope)->node) == IR_FREED)
-        lh_fail(L, (IrSpan){0}, "this is stale: its tree was freed");
+        lh_fail(L, (IrSpan){}, "this is stale: its tree was freed");
     return (Subject){scopes, *object};
 }
 
@@ -58,7 +58,7 @@ static int push_object(lua_State *L, bool is_scope, uint32_t id, IrId node) {
     push_objects(L);
     if (lua_rawgeti(L, -1, key) == LUA_TNIL) {
         lua_pop(L, 1);
-        *(Object *)lh_new_object(L, sizeof(Object), 0, is_scope ? SCOPE : BINDING, NULL) =
+        *(Object *)lh_new_object(L, sizeof(Object), 0, is_scope ? SCOPE : BINDING, nullptr) =
             (Object){id, lh_tree(L)->generation, node};
         lua_pushvalue(L, -1);
         lua_rawseti(L, -3, key);
@@ -79,7 +79,7 @@ static int node_scope(lua_State *L) {
     IrId node = lh_node(L, 1);
     IrScopeId id = ir_scope_of(scopes_of(L, node), node);
     if (!id)
-        lh_fail(L, (IrSpan){0}, "this %s is in no scope until it is attached",
+        lh_fail(L, (IrSpan){}, "this %s is in no scope until it is attached",
                 ir_type_name(lh_tree(L), node));
     return push_object(L, true, id, node);
 }
@@ -153,7 +153,7 @@ static int member(lua_State *L, const char *what, const char *const *names) {
     for (int i = 0; names[i]; i++)
         if (!strcmp(names[i], guess.wrong)) return i;
     while (*names) ir_guess_offer(&guess, *names++);
-    ir_fail(&lh_host(L)->error, (IrSpan){0}, "a %s has no '%.100s'", what, guess.wrong);
+    ir_fail(&lh_host(L)->error, (IrSpan){}, "a %s has no '%.100s'", what, guess.wrong);
     ir_guess_suggest(&guess, &lh_host(L)->error);
     lh_raise(L);
 }
@@ -161,7 +161,7 @@ static int member(lua_State *L, const char *what, const char *const *names) {
 static int index_scope(lua_State *L) {
     enum { LOOKUP, FRESH, KIND, NODE, PARENT, BINDINGS, UNRESOLVED, DYNAMIC };
     static const char *const names[] = {"lookup",   "fresh",      "kind",    "node", "parent",
-                                        "bindings", "unresolved", "dynamic", NULL};
+                                        "bindings", "unresolved", "dynamic", nullptr};
     Subject it = subject(L, SCOPE);
     const IrScope *scope = ir_scope(it.scopes, it.object.id);
     lh_host(L)->items.count = 0;
@@ -196,7 +196,7 @@ static int can_rename(lua_State *L) {
     bool can = ir_binding_check_rename(it.scopes, it.object.id,
                                        ir_string(lh_tree(L), lh_text(L, 2)), &why);
     lua_pushboolean(L, can);
-    lua_pushstring(L, can ? NULL : why.message);
+    lua_pushstring(L, can ? nullptr : why.message);
     return 2;
 }
 
@@ -204,7 +204,7 @@ static int index_binding(lua_State *L) {
     enum { NAME = IR_UNRESOLVED, DECLARATION, KIND, SCOPE_OF, PINNED, IS_READ, RENAME, CAN_RENAME };
     static const char *const names[] = {"declarations", "references", "writes",     "name",
                                         "declaration",  "kind",       "scope",      "pinned",
-                                        "is_read",      "rename",     "can_rename", NULL};
+                                        "is_read",      "rename",     "can_rename", nullptr};
     Subject it = subject(L, BINDING);
     IrError unused;
     int which = member(L, "binding", names);
@@ -240,6 +240,6 @@ void lh_open_scopes(lua_State *L) {
     lh_add_methods(
         L, LH_NODE_METHODS,
         (const luaL_Reg[]){
-            {"scope", node_scope}, {"binding", node_binding}, {"access", node_access}, {0}});
-    luaL_setfuncs(L, (const luaL_Reg[]){{"is_builtin", is_builtin}, {0}}, 0);
+            {"scope", node_scope}, {"binding", node_binding}, {"access", node_access}, {}});
+    luaL_setfuncs(L, (const luaL_Reg[]){{"is_builtin", is_builtin}, {}}, 0);
 }

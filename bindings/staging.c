@@ -48,7 +48,7 @@ typedef struct Services {
 
 /* In a ring, before the memory that it stands for. */
 typedef struct Allocation {
-    _Alignas(max_align_t) struct Allocation *next;
+    alignas(max_align_t) struct Allocation *next;
     struct Allocation *previous;
 } Allocation;
 
@@ -77,16 +77,16 @@ static Call *call_of(Services *services) { return ((Function *)services)->call; 
 
 static void *allocate(Services *services, size_t count, size_t size) {
     Allocation *ring = &call_of(services)->ring;
-    Allocation *made = count < SIZE_MAX / 2 / size ? calloc(1, sizeof *made + count * size) : NULL;
-    if (!made) return NULL;
+    Allocation *made =
+        count < SIZE_MAX / 2 / size ? calloc(1, sizeof *made + count * size) : nullptr;
+    if (!made) return nullptr;
     *made = (Allocation){ring->next, ring};
     ring->next->previous = made;
     ring->next = made;
     return made + 1;
 }
 
-static void release(Services *services, void *memory) {
-    (void)services;
+static void release(Services *, void *memory) {
     if (!memory) return;
     Allocation *made = (Allocation *)memory - 1;
     made->previous->next = made->next;
@@ -137,7 +137,8 @@ static void push_scalar(lua_State *L, char letter, const Slot *slot) {
     else lua_pushlstring(L, slot->memory.data, (size_t)slot->memory.size);
 }
 
-_Noreturn static void refuse(lua_State *L, const Function *function, int position, int64_t item) {
+[[noreturn]] static void refuse(lua_State *L, const Function *function, int position,
+                                int64_t item) {
     char letter = function->inputs[position - 1];
     letter = (char)(item ? item_letter(letter) : letter);
     const char *wanted = letter == 'i'   ? "an integer"
@@ -146,18 +147,18 @@ _Noreturn static void refuse(lua_State *L, const Function *function, int positio
                          : letter == 's' ? "a string"
                                          : "a table";
     const char *found = luaL_typename(L, item ? -1 : position);
-    lh_fail(L, (IrSpan){0}, "%sargument %d of %s must be %s, not %s",
+    lh_fail(L, (IrSpan){}, "%sargument %d of %s must be %s, not %s",
             item ? lua_pushfstring(L, "item %I of ", (lua_Integer)item) : "", position,
             function->name, wanted,
             strcmp(found, "number") != 0 || letter != 'i' ? found : "a fraction");
 }
 
-/* Copies the items to `data`; or if that is NULL, makes each the right kind of number where
+/* Copies the items to `data`; or if that is null, makes each the right kind of number where
  * it is. */
 static void read_items(lua_State *L, const Function *function, int position, char *data) {
     char letter = function->inputs[position - 1];
     for (lua_Integer i = 0, size = (lua_Integer)lua_rawlen(L, position); i < size; i++) {
-        Slot item = {0};
+        Slot item = {};
         lua_rawgeti(L, position, i + 1);
         if (!read_scalar(L, -1, item_letter(letter), &item)) refuse(L, function, position, i + 1);
         if (data && letter == 'B') ((bool *)data)[i] = item.b;
@@ -172,7 +173,7 @@ static void read_items(lua_State *L, const Function *function, int position, cha
 
 static void write_items(lua_State *L, int table, char letter, const Slot *array) {
     for (int64_t i = 0; i < array->memory.size; i++) {
-        Slot item = {0};
+        Slot item = {};
         if (letter == 'B') item.b = ((bool *)array->memory.data)[i];
         else memcpy(&item, (int64_t *)array->memory.data + i, sizeof item.i);
         push_scalar(L, item_letter(letter), &item);
@@ -187,7 +188,7 @@ static int check_array(lua_State *L, const Function *function, int position) {
         if (!lua_rawequal(L, earlier, position) || !is_array(function->inputs[earlier - 1]))
             continue;
         if (function->inputs[earlier - 1] == function->inputs[position - 1]) return earlier;
-        lh_fail(L, (IrSpan){0}, "arguments %d and %d of %s are one table, but differ in type",
+        lh_fail(L, (IrSpan){}, "arguments %d and %d of %s are one table, but differ in type",
                 earlier, position, function->name);
     }
     return 0;
@@ -199,13 +200,13 @@ enum { FUNCTION = 1, LUA_CODE = 5 }; /* upvalues; the three strings lie between 
 
 static int call_lua(lua_State *L) {
     const Function *function = lua_touserdata(L, lua_upvalueindex(FUNCTION));
-    luaL_checkstack(L, function->count + 4, NULL);
+    luaL_checkstack(L, function->count + 4, nullptr);
     lua_settop(L, function->count);
     for (int position = 1; position <= function->count; position++) {
         char letter = function->inputs[position - 1];
         Slot slot;
         if (is_array(letter)) {
-            if (!check_array(L, function, position)) read_items(L, function, position, NULL);
+            if (!check_array(L, function, position)) read_items(L, function, position, nullptr);
         } else if (letter != '?') {
             if (!read_scalar(L, position, letter, &slot)) refuse(L, function, position, 0);
             if (letter == 's') continue;
@@ -264,7 +265,7 @@ static int run(lua_State *L) {
     function->call->has_started = true;
     function->entry(&function->services, function->call->slots);
     int count = (int)strlen(function->results);
-    luaL_checkstack(L, count + 2, NULL);
+    luaL_checkstack(L, count + 2, nullptr);
     for (int index = 0; index < count; index++) push_result(L, function, index);
     return count;
 }
@@ -273,7 +274,7 @@ static int call_c(lua_State *L) {
     Function *function = lua_touserdata(L, lua_upvalueindex(FUNCTION));
     Slot slots[MOST_VALUES];
     Call call = {L, {&call.ring, &call.ring}, .slots = slots}, *outer = function->call;
-    luaL_checkstack(L, 2 * function->count + 4, NULL);
+    luaL_checkstack(L, 2 * function->count + 4, nullptr);
     lua_settop(L, function->count);
     lua_pushcfunction(L, run);
     for (int position = 1; position <= function->count; position++) lua_pushvalue(L, position);
@@ -298,9 +299,9 @@ static int close_library(lua_State *L) {
 }
 
 /* Leaves an eighth of this thread's stack for what compiled code calls. */
-static uintptr_t find_stack_limit(void) {
+static uintptr_t find_stack_limit() {
     pthread_attr_t attributes;
-    void *lowest = NULL;
+    void *lowest = nullptr;
     size_t size = 0;
     if (pthread_getattr_np(pthread_self(), &attributes)) return 0;
     pthread_attr_getstack(&attributes, &lowest, &size);
@@ -319,7 +320,7 @@ static int staged_function(lua_State *L) {
         .count = (int)lua_rawlen(L, 2),
     };
     if (lua_rawlen(L, 2) + lua_rawlen(L, 3) > MOST_VALUES)
-        lh_fail(L, (IrSpan){0}, "%s has more than %d parameters and results", function->name,
+        lh_fail(L, (IrSpan){}, "%s has more than %d parameters and results", function->name,
                 MOST_VALUES);
     if (!lua_isfunction(L, 4)) {
         function->services =
@@ -327,7 +328,7 @@ static int staged_function(lua_State *L) {
         function->library = dlopen(luaL_checkstring(L, 4), RTLD_NOW);
         if (function->library)
             *(void **)&function->entry = dlsym(function->library, "irhost_entry");
-        if (!function->entry) lh_fail(L, (IrSpan){0}, "cannot load compiled code: %s", dlerror());
+        if (!function->entry) lh_fail(L, (IrSpan){}, "cannot load compiled code: %s", dlerror());
     }
     lua_insert(L, 1);
     lua_pushcclosure(L, function->entry ? call_c : call_lua, LUA_CODE);
@@ -336,5 +337,5 @@ static int staged_function(lua_State *L) {
 
 void lh_open_staging(lua_State *L) {
     luaL_setfuncs(
-        L, (const luaL_Reg[]){{"caller", caller}, {"staged_function", staged_function}, {0}}, 0);
+        L, (const luaL_Reg[]){{"caller", caller}, {"staged_function", staged_function}, {}}, 0);
 }

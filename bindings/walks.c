@@ -33,7 +33,7 @@ static int release(lua_State *L) {
     ir_vec_free(&visitor->keys);
     free(visitor->wanted);
     free(visitor->key_of);
-    *visitor = (Visitor){0};
+    *visitor = (Visitor){};
     return 0;
 }
 
@@ -59,7 +59,7 @@ static bool covers(const IrSelector *selector, const IrType *type) {
 
 static void choose_key(lua_State *L, Visitor *visitor, unsigned kind) {
     const IrType *type = &visitor->schema->types[kind];
-    const Key *best = NULL, *end = visitor->keys.items + visitor->keys.count;
+    const Key *best = nullptr, *end = visitor->keys.items + visitor->keys.count;
     for (const Key *key = visitor->keys.items; key < end; key++)
         if (covers(&key->selector, type) && (!best || rank(&key->selector) > rank(&best->selector)))
             best = key;
@@ -73,7 +73,7 @@ static void choose_key(lua_State *L, Visitor *visitor, unsigned kind) {
         if (key == best || by_place) visitor->wanted[kind] |= key->moments;
         if (key != best && best->selector.category && key->selector.category &&
             !is_within(visitor->schema, best->selector.category, key->selector.category))
-            lh_fail(L, (IrSpan){0}, "a %s is both a %s and a %s: give the visitor a key %s",
+            lh_fail(L, (IrSpan){}, "a %s is both a %s and a %s: give the visitor a key %s",
                     type->name, key->name, best->name, type->name);
     }
 }
@@ -93,7 +93,7 @@ static unsigned take_handlers(lua_State *L, int handlers, lua_Integer first) {
     }
     for (lua_pushnil(L); found && lua_next(L, -2); lua_pop(L, 1)) count--;
     if (!found || count)
-        lh_fail(L, (IrSpan){0}, "the handler of %s must be a function, or { enter = f, leave = g }",
+        lh_fail(L, (IrSpan){}, "the handler of %s must be a function, or { enter = f, leave = g }",
                 lua_tostring(L, found ? -2 : -3));
     return found;
 }
@@ -114,7 +114,7 @@ static Visitor *compile(lua_State *L, const IrSchema *schema, int table) {
     int handlers = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
-            lh_fail(L, (IrSpan){0}, "a visitor's keys are names of types, not a %s",
+            lh_fail(L, (IrSpan){}, "a visitor's keys are names of types, not a %s",
                     luaL_typename(L, -2));
         Key key = {lh_selector(L, schema, lua_absindex(L, -2)), lua_tostring(L, -2)};
         key.moments = take_handlers(L, handlers, 2 * (lua_Integer)visitor->keys.count + 1);
@@ -238,6 +238,6 @@ static int children(lua_State *L) {
 void lh_open_walks(lua_State *L) {
     static const luaL_Reg functions[] = {{"walk", walk},         {"check_visitor", check_visitor},
                                          {"skip", skip},         {"apply", apply},
-                                         {"children", children}, {0}};
+                                         {"children", children}, {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -11,7 +11,7 @@
 
 /* The string must be kept alive by the table at index 1. */
 static const char *string_field(lua_State *L, const char *name) {
-    const char *value = lua_getfield(L, 1, name) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
+    const char *value = lua_getfield(L, 1, name) == LUA_TSTRING ? lua_tostring(L, -1) : nullptr;
     lua_pop(L, 1);
     return value;
 }
@@ -32,7 +32,7 @@ static int trial(lua_State *L) {
                          .paths = {&path, 1},
                          .language = string_field(L, "language"),
                          .diagnostics = IR_AS_JSON};
-    IrOutcome outcome = {0};
+    IrOutcome outcome = {};
     ir_trial(&options, lh_open_pipeline, lh_text(L, 2), &outcome);
     lh_push_text(L, ir_buffer_view(&outcome.out));
     lh_push_text(L, ir_buffer_view(&outcome.error));
@@ -75,8 +75,8 @@ static int depend(lua_State *L) {
 /* native.write_file(path, text): whole or not at all, and with its folders */
 static int write_file(lua_State *L) {
     IrError cause;
-    if (!ir_file_write(luaL_checkstring(L, 1), NULL, lh_text(L, 2), &cause))
-        lh_fail(L, (IrSpan){0}, "%.200s: %.200s", lua_tostring(L, 1), cause.message);
+    if (!ir_file_write(luaL_checkstring(L, 1), nullptr, lh_text(L, 2), &cause))
+        lh_fail(L, (IrSpan){}, "%.200s: %.200s", lua_tostring(L, 1), cause.message);
     return 0;
 }
 
@@ -103,7 +103,7 @@ static const char *offer(void *data, IrText line, int index) {
         lh_push_text(L, line);
         lua_pcall(L, 1, 1, 0);
     }
-    if (!lua_istable(L, 3)) return NULL;
+    if (!lua_istable(L, 3)) return nullptr;
     lua_rawgeti(L, 3, index + 1);
     return lua_tostring(L, -1);
 }
@@ -125,6 +125,6 @@ void lh_open_workbench(lua_State *L) {
                                          {"write_file", write_file},
                                          {"open_terminal", open_terminal},
                                          {"read_line", read_line},
-                                         {0}};
+                                         {}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -40,9 +40,14 @@ need_conda() {
   PATH=$cache/$1/bin:$PATH
 }
 
+# need_node: Node.js 26 or later.
+need_node() {
+  [ "$(node -p 'parseInt(process.versions.node)' 2>/dev/null || echo 0)" -ge 26 ] || need_conda node nodejs=26
+}
+
 # need_npm NAME PACKAGE...: into $cache/NAME/node_modules, where `require` and the shell then look.
 need_npm() {
-  command -v npm >/dev/null || need_debian nodejs npm
+  need_node
   if ! is_installed "$@"; then
     echo "Installing ${*:2}" >&2
     rm -rf "${cache:?}/$1"

@@ -5,7 +5,7 @@
 
 static bool remove_debuggers(IrTree *tree, IrId root, IrError *error) {
     const IrSchema *schema = ir_type(tree, root)->schema;
-    uint8_t wanted[IR_KIND_LIMIT] = {0};
+    uint8_t wanted[IR_KIND_LIMIT] = {};
     IrSelector debuggers;
     if (!ir_selector_resolve(schema, "DebuggerStatement", &debuggers, error)) return false;
     ir_walk_want(wanted, schema, &debuggers, IR_LEAVE);
@@ -21,7 +21,7 @@ static bool remove_debuggers(IrTree *tree, IrId root, IrError *error) {
 
 static bool transform(IrTree *tree, const char *path, IrBuffer *out, IrError *error) {
     const IrLanguage *language = ir_language_named("javascript", error);
-    const IrSource *source = language ? ir_file_read(&tree->sources, path, path, error) : NULL;
+    const IrSource *source = language ? ir_file_read(&tree->sources, path, path, error) : nullptr;
     IrId root = source ? ir_parse(tree, language, source, error) : 0;
     return root && remove_debuggers(tree, root, error) &&
            ir_print_file(tree, root, IR_FORMAT_KEEP, out, error) &&
@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     IrTree *tree = ir_tree_new();
-    IrBuffer out = {0};
+    IrBuffer out = {};
     IrError error;
     bool done = transform(tree, argv[1], &out, &error);
     if (!done) {

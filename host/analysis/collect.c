@@ -29,7 +29,7 @@ IrScopeId ir_scope_open(IrCollector *c, IrId node, IrScopeId parent, unsigned ki
     return id;
 }
 
-__attribute__((noinline)) void ir_grow_uses(IrScopes *s) {
+[[gnu::noinline]] void ir_grow_uses(IrScopes *s) {
     ir_vec_reserve(&s->uses, (size_t)s->uses.count + 1);
 }
 
@@ -80,7 +80,7 @@ IrScopeId ir_scope_of(IrScopes *s, IrId node) { return ir_scope_inside(s, reach(
 const IrUse *ir_use_of(IrScopes *s, IrId node) {
     if (!(*ir_entry(s, node) & IR_IS_USE)) reach(s, node);
     uint32_t entry = *ir_entry(s, node);
-    return entry & IR_IS_USE ? &s->uses.items[entry - IR_IS_USE] : NULL;
+    return entry & IR_IS_USE ? &s->uses.items[entry - IR_IS_USE] : nullptr;
 }
 
 static void free_scopes(void *data) {
@@ -99,7 +99,7 @@ IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error) {
     const IrSchema *schema = ir_type(tree, node)->schema;
     if (!schema->language->scopes) {
         ir_fail(error, ir_location(tree, node), "%s has no scopes", schema->language->name);
-        return NULL;
+        return nullptr;
     }
     uint64_t key = ir_key(IR_KEY_ANALYSIS, 0, schema->base);
     IrScopes *s = ir_tree_attachment(tree, key);
@@ -113,8 +113,8 @@ IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error) {
         ir_vec_reserve(&s->bindings, tree->top / 64);
         ir_vec_reserve(&s->scopes, tree->top / 128);
         ir_vec_push(&s->scopes, (IrScope){.filter = UINT64_MAX});
-        ir_vec_push(&s->bindings, (IrBinding){0});
-        ir_vec_push(&s->uses, (IrUse){0});
+        ir_vec_push(&s->bindings, (IrBinding){});
+        ir_vec_push(&s->uses, (IrUse){});
         ir_tree_attach(tree, (IrAttachment){key, s, free_scopes});
     }
     ir_scopes_catch_up(s);

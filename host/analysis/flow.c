@@ -36,7 +36,7 @@ struct IrFlowBuilder {
 static void add(IrFlowBuilder *b, Step step) { ir_vec_push(&b->steps, step); }
 
 IrBlockId ir_flow_block(IrFlowBuilder *b) {
-    ir_vec_push(&b->flow->blocks, (IrBlock){0});
+    ir_vec_push(&b->flow->blocks, (IrBlock){});
     return b->flow->blocks.count - 1;
 }
 
@@ -263,7 +263,7 @@ IrId ir_flow_unit(const IrTree *tree, IrId node, IrError *error) {
 
 static void add_unreachable(IrTree *tree, IrId unit, IrIds *out) {
     IrFlow flow;
-    IrMap is_dead = {0};
+    IrMap is_dead = {};
     ir_flow_build(tree, unit, &flow);
     for (uint32_t i = 0; i < flow.starts.count; i++) {
         IrFlowStart start = flow.starts.items[i];

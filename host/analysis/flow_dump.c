@@ -22,7 +22,7 @@ static void write_node(const IrTree *tree, IrId node, IrBuffer *out) {
 static void write_label(const IrTree *tree, const IrFlow *flow, const IrBlock *block,
                         IrBuffer *out) {
     const IrId *nodes = flow->nodes.items + block->first_node;
-    IrMap is_here = {0};
+    IrMap is_here = {};
     for (uint32_t i = 0; i < block->node_count; i++) ir_map_set(&is_here, nodes[i], 1);
     if (block->number == 1) ir_buffer_string(out, "entry\\l");
     if (block->number == flow->order.count) ir_buffer_string(out, "exit\\l");

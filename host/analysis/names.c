@@ -133,12 +133,12 @@ static const IrUse *find(IrScopes *s, IrBindingId id, Search search) {
     uint32_t index = known ? known - 1 : searches[search](s, ir_binding(s, id));
     if (!known && ir_binding(s, id)->version > FEW_USES)
         ir_map_set(&s->found, ir_pair(id, search), index + 1);
-    return index ? &s->uses.items[index] : NULL;
+    return index ? &s->uses.items[index] : nullptr;
 }
 
 const char *ir_binding_kind(IrScopes *s, IrBindingId id) {
     const IrUse *use = find(s, id, KIND);
-    return use ? s->rules->binding_kinds[use->kind] : NULL;
+    return use ? s->rules->binding_kinds[use->kind] : nullptr;
 }
 
 IrId ir_binding_declaration(IrScopes *s, IrBindingId id) {
@@ -154,7 +154,7 @@ bool ir_binding_is_pinned(IrScopes *s, IrBindingId id, IrError *why) {
         return !ir_fail(why, ir_location(s->tree, ir_binding_declaration(s, id)),
                         "code that is made at run time, as by eval, can see it");
     bool may_be = (binding->flags_seen & IR_PINS) || s->has_dynamic_scopes || s->rules->find_doubt;
-    const IrUse *pin = may_be ? find(s, id, PIN) : NULL;
+    const IrUse *pin = may_be ? find(s, id, PIN) : nullptr;
     return pin && !ir_fail(why, ir_location(s->tree, pin->node),
                            "what it means here is not known until the program runs");
 }

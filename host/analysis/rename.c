@@ -59,7 +59,7 @@ static bool check_spelling(IrScopes *s, const IrUse *use, IrAtom *name, IrError 
 static bool check_rename(IrScopes *s, IrBindingId id, IrAtom *name, IrError *error) {
     const IrBinding *binding = ir_binding(s, id);
     IrError cause;
-    if (!binding->spaces) ir_fail(&cause, (IrSpan){0}, "nothing declares it any more");
+    if (!binding->spaces) ir_fail(&cause, (IrSpan){}, "nothing declares it any more");
     else if (binding->name == *name ||
              (check_spelling(s, &s->uses.items[binding->first_declaration], name, &cause) &&
               (binding->name == *name || check_meanings(s, id, *name, &cause))))
@@ -73,7 +73,7 @@ bool ir_binding_check_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *
 }
 
 static void prepare_declarations(IrScopes *s, IrBindingId id) {
-    IrIds declarations = {0};
+    IrIds declarations = {};
     ir_binding_nodes(s, id, IR_DECLARATIONS, &declarations);
     for (uint32_t i = 0; i < declarations.count; i++)
         s->rules->before_rename(s->tree, declarations.items[i]);
@@ -112,7 +112,7 @@ bool ir_binding_rename(IrScopes *s, IrBindingId id, IrAtom name, IrError *error)
 
 IrAtom ir_scopes_fresh(IrScopes *s, IrText prefix, IrError *error) {
     IrAtom base = ir_string(s->tree, prefix), name = IR_ABSENT;
-    IrBuffer text = {0};
+    IrBuffer text = {};
     for (uint32_t suffix = ir_map_get(&s->next_suffix, base); !name; suffix++) {
         text.length = 0;
         ir_buffer_text(&text, prefix);

@@ -9,7 +9,7 @@ static inline uint64_t filter_bit(IrAtom name) { return (uint64_t)1 << name % 64
 enum { SMALL_SCOPE = 8 };
 enum { PREFETCHED_USES = 128 };
 
-__attribute__((noinline)) static IrBindingId search(const IrScopes *s, IrScopeId id, IrAtom name) {
+[[gnu::noinline]] static IrBindingId search(const IrScopes *s, IrScopeId id, IrAtom name) {
     const IrScope *scope = &s->scopes.items[id];
     IrName *known = &s->names.items[name];
     IrBindingId found = 0;
@@ -126,7 +126,7 @@ void ir_move_use(IrScopes *s, IrUse *use, IrBindingId binding) {
     join(s, use, binding);
 }
 
-__attribute__((noinline)) static IrBindingId binding_of_use(IrScopes *s, const IrUse *use) {
+[[gnu::noinline]] static IrBindingId binding_of_use(IrScopes *s, const IrUse *use) {
     IrBindingId id = ir_resolve(s, use->scope, use->name, use->spaces);
     return id ? id : binding_for(s, s->scopes.items[use->scope].outermost, use->name);
 }
@@ -229,7 +229,7 @@ static void capture_uses(IrScopes *s, IrBindingId id, IrScopeId scope) {
     else ir_vec_push(&s->unsettled, top);
 }
 
-__attribute__((noinline)) static void settle(IrScopes *s, IrAltered altered) {
+[[gnu::noinline]] static void settle(IrScopes *s, IrAltered altered) {
     s->bindings.items[altered.binding].is_altered = false;
     IrBinding now = s->bindings.items[altered.binding], before = altered.before;
     bool gains = (now.spaces & ~before.spaces) || now.is_early > before.is_early;
@@ -244,7 +244,7 @@ __attribute__((noinline)) static void settle(IrScopes *s, IrAltered altered) {
             if (each != altered.binding) capture_uses(s, each, now.scope);
 }
 
-__attribute__((flatten)) void ir_link_uses(IrScopes *s) {
+[[gnu::flatten]] void ir_link_uses(IrScopes *s) {
     IrUse *uses = s->uses.items;
     ir_vec_extend(&s->names, s->tree->atoms.records.count);
     recount_altered(s);

@@ -45,7 +45,7 @@ typedef struct IrScopeRules {
     const bool *visited;
     /* Returns true if it has scheduled what it wants of the node's children. */
     bool (*visit)(IrCollector *collector, IrId node, unsigned role);
-    /* These may be NULL. Whether a child of a visited kind can come, change or go with no more than
+    /* These may be null. Whether a child of a visited kind can come, change or go with no more than
      * itself being read, as all others can: it has role 0 in the collector's scope, and nothing
      * else depends on it. `child` is 0 for one that went. */
     bool (*stands_alone)(const IrCollector *collector, IrId parent, const IrField *field,
@@ -62,7 +62,7 @@ typedef struct IrScopeRules {
     bool (*is_dynamic)(IrScopes *scopes, IrTree *tree, IrScopeId scope);
     /* A name that may mean the binding, or may not, by the order in which things run; or 0. */
     IrId (*find_doubt)(IrScopes *scopes, IrTree *tree, IrBindingId binding);
-    const char *builtins; /* names that need no declaration, separated by spaces; or NULL */
+    const char *builtins; /* names that need no declaration, separated by spaces; or null */
     /* Whether what is noted of a node may depend on the names of others, so that a rename must be
      * read like any edit. */
     bool rereads_renamed;
@@ -73,7 +73,7 @@ typedef struct IrScopeRules {
     /* Common nodes are spared their visit when their role is 0. One of the kind `plain_name` that
      * has no children reads the name in its first field, unless that is the word `special_name`. */
     unsigned plain_name, special_name;
-    const IrKeyedKind *keyed; /* by kind; may be NULL */
+    const IrKeyedKind *keyed; /* by kind; may be null */
 } IrScopeRules;
 
 /* The scope that `node` opens inside `parent`. A node may open one of each kind. node:scope() gives

@@ -51,7 +51,7 @@ typedef struct {
     uint8_t field, flags, kind, spaces;
 } IrUse;
 
-/* The analysis for the language of `node`, up to date; NULL, with `error` set, if it has none. */
+/* The analysis for the language of `node`, up to date; null, with `error` set, if it has none. */
 IrScopes *ir_scopes(IrTree *tree, IrId node, IrError *error);
 
 /* These pointers last until the next call of another function here. */
@@ -60,12 +60,12 @@ const IrBinding *ir_binding(const IrScopes *scopes, IrBindingId id);
 
 /* The scope that `node` opens, or else is in; 0 for a draft. */
 IrScopeId ir_scope_of(IrScopes *scopes, IrId node);
-/* The occurrence that `node` is, or NULL. */
+/* The occurrence that `node` is, or null. */
 const IrUse *ir_use_of(IrScopes *scopes, IrId node);
 /* What a node or a name means; 0 if nothing declares it. */
 IrBindingId ir_binding_of(IrScopes *scopes, IrId node);
 IrBindingId ir_scope_lookup(const IrScopes *scopes, IrScopeId scope, IrAtom name);
-/* Whether the tree of `scope` uses the name where nothing declares it. `out`, unless it is NULL,
+/* Whether the tree of `scope` uses the name where nothing declares it. `out`, unless it is null,
  * gets the nodes that do. */
 bool ir_scope_mentions(const IrScopes *scopes, IrScopeId scope, IrAtom name, IrIds *out);
 bool ir_scopes_have_builtin(const IrScopes *scopes, IrAtom name);

@@ -13,7 +13,7 @@ static IrBindingId twin_for(IrScopes *s, IrBindingId id) {
 
 static bool is_two(const IrScopes *s, IrBindingId id) {
     const IrBinding *first = &s->bindings.items[id];
-    unsigned spaces[2] = {0}, all = first->spaces | s->bindings.items[first->twin].spaces;
+    unsigned spaces[2] = {}, all = first->spaces | s->bindings.items[first->twin].spaces;
     for (IrBindingId each = id; each; each = s->bindings.items[each].twin)
         IR_EACH_USE (use, s, s->bindings.items[each].first_declaration) {
             if ((use->flags & IR_JOINS) || use->spaces == all) return false;

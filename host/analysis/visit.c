@@ -31,13 +31,12 @@ static inline const IrNode *node_at(const IrScopes *s, IrId id) {
 
 /* The functions that are not inlined keep their callers from saving registers for a leaf. */
 
-__attribute__((noinline)) static void put_off(IrScopes *s, IrId node, IrScopeId scope,
-                                              unsigned role) {
+[[gnu::noinline]] static void put_off(IrScopes *s, IrId node, IrScopeId scope, unsigned role) {
     ir_vec_push(&s->pending, (IrPending){node, scope, role});
 }
 
-__attribute__((noinline)) static void visit(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
-                                            unsigned role) {
+[[gnu::noinline]] static void visit(IrScopes *s, IrId node, IrScopeId scope, unsigned depth,
+                                    unsigned role) {
     IrCollector c = {s->tree, s, scope, depth + 1};
     if (depth >= DEEPEST_VISIT) {
         put_off(s, node, scope, role);
@@ -50,8 +49,7 @@ __attribute__((noinline)) static void visit(IrScopes *s, IrId node, IrScopeId sc
 
 /* What follows is for nodes whose role is 0. */
 
-__attribute__((noinline)) static void read_name(IrScopes *s, IrId node, IrScopeId scope,
-                                                unsigned depth) {
+[[gnu::noinline]] static void read_name(IrScopes *s, IrId node, IrScopeId scope, unsigned depth) {
     const uint32_t *slots = s->words + node + IR_HEADER_WORDS;
     const IrRoutine *routine = &s->routines[s->name_type % IR_KIND_LIMIT];
     bool is_plain = slots[0] != s->special_name;
@@ -71,9 +69,8 @@ static inline void read_chain(IrScopes *s, IrId first, IrScopeId scope, unsigned
     for (IrId node = first; node; node = node_at(s, node)->next) read_node(s, node, scope, depth);
 }
 
-__attribute__((noinline)) static void read_children(IrScopes *s, const uint32_t *slots,
-                                                    IrScopeId scope, unsigned depth,
-                                                    const IrRoutine *routine) {
+[[gnu::noinline]] static void read_children(IrScopes *s, const uint32_t *slots, IrScopeId scope,
+                                            unsigned depth, const IrRoutine *routine) {
     read_chain(s, slots[routine->children[0]], scope, depth);
     for (unsigned i = 1; i < routine->child_count; i++)
         read_chain(s, slots[routine->children[i]], scope, depth);

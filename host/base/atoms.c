@@ -70,8 +70,8 @@ static IrAtom add_record(IrAtoms *atoms, IrAtomRecord record, IrText text) {
     return atoms->records.count - 1;
 }
 
-__attribute__((noinline)) static IrAtom intern(IrAtoms *atoms, IrAtomKind kind, IrText text,
-                                               const char *padded) {
+[[gnu::noinline]] static IrAtom intern(IrAtoms *atoms, IrAtomKind kind, IrText text,
+                                       const char *padded) {
     IrAtomRecord wanted = record_for(kind, padded, text.length);
     IrAtom *slot;
     for (uint32_t at = hash_of(&wanted, text); *(slot = &atoms->slots[at & atoms->mask]); at++)
@@ -94,7 +94,7 @@ IrAtom ir_atoms_add_padded(IrAtoms *atoms, const char *text, size_t length) {
 }
 
 IrAtom ir_atoms_add(IrAtoms *atoms, IrAtomKind kind, IrText text) {
-    char head[HEAD] = {0};
+    char head[HEAD] = {};
     if (text.length) memcpy(head, text.data, IR_MIN(text.length, HEAD));
     return intern(atoms, kind, text, head);
 }

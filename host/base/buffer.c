@@ -11,7 +11,7 @@ void ir_buffer_grow(IrBuffer *buffer, size_t more) {
 void ir_buffer_format(IrBuffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    size_t length = (size_t)vsnprintf(nullptr, 0, format, arguments);
     va_end(arguments);
     va_start(arguments, format);
     vsnprintf(ir_buffer_reserve(buffer, length), length + 1, format, arguments);
@@ -33,5 +33,5 @@ void ir_buffer_unsigned(IrBuffer *buffer, uint64_t number) {
 
 void ir_buffer_free(IrBuffer *buffer) {
     free(buffer->data);
-    *buffer = (IrBuffer){0};
+    *buffer = (IrBuffer){};
 }

@@ -17,7 +17,7 @@ bool ir_fail(IrError *error, IrSpan span, const char *format, ...) {
 
 /* Levenshtein distance, ignoring case. */
 static size_t edit_distance(const char *a, const char *b) {
-    size_t row[LONGEST_GUESS + 1] = {0}, width = strnlen(b, LONGEST_GUESS);
+    size_t row[LONGEST_GUESS + 1] = {}, width = strnlen(b, LONGEST_GUESS);
     for (size_t j = 0; j <= width; j++) row[j] = j;
     for (size_t i = 0; a[i] && i < LONGEST_GUESS; i++) {
         size_t diagonal = row[0]++;

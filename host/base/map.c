@@ -19,5 +19,5 @@ void ir_map_set(IrMap *map, uint64_t key, uint32_t value) {
 
 void ir_map_free(IrMap *map) {
     free(map->entries);
-    *map = (IrMap){0};
+    *map = (IrMap){};
 }

@@ -19,11 +19,11 @@ enum {
 
 static pthread_rwlock_t exit_lock = PTHREAD_RWLOCK_INITIALIZER;
 
-void ir_hold_exit(void) { pthread_rwlock_rdlock(&exit_lock); }
+void ir_hold_exit() { pthread_rwlock_rdlock(&exit_lock); }
 
-void ir_release_exit(void) { pthread_rwlock_unlock(&exit_lock); }
+void ir_release_exit() { pthread_rwlock_unlock(&exit_lock); }
 
-void ir_out_of_memory(void) {
+void ir_out_of_memory() {
     pthread_rwlock_wrlock(&exit_lock);
     fputs("irhost: error: out of memory\n", stderr);
     _exit(1);
@@ -37,7 +37,7 @@ static void prefer_huge_pages(void *from, size_t size) {
 #endif
 }
 
-void ir_memory_tune(void) {
+void ir_memory_tune() {
 #ifdef M_TOP_PAD
     mallopt(M_TOP_PAD, HEAP_STEP);
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
@@ -55,7 +55,7 @@ void *ir_realloc(void *block, size_t size) {
 /* What is large is a hash table, whose pages would fault twice after calloc(): when they are
  * probed, and when they are written. */
 void *ir_alloc(size_t size) {
-    if (size >= LARGE_BLOCK) return memset(ir_realloc(NULL, size), 0, size);
+    if (size >= LARGE_BLOCK) return memset(ir_realloc(nullptr, size), 0, size);
     void *block = calloc(1, size ? size : 1);
     if (!block) ir_out_of_memory();
     return block;
@@ -78,7 +78,7 @@ IrRegion ir_region_reserve(size_t size) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0) size = IR_MIN(size, limit.rlim_cur / REGIONS_PER_LIMIT);
     size = size / HUGE_PAGE * HUGE_PAGE + HUGE_PAGE;
-    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+    char *start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) ir_out_of_memory();
     /* It starts a little before a huge page, which a small input then never reaches. */

@@ -2,7 +2,6 @@
 #ifndef IR_BASE_MEMORY_H
 #define IR_BASE_MEMORY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -15,16 +14,16 @@
 #define IR_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* The one failure that is not returned: it reports and ends the process with status 1. Libraries
- * are given allocators that end here too, since they crash on a NULL or go on with a
+ * are given allocators that end here too, since they crash on a null or go on with a
  * wrong result. */
-_Noreturn void ir_out_of_memory(void);
+[[noreturn]] void ir_out_of_memory();
 /* Between these, a thread that runs out of memory waits for the caller, who must allocate none. */
-void ir_hold_exit(void);
-void ir_release_exit(void);
+void ir_hold_exit();
+void ir_release_exit();
 
 /* For a program to call first. It has the heap grow in large steps: a thread's would otherwise make
  * a system call for each page. */
-void ir_memory_tune(void);
+void ir_memory_tune();
 
 /* Zeroed memory, released with free(). */
 void *ir_alloc(size_t size);
@@ -59,7 +58,7 @@ void *ir_vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_si
 #define ir_vec_pop(vec) ((vec)->items[--(vec)->count])
 #define ir_vec_last(vec) ((vec)->items[(vec)->count - 1])
 #define ir_vec_free(vec) \
-    (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+    (free((vec)->items), (vec)->items = nullptr, (vec)->count = (vec)->capacity = 0)
 #define ir_vec_sort(vec, compare) \
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
 

@@ -32,7 +32,7 @@ static void write_json(IrBuffer *out, Place place, IrLevel level, IrText message
 
 static void write_result(IrBuffer *out, Place place, IrLevel level, IrText message) {
     /* A lone brace would start a placeholder: SARIF 2.1.0, section 3.11.5. */
-    IrBuffer plain = {0};
+    IrBuffer plain = {};
     for (size_t i = 0; i < message.length; i++) {
         char c = message.data[i];
         if (c == '{' || c == '}') ir_buffer_char(&plain, c);

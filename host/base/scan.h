@@ -81,8 +81,7 @@ static inline uint32_t ir_name_bits(const char *at, uint8_t extra) {
 }
 
 /* Past ASCII letters, digits, `_` and `extra`. */
-__attribute__((always_inline)) static inline const char *ir_scan_name(const char *at,
-                                                                      uint8_t extra) {
+[[gnu::always_inline]] static inline const char *ir_scan_name(const char *at, uint8_t extra) {
     for (;; at += 2 * sizeof(IrBytes)) {
         uint32_t others =
             ~(ir_name_bits(at, extra) | ir_name_bits(at + sizeof(IrBytes), extra) << 16);

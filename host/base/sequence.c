@@ -34,7 +34,7 @@ static uint32_t lift(IrSequence *sequence, uint32_t id) {
 }
 
 void ir_sequence_insert(IrSequence *sequence, uint32_t previous, uint32_t value) {
-    if (!sequence->nodes.count) ir_vec_push(&sequence->nodes, (IrSequenceNode){0});
+    if (!sequence->nodes.count) ir_vec_push(&sequence->nodes, (IrSequenceNode){});
     uint32_t id = sequence->nodes.count, left = 0, right = sequence->root;
     ir_vec_push(&sequence->nodes, (IrSequenceNode){value});
     ir_map_set(&sequence->node_of, value, id);

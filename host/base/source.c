@@ -33,17 +33,17 @@ void ir_sources_free(IrSources *sources) {
 
 char *ir_sources_room(IrSources *sources, size_t length, IrError *error) {
     if (length > IR_SOURCE_LIMIT)
-        ir_fail(error, (IrSpan){0}, "too large: the limit is 1 GiB (%d bytes)", IR_SOURCE_LIMIT);
+        ir_fail(error, (IrSpan){}, "too large: the limit is 1 GiB (%d bytes)", IR_SOURCE_LIMIT);
     else if (sources->length + length + (size_t)2 * IR_SCAN_PADDING > sources->region.size)
-        ir_fail(error, (IrSpan){0}, "too large: one job has room for %zu MiB of text",
+        ir_fail(error, (IrSpan){}, "too large: one job has room for %zu MiB of text",
                 sources->region.size >> 20);
     else return sources->region.base + sources->length;
-    return NULL;
+    return nullptr;
 }
 
 IrSource *ir_sources_add(IrSources *sources, const char *name, IrText text, IrError *error) {
     char *room = ir_sources_room(sources, text.length, error);
-    if (!room) return NULL;
+    if (!room) return nullptr;
     if (text.length && text.data != room) memcpy(room, text.data, text.length);
     memset(room + text.length, 0, IR_SCAN_PADDING);
     IrSource *source = ir_alloc(sizeof *source);
@@ -75,9 +75,9 @@ bool ir_source_is_text(const IrSources *sources, const IrSource *source, IrError
     }
     if (ir_text_starts(text, "\xFF\xFE") || ir_text_starts(text, "\xFE\xFF") ||
         (pairs && pairs * 2 >= length * 4 / 5))
-        return ir_fail(error, (IrSpan){0}, "this is UTF-16 or UTF-32 text; save it as UTF-8");
+        return ir_fail(error, (IrSpan){}, "this is UTF-16 or UTF-32 text; save it as UTF-8");
     if (zeroes && controls * 16 > length)
-        return ir_fail(error, (IrSpan){0}, "this is a binary file, not source text");
+        return ir_fail(error, (IrSpan){}, "this is a binary file, not source text");
     return true;
 }
 
@@ -154,7 +154,7 @@ IrText ir_sources_indentation(const IrSources *sources, uint32_t at) {
 
 IrText ir_source_indent_step(const IrSources *sources, IrSource *source) {
     if (source->indent.data) return source->indent;
-    uint32_t votes[WIDEST_STEP + 1] = {0}; /* by width; [0] is a tab */
+    uint32_t votes[WIDEST_STEP + 1] = {}; /* by width; [0] is a tab */
     const char *at = sources->region.base + source->start;
     ptrdiff_t previous = 0;
     for (int line = 0; line < SNIFF_LINES && *at; line++) {

@@ -35,7 +35,7 @@ void ir_sources_free(IrSources *sources);
 /* Forgets every source from the `count`th on. */
 void ir_sources_rewind(IrSources *sources, uint32_t count);
 
-/* Where `length` more bytes may be written, or NULL with `error` set if that is too many. Writing
+/* Where `length` more bytes may be written, or null with `error` set if that is too many. Writing
  * there and passing the same bytes to ir_sources_add() saves a copy. */
 char *ir_sources_room(IrSources *sources, size_t length, IrError *error);
 IrSource *ir_sources_add(IrSources *sources, const char *name, IrText text, IrError *error);

@@ -19,7 +19,7 @@ void ir_depends_listen(IrUseListener *listener, void *data) {
     record.data = data;
 }
 
-void ir_depends_keep(void) {
+void ir_depends_keep() {
     record.keeps = true;
     ir_atoms_init(&record.read);
     ir_atoms_init(&record.written);
@@ -54,7 +54,7 @@ static void add_path(IrBuffer *out, const char *path) {
 
 /* In order of name, which does not depend on the workers. False if a name has a line end. */
 static bool add_paths(IrBuffer *out, const IrAtoms *paths, const char *before, const char *after) {
-    IR_VEC(const char *) names = {0};
+    IR_VEC(const char *) names = {};
     bool fit = true;
     for (IrAtom atom = IR_FIRST_ATOM; atom < paths->records.count; atom++)
         ir_vec_push(&names, ir_atoms_text(paths, atom).data);
@@ -81,8 +81,8 @@ static bool is_among(const char *path, const IrAtoms *paths) {
 
 bool ir_depends_write(const char *path, IrError *error) {
     if (is_among(path, &record.read) || is_among(path, &record.written))
-        return ir_fail(error, (IrSpan){0}, "--depfile would overwrite %.200s", path);
-    IrBuffer rule = {0};
+        return ir_fail(error, (IrSpan){}, "--depfile would overwrite %.200s", path);
+    IrBuffer rule = {};
     IrError cause;
     bool fit = add_paths(&rule, &record.written, " ", "");
     if (rule.length) {
@@ -92,8 +92,8 @@ bool ir_depends_write(const char *path, IrError *error) {
         /* With a rule of its own, a file that is later deleted does not stop make. */
         add_paths(&rule, &record.read, "", ":\n");
     }
-    bool written = fit ? ir_file_write(path, NULL, ir_buffer_view(&rule), &cause)
-                       : ir_fail(&cause, (IrSpan){0}, "it cannot hold a name with a line end");
+    bool written = fit ? ir_file_write(path, nullptr, ir_buffer_view(&rule), &cause)
+                       : ir_fail(&cause, (IrSpan){}, "it cannot hold a name with a line end");
     ir_buffer_free(&rule);
-    return written || ir_fail(error, (IrSpan){0}, "%.200s: %.200s", path, cause.message);
+    return written || ir_fail(error, (IrSpan){}, "%.200s: %.200s", path, cause.message);
 }

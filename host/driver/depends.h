@@ -12,7 +12,7 @@ typedef void IrUseListener(void *data, IrUse use, const char *path);
 
 /* These two are called before there are threads. */
 void ir_depends_listen(IrUseListener *listener, void *data);
-void ir_depends_keep(void);
+void ir_depends_keep();
 
 /* Call it before reading, so that a change during the read is not missed. */
 void ir_depends_note(IrUse use, const char *path);

@@ -7,9 +7,8 @@ typedef struct {
     bool colour;
 } Patch;
 
-static int add_line(const git_diff_delta *delta, const git_diff_hunk *hunk,
-                    const git_diff_line *line, void *data) {
-    (void)delta, (void)hunk;
+static int add_line(const git_diff_delta *, const git_diff_hunk *, const git_diff_line *line,
+                    void *data) {
     const Patch *patch = data;
     IrText text = {line->content, line->content_len};
     const char *colour = line->origin == GIT_DIFF_LINE_ADDITION   ? "32"
@@ -18,8 +17,9 @@ static int add_line(const git_diff_delta *delta, const git_diff_hunk *hunk,
                          : line->origin == GIT_DIFF_LINE_FILE_HDR ? "1"
                                                                   : "0";
     /* The header's `index` line would give the file a mode that it may not have. */
-    const char *names =
-        line->origin == GIT_DIFF_LINE_FILE_HDR ? memmem(text.data, text.length, "\n--- ", 5) : NULL;
+    const char *names = line->origin == GIT_DIFF_LINE_FILE_HDR
+                            ? memmem(text.data, text.length, "\n--- ", 5)
+                            : nullptr;
     if (names) text = (IrText){names + 1, text.length - (size_t)(names + 1 - text.data)};
     if (patch->colour) ir_buffer_format(patch->out, "\033[%sm", colour);
     if (strchr("+- ", line->origin)) ir_buffer_char(patch->out, line->origin);
@@ -33,7 +33,7 @@ bool ir_diff(IrBuffer *out, const char *path, IrText before, IrText after, bool 
     if (!ir_git_load(error)) return false;
     git_diff_options options = GIT_DIFF_OPTIONS_INIT;
     options.flags = GIT_DIFF_FORCE_TEXT;
-    git_patch *patch = NULL;
+    git_patch *patch = nullptr;
     bool done = ir_git.patch_from_buffers(&patch, before.data, before.length, path, after.data,
                                           after.length, path, &options) == 0 &&
                 ir_git.patch_print(patch, add_line, &(Patch){out, colour}) == 0;

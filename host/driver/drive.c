@@ -60,8 +60,8 @@ static void clear_progress(Run *run) {
 }
 
 static void show_progress(Run *run) {
-    if (!run->shows_progress || time(NULL) <= run->progress_time) return;
-    run->progress_time = time(NULL);
+    if (!run->shows_progress || time(nullptr) <= run->progress_time) return;
+    run->progress_time = time(nullptr);
     fflush(stdout);
     fprintf(stderr, "\r%u of %u files", run->printed, run->inputs.list.count);
     run->progress_is_shown = true;
@@ -72,7 +72,7 @@ static FILE *stream_for_records(const Run *run) {
 }
 
 static void print_sarif(Run *run) {
-    IrBuffer log = {0};
+    IrBuffer log = {};
     ir_sarif_write(&log, ir_buffer_view(&run->sarif_results));
     fwrite(log.data, 1, log.length, stream_for_records(run));
     ir_buffer_free(&log);
@@ -96,7 +96,7 @@ static void print_outcome(Run *run, IrOutcome *outcome) {
 }
 
 static void gather_and_print(Run *run) {
-    IrOutcome outcome = {0};
+    IrOutcome outcome = {};
     outcome.failed = ir_worker_gather(&run->first, &run->plan, &outcome);
     print_outcome(run, &outcome);
 }
@@ -124,7 +124,7 @@ static void work(Run *run, IrWorker *worker) {
         }
         uint32_t index = run->taken++;
         pthread_mutex_unlock(&run->lock);
-        IrOutcome outcome = {0};
+        IrOutcome outcome = {};
         ir_worker_run(worker, &run->plan, &run->inputs.list.items[index], 1, &outcome);
         pthread_mutex_lock(&run->lock);
         hand_in(run, index, outcome);
@@ -136,11 +136,11 @@ static void work(Run *run, IrWorker *worker) {
 static void *help(void *data) {
     Run *run = data;
     IrWorker worker;
-    IrOutcome unused = {0};
-    if (ir_worker_open(&worker, run->open, &run->plan, NULL, &unused)) work(run, &worker);
+    IrOutcome unused = {};
+    if (ir_worker_open(&worker, run->open, &run->plan, nullptr, &unused)) work(run, &worker);
     ir_worker_close(&worker);
     ir_outcome_free(&unused);
-    return NULL;
+    return nullptr;
 }
 
 static bool start_thread(pthread_t *thread, void *(*function)(void *), void *data) {
@@ -153,7 +153,7 @@ static bool start_thread(pthread_t *thread, void *(*function)(void *), void *dat
 }
 
 static void run_whole_program(Run *run) {
-    IrOutcome outcome = {0};
+    IrOutcome outcome = {};
     ir_worker_run(&run->first, &run->plan, run->inputs.list.items, run->inputs.list.count,
                   &outcome);
     hand_in(run, 0, outcome);
@@ -165,12 +165,12 @@ static void run_files(Run *run) {
     if (!wanted)
         wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
     pthread_t *threads = ir_alloc(wanted * sizeof *threads);
-    run->progress_time = time(NULL) + 1;
+    run->progress_time = time(nullptr) + 1;
     while (started + 1 < IR_MIN(wanted, run->inputs.list.count) &&
            start_thread(&threads[started], help, run))
         started++;
     work(run, &run->first);
-    while (started) pthread_join(threads[--started], NULL);
+    while (started) pthread_join(threads[--started], nullptr);
     free(threads);
     clear_progress(run);
 }
@@ -197,11 +197,11 @@ static bool check_some_language_applies(Run *run, IrError *error) {
 static bool check_named(Run *run, const IrInput *input, IrError *error) {
     bool is_stdin = !strcmp(input->path, "-");
     if (is_stdin && run->plan.options->write)
-        return ir_fail(error, (IrSpan){0}, "--write cannot replace standard input");
+        return ir_fail(error, (IrSpan){}, "--write cannot replace standard input");
     if (input->language) return ir_worker_prepare(&run->first, input->language, true, error);
     if (!is_stdin && access(input->path, F_OK) != 0)
-        return ir_fail(error, (IrSpan){0}, "%.300s: %s", input->path, strerror(errno));
-    return ir_fail(error, (IrSpan){0}, "the language of %.300s is not known: give --language",
+        return ir_fail(error, (IrSpan){}, "%.300s: %s", input->path, strerror(errno));
+    return ir_fail(error, (IrSpan){}, "the language of %.300s is not known: give --language",
                    is_stdin ? "standard input" : input->path);
 }
 
@@ -213,12 +213,12 @@ static bool check_outputs_differ(Run *run, IrError *error) {
     for (uint32_t i = 0; i < run->inputs.list.count && differ; i++) {
         const IrInput *input = &run->inputs.list.items[i];
         const char *name = input->path + input->relative,
-                   *dot = drops_extension ? strrchr(name, '.') : NULL;
+                   *dot = drops_extension ? strrchr(name, '.') : nullptr;
         uint32_t known = names.records.count;
         differ =
             ir_atoms_add(&names, IR_ATOM_STRING,
                          dot ? (IrText){name, (size_t)(dot - name)} : ir_text(name)) >= known ||
-            ir_fail(error, (IrSpan){0},
+            ir_fail(error, (IrSpan){},
                     "%.300s and an earlier input would have the same name under -o", input->path);
     }
     ir_atoms_free(&names);
@@ -272,7 +272,7 @@ static bool is_script(const char *name) {
 static int start(Run *run) {
     const IrOptions *options = run->plan.options;
     IrError error;
-    const IrLanguage *wanted = NULL;
+    const IrLanguage *wanted = nullptr;
     if (options->language && !is_script(options->language) &&
         !(wanted = ir_language_named(options->language, &error)))
         return misuse(error.message);
@@ -285,9 +285,9 @@ static int start(Run *run) {
     if (ir_options_setting(options, "explain") && !run->plan.is_single)
         return misuse("--explain takes one file");
 
-    IrOutcome outcome = {0};
+    IrOutcome outcome = {};
     const IrLanguage *likely =
-        run->plan.is_single ? ir_language_of_named(options->paths.items[0], wanted) : NULL;
+        run->plan.is_single ? ir_language_of_named(options->paths.items[0], wanted) : nullptr;
     if (!ir_worker_open(&run->first, run->open, &run->plan, likely, &outcome)) {
         print_outcome(run, &outcome);
         return MISUSED;
@@ -343,16 +343,13 @@ static void *drive(void *data) {
     ir_inputs_free(&run->inputs);
     ir_buffer_free(&run->collected);
     ir_buffer_free(&run->sarif_results);
-    return NULL;
+    return nullptr;
 }
 
-static void *resize_for_gmp(void *block, size_t old_size, size_t size) {
-    (void)old_size;
-    return ir_realloc(block, size);
-}
+static void *resize_for_gmp(void *block, size_t, size_t size) { return ir_realloc(block, size); }
 
 /* This spares a small run a thread. Sanitizers fix the main stack's size at the start. */
-static bool enlarge_own_stack(void) {
+static bool enlarge_own_stack() {
     struct rlimit limit;
     if (IR_IS_SANITIZED || gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0)
         return false;
@@ -361,18 +358,18 @@ static bool enlarge_own_stack(void) {
 }
 
 int ir_drive(const IrOptions *options, IrOpenPipeline *open) {
-    mp_set_memory_functions(ir_alloc, resize_for_gmp, NULL);
+    mp_set_memory_functions(ir_alloc, resize_for_gmp, nullptr);
     Run *run = ir_alloc(sizeof *run);
     run->plan = (IrPlan){options, .colour_out = is_coloured(STDOUT_FILENO),
                          .colour_error = is_coloured(STDERR_FILENO)};
     run->open = open;
-    pthread_mutex_init(&run->lock, NULL);
-    pthread_cond_init(&run->advanced, NULL);
+    pthread_mutex_init(&run->lock, nullptr);
+    pthread_cond_init(&run->advanced, nullptr);
     if (options->write || options->output) ir_files_guard_writes();
     if (options->depfile) ir_depends_keep();
     pthread_t thread;
     if (enlarge_own_stack()) drive(run);
-    else if (start_thread(&thread, drive, run)) pthread_join(thread, NULL);
+    else if (start_thread(&thread, drive, run)) pthread_join(thread, nullptr);
     else ir_out_of_memory();
     int status = run->status;
     free(run);

@@ -17,7 +17,7 @@
 enum { CHUNK = 1 << 16 };
 
 static bool fail(IrError *error, const char *what) {
-    return ir_fail(error, (IrSpan){0}, "cannot %s: %s", what, strerror(errno));
+    return ir_fail(error, (IrSpan){}, "cannot %s: %s", what, strerror(errno));
 }
 
 static IrSource *read_all(IrSources *sources, int file, const char *name, IrError *error) {
@@ -30,7 +30,7 @@ static IrSource *read_all(IrSources *sources, int file, const char *name, IrErro
             length <= size && size ? size : IR_MAX(IR_MIN(length + CHUNK, IR_SOURCE_LIMIT), length);
         char *room = ir_sources_room(sources, wanted, error);
         ssize_t count = room ? read(file, room + length, wanted + 1 - length) : 0;
-        if (!room || (count < 0 && errno != EINTR && !fail(error, "read it"))) return NULL;
+        if (!room || (count < 0 && errno != EINTR && !fail(error, "read it"))) return nullptr;
         length += (size_t)IR_MAX(count, 0);
         if (!count || (size && length == size))
             return ir_sources_add(sources, name, (IrText){room, length}, error);
@@ -42,7 +42,7 @@ IrSource *ir_file_read(IrSources *sources, const char *path, const char *name, I
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
         fail(error, "open it");
-        return NULL;
+        return nullptr;
     }
     IrSource *source = read_all(sources, file, name, error);
     close(file);
@@ -53,7 +53,7 @@ IrSource *ir_file_read(IrSources *sources, const char *path, const char *name, I
 
 static atomic_int writers, caught;
 
-static void die_if_caught(void) {
+static void die_if_caught() {
     if (!caught || writers) return;
     signal(caught, SIG_DFL);
     raise(caught);
@@ -64,7 +64,7 @@ static void on_signal(int number) {
     die_if_caught();
 }
 
-void ir_files_guard_writes(void) {
+void ir_files_guard_writes() {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < IR_COUNT(numbers); i++)
         if (signal(numbers[i], on_signal) == SIG_IGN) signal(numbers[i], SIG_IGN);
@@ -109,10 +109,10 @@ static bool make_alike(int copy, int file, const struct stat *status) {
 }
 
 /* Its status is an errno. */
-static _Noreturn void overwrite_in_child(int file, IrText text, const char *copy) {
+[[noreturn]] static void overwrite_in_child(int file, IrText text, const char *copy) {
     sigset_t all;
     sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
+    sigprocmask(SIG_SETMASK, &all, nullptr);
     setsid(); /* before the first byte, so a kill of the whole group cannot tear the file */
     if (!write_all(file, text) || ftruncate(file, (off_t)text.length) != 0) _exit(errno);
     unlink(copy);
@@ -128,7 +128,7 @@ static bool overwrite(int file, IrText text, const char *copy, IrError *error) {
     if (!child) overwrite_in_child(file, text, copy);
     int status = -1;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    return !status || ir_fail(error, (IrSpan){0}, "cannot write it: %s; its new text is in %.300s",
+    return !status || ir_fail(error, (IrSpan){}, "cannot write it: %s; its new text is in %.300s",
                               strerror(WIFEXITED(status) ? WEXITSTATUS(status) : EINTR), copy);
 }
 
@@ -141,7 +141,7 @@ static bool replace(const char *path, int file, const IrText *old, IrText text, 
         return (!old && write_all(file, text)) || fail(error, "write it");
 
     const char *slash = strrchr(path, '/');
-    IrBuffer name = {0};
+    IrBuffer name = {};
     ir_buffer_format(&name, "%.*s.irhost-%d-%u", slash ? (int)(slash + 1 - path) : 0, path,
                      getpid(), serial++);
     ir_hold_exit();
@@ -152,7 +152,7 @@ static bool replace(const char *path, int file, const IrText *old, IrText text, 
     bool is_alike = written && (file < 0 || make_alike(copy, file, &status));
     if (copy >= 0 && close(copy) != 0 && written) written = fail(error, "write it");
     if (written && old && !still_holds(file, *old))
-        written = ir_fail(error, (IrSpan){0},
+        written = ir_fail(error, (IrSpan){},
                           "it changed on disk after it was read, and is left as it is");
     if (written && !is_alike) written = overwrite(file, text, name.data, error);
     else if (!written || (rename(name.data, path) != 0 && !(written = fail(error, "write it"))))
@@ -186,7 +186,7 @@ bool ir_file_write(const char *path, const IrText *old, IrText text, IrError *er
     bool written = false;
     int file = caught ? -1 : open(path, (old ? O_RDWR : O_WRONLY) | O_CLOEXEC);
     if (caught && file < 0) {
-        ir_fail(error, (IrSpan){0}, "interrupted");
+        ir_fail(error, (IrSpan){}, "interrupted");
     } else if (file < 0 && (old || errno != ENOENT)) {
         fail(error, "write it");
     } else {

@@ -16,7 +16,7 @@ struct IrIgnores {
 
 /* The length of the start of `absolute` that is the top of a repository, or SIZE_MAX. */
 static size_t find_top(const char *absolute) {
-    IrBuffer probe = {0};
+    IrBuffer probe = {};
     size_t length = strlen(absolute);
     for (; length != SIZE_MAX; length--) {
         if (absolute[length] && absolute[length] != '/') continue;
@@ -40,14 +40,14 @@ static void set_rules(const IrIgnores *ignores, const char *first, const char *r
     ir_git.ignore_add_rule(ignores->repository, rest);
 }
 
-/* The text of the .gitignore in the first `length` bytes of the path, or NULL. */
+/* The text of the .gitignore in the first `length` bytes of the path, or null. */
 static char *read_rules(const IrIgnores *ignores, size_t length) {
-    IrBuffer name = {0};
+    IrBuffer name = {};
     ir_buffer_format(&name, "%.*s.gitignore", (int)length, ignores->path.data);
     errno = 0;
     FILE *file = fopen(name.data, "re");
-    char *text = NULL;
-    if (!file || getdelim(&text, &(size_t){0}, '\0', file) < 0) free(text), text = NULL;
+    char *text = nullptr;
+    if (!file || getdelim(&text, &(size_t){}, '\0', file) < 0) free(text), text = nullptr;
     if (!text && errno == ENOMEM) ir_out_of_memory();
     if (file) fclose(file);
     ir_buffer_free(&name);
@@ -79,7 +79,7 @@ static bool is_taken_back(IrIgnores *ignores) {
 
 /* Otherwise libgit2 would ignore all that is in it. The folders around it may need the same. */
 static void take_folder_back(IrIgnores *ignores) {
-    IrBuffer pattern = {0};
+    IrBuffer pattern = {};
     ignores->own_rules.length = 0;
     for (const char *at = ignores->path.data + ignores->top_length; *at; at++) {
         ir_buffer_format(&pattern, strchr("\\*?[", *at) ? "\\%c" : "%c", *at);
@@ -105,7 +105,7 @@ static bool descend(IrIgnores *ignores, const char *absolute) {
     bool is_ignored = false;
     for (size_t at = ignores->top_length; at < strlen(absolute) && !is_ignored;
          at = ignores->folder_length) {
-        IrBuffer name = {0};
+        IrBuffer name = {};
         ir_buffer_format(&name, "%.*s/", (int)strcspn(absolute + at, "/"), absolute + at);
         is_ignored = ir_is_ignored(ignores, name.data);
         ignores->folder_length = ignores->path.length;
@@ -115,11 +115,10 @@ static bool descend(IrIgnores *ignores, const char *absolute) {
 }
 
 bool ir_ignores_open(const char *folder, IrIgnores **out, IrError *error) {
-    char *absolute = realpath(folder, NULL);
-    *out = NULL;
+    char *absolute = realpath(folder, nullptr);
+    *out = nullptr;
     if (!absolute) /* A repository above a folder that may not be searched is out of reach. */
-        return errno == EACCES ||
-               ir_fail(error, (IrSpan){0}, "%.300s: %s", folder, strerror(errno));
+        return errno == EACCES || ir_fail(error, (IrSpan){}, "%.300s: %s", folder, strerror(errno));
     size_t top = find_top(absolute);
     bool opened = true;
     if (top != SIZE_MAX) {

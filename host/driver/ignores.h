@@ -6,7 +6,7 @@
 
 typedef struct IrIgnores IrIgnores;
 
-/* The rules of the repository that `folder` is in. Sets `*out` to NULL if it is in none. */
+/* The rules of the repository that `folder` is in. Sets `*out` to null if it is in none. */
 bool ir_ignores_open(const char *folder, IrIgnores **out, IrError *error);
 /* `path` is relative to that folder, and a folder's ends in a slash. Ask of a folder before
  * what is in it. */

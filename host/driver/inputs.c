@@ -23,8 +23,8 @@ static const IrLanguage *language_in_folder(const IrInputs *inputs, const char *
     const IrLanguage *language = ir_language_for(name), *wanted = inputs->language;
     if (wanted && ir_language_takes(wanted, name)) language = wanted;
     if (!language || (wanted ? !ir_language_is(language, wanted) : language->only_when_named))
-        return NULL;
-    return inputs->applies(inputs->data, language) ? language : NULL;
+        return nullptr;
+    return inputs->applies(inputs->data, language) ? language : nullptr;
 }
 
 static int is_listed(const struct dirent *entry) {
@@ -41,7 +41,7 @@ typedef struct {
 
 /* For a repository that lies in a folder with no rules. As for git, a broken `.git` makes none. */
 static IrIgnores *own_ignores(const char *folder, struct dirent **entries, int count) {
-    IrIgnores *ignores = NULL;
+    IrIgnores *ignores = nullptr;
     IrError unused;
     for (int i = 0; i < count; i++)
         if (is_git(entries[i])) ir_ignores_open(folder, &ignores, &unused);
@@ -54,12 +54,12 @@ static int by_name(const struct dirent **a, const struct dirent **b) {
 
 /* `path` ends in a slash. */
 static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, Rules rules) {
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     ir_depends_note(IR_LISTS_FOLDER, ir_buffer_view(path).data);
     int count = scandir(ir_buffer_view(path).data, &entries, is_listed, by_name);
     if (count < 0) add(inputs, path->data, (IrInput){.relative = relative, .failure = errno});
     size_t length = path->length;
-    IrIgnores *own = rules.ignores ? NULL : own_ignores(path->data, entries, count);
+    IrIgnores *own = rules.ignores ? nullptr : own_ignores(path->data, entries, count);
     if (own) rules = (Rules){own, length};
     for (int i = 0; i < count; i++) {
         path->length = length;
@@ -70,8 +70,8 @@ static void add_folder(IrInputs *inputs, IrBuffer *path, size_t relative, Rules 
             type = IFTODT(status.st_mode);
         if (is_git(entries[i])) type = DT_UNKNOWN;
         const IrLanguage *language =
-            type == DT_REG ? language_in_folder(inputs, entries[i]->d_name) : NULL;
-        IrInput input = {NULL, relative, language, .inode = entries[i]->d_ino};
+            type == DT_REG ? language_in_folder(inputs, entries[i]->d_name) : nullptr;
+        IrInput input = {nullptr, relative, language, .inode = entries[i]->d_ino};
         free(entries[i]);
         if (type == DT_DIR) ir_buffer_char(path, '/');
         if ((type != DT_DIR && !language) ||
@@ -96,13 +96,13 @@ bool ir_inputs_add(IrInputs *inputs, const char *path, IrError *error) {
     struct stat status;
     if (!strcmp(path, "-") || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
         add(inputs, path,
-            (IrInput){NULL, relative_part(path), ir_language_of_named(path, inputs->language),
+            (IrInput){nullptr, relative_part(path), ir_language_of_named(path, inputs->language),
                       true});
         return true;
     }
     IrIgnores *ignores;
     if (!ir_ignores_open(path, &ignores, error)) return false;
-    IrBuffer folder = {0};
+    IrBuffer folder = {};
     ir_buffer_format(&folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
     add_folder(inputs, &folder, folder.length, (Rules){ignores, folder.length});
     ir_buffer_free(&folder);
@@ -116,9 +116,9 @@ bool ir_inputs_add_listed(IrInputs *inputs, const char *list, IrError *error) {
     ir_sources_init(&sources);
     ir_depends_note(IR_READS_FILE, list);
     const IrSource *source = ir_file_read(&sources, list, list, &cause);
-    bool done = source || ir_fail(error, (IrSpan){0}, "%.200s: %.200s", list, cause.message);
-    char *at = source ? sources.region.base + source->start : NULL,
-         *end = source ? sources.region.base + source->span.to : NULL;
+    bool done = source || ir_fail(error, (IrSpan){}, "%.200s: %.200s", list, cause.message);
+    char *at = source ? sources.region.base + source->start : nullptr,
+         *end = source ? sources.region.base + source->span.to : nullptr;
     const char *ends = source && memchr(at, 0, (size_t)(end - at)) ? "" : "\r\n";
     for (size_t length; done && at < end; at += length + 1) {
         at[length = strcspn(at, ends)] = '\0';
@@ -138,7 +138,7 @@ static bool is_repeat(IrMap *seen, const char *path) {
 }
 
 static bool is_repeat_by_name(IrAtoms *seen, const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = realpath(path, nullptr);
     if (!real && errno == ENOMEM) ir_out_of_memory();
     uint32_t known = seen->records.count;
     bool is_known = real && ir_atoms_add(seen, IR_ATOM_STRING, ir_text(real)) < known;
@@ -150,7 +150,7 @@ static bool is_repeat_by_name(IrAtoms *seen, const char *path) {
 void ir_inputs_drop_repeats(IrInputs *inputs, bool keeps_hard_links) {
     IrAtoms names;
     ir_atoms_init(&names);
-    IrMap times = {0}, seen = {0};
+    IrMap times = {}, seen = {};
     bool all_are_listed = true;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < inputs->list.count; i++) {

@@ -8,7 +8,7 @@
 typedef struct {
     char *path;
     size_t relative;            /* where the part of `path` under the named folder starts */
-    const IrLanguage *language; /* NULL: no language takes its extension */
+    const IrLanguage *language; /* null: no language takes its extension */
     bool is_named;              /* outright, and not found in a folder */
     int failure;                /* why it could not be listed, as an errno; or 0 */
     IrText text;                /* its contents, if it is no file */
@@ -19,13 +19,13 @@ typedef struct {
     IR_VEC(IrInput) list;
     bool has_folder;
     /* Set by the caller. */
-    const IrLanguage *language; /* that was asked for, or NULL */
+    const IrLanguage *language; /* that was asked for, or null */
     bool (*applies)(void *data, const IrLanguage *language);
     void *data;
 } IrInputs;
 
 /* The language of a file that is named outright: `wanted` or a dialect of it, if that is
- * not NULL. */
+ * not null. */
 const IrLanguage *ir_language_of_named(const char *path, const IrLanguage *wanted);
 
 /* Adds a file, or in order of name the files in a folder that are of a language that applies, less

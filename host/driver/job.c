@@ -31,11 +31,11 @@ typedef struct {
 static IrBuffer output_path(const Task *task, const char *extension) {
     const char *output = task->plan->options->output,
                *name = task->input->path + task->input->relative;
-    IrBuffer path = {0};
+    IrBuffer path = {};
     ir_buffer_string(&path, output);
     if (task->plan->output_is_folder) {
         if (!strcmp(name, "-")) name = "stdin";
-        const char *dot = extension ? strrchr(name, '.') : NULL;
+        const char *dot = extension ? strrchr(name, '.') : nullptr;
         size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name);
         if (!path.length || path.data[path.length - 1] != '/') ir_buffer_char(&path, '/');
         ir_buffer_format(&path, "%.*s%s", (int)stem, name, extension ? extension : "");
@@ -55,7 +55,7 @@ static bool write_source_map(Task *task, IrBuffer *text, const IrOrigins *origin
 
 static bool map_program(Task *task, IrBuffer *text, const char *extension) {
     if (!task->plan->options->source_map) return true;
-    IrOrigins origins = {0};
+    IrOrigins origins = {};
     ir_origins_of_program(task->tree, task->tree->root, ir_buffer_view(text), &origins);
     bool written = write_source_map(task, text, &origins, extension);
     ir_vec_free(&origins);
@@ -66,13 +66,13 @@ static bool write_output(Task *task, IrText text, const char *extension) {
     IrBuffer path = output_path(task, extension);
     IrError cause;
     ir_depends_note(IR_WRITES_FILE, ir_buffer_view(&path).data);
-    bool written = ir_file_write(ir_buffer_view(&path).data, NULL, text, &cause) ||
-                   ir_fail(&task->error, (IrSpan){0}, "%.200s: %.200s", path.data, cause.message);
+    bool written = ir_file_write(ir_buffer_view(&path).data, nullptr, text, &cause) ||
+                   ir_fail(&task->error, (IrSpan){}, "%.200s: %.200s", path.data, cause.message);
     ir_buffer_free(&path);
     return written;
 }
 
-/* `extension` is NULL if the text is in the input's own language. */
+/* `extension` is null if the text is in the input's own language. */
 static bool deliver(Task *task, IrText text, const char *extension) {
     if (task->plan->options->output) return write_output(task, text, extension);
     if (!task->plan->prints_result) return true;
@@ -86,7 +86,7 @@ static bool deliver(Task *task, IrText text, const char *extension) {
 static bool add_diff(Task *task, IrText after) {
     const char *path = task->worker->job.path;
     errno = 0;
-    char *here = getcwd(NULL, 0), *real = here ? realpath(task->input->path, NULL) : NULL;
+    char *here = getcwd(nullptr, 0), *real = here ? realpath(task->input->path, nullptr) : nullptr;
     if (!real && errno == ENOMEM) ir_out_of_memory();
     if (real && ir_text_starts(ir_text(real), here) && real[strlen(here)] == '/')
         path = real + strlen(here);
@@ -108,7 +108,7 @@ static bool deliver_program(Task *task, IrText after) {
         if (options->write && !ir_file_write(task->input->path, &task->before, after, &task->error))
             return false;
     }
-    return deliver(task, after, NULL);
+    return deliver(task, after, nullptr);
 }
 
 /* `parsed` is the root that the file had. */
@@ -121,15 +121,15 @@ static bool print_program(Task *task, IrId parsed) {
         return deliver_program(task, task->before);
     bool is_translated = language != ir_language_of(tree, parsed);
     if (is_translated && (options->write || options->check || task->plan->prints_diff))
-        return ir_fail(&task->error, (IrSpan){0},
+        return ir_fail(&task->error, (IrSpan){},
                        "the result is %s, so it cannot take this file's place; use -o",
                        language->name);
 
-    IrBuffer text = {0};
+    IrBuffer text = {};
     char *extension = ir_strndup(language->extensions, strcspn(language->extensions, " "));
     bool done = ir_print_file(tree, tree->root, options->format, &text, &task->error) &&
                 ir_check_output(tree, tree->root, ir_buffer_view(&text), &task->error) &&
-                map_program(task, &text, is_translated ? extension : NULL) &&
+                map_program(task, &text, is_translated ? extension : nullptr) &&
                 ir_encode_file(language, &text, task->before, &task->error);
     done = done && (is_translated ? deliver(task, ir_buffer_view(&text), extension)
                                   : deliver_program(task, ir_buffer_view(&text)));
@@ -141,7 +141,7 @@ static bool print_program(Task *task, IrId parsed) {
 static bool dump(Task *task) {
     bool is_json = !strcmp(task->plan->options->dump, "json"),
          is_graph = !strcmp(task->plan->options->dump, "cfg");
-    IrBuffer text = {0};
+    IrBuffer text = {};
     if (!is_graph) (is_json ? ir_dump_json : ir_dump_tree)(task->tree, task->tree->root, &text);
     bool done = (!is_graph || ir_flow_dump(task->tree, task->tree->root, &text, &task->error)) &&
                 deliver(task, ir_buffer_view(&text),
@@ -155,12 +155,12 @@ static bool dump(Task *task) {
 static bool deliver_emitted(Task *task) {
     IrJob *job = &task->worker->job;
     if (job->emitted.count > 1 && task->plan->options->output && !task->plan->output_is_folder)
-        return ir_fail(&task->error, (IrSpan){0},
+        return ir_fail(&task->error, (IrSpan){},
                        "there are several targets, so -o must name a folder: end it with /");
     for (uint32_t i = 0; i < job->emitted.count; i++)
         for (uint32_t j = 0; j < i && task->plan->output_is_folder; j++)
             if (!strcmp(job->emitted.items[i].extension, job->emitted.items[j].extension))
-                return ir_fail(&task->error, (IrSpan){0}, "two targets have the extension '%s'",
+                return ir_fail(&task->error, (IrSpan){}, "two targets have the extension '%s'",
                                job->emitted.items[i].extension);
     for (uint32_t i = 0; i < job->emitted.count; i++) {
         IrEmitted *each = &job->emitted.items[i];
@@ -187,7 +187,7 @@ static bool load(Task *task) {
     IrPipeline *pipeline = task->worker->pipeline;
     IrJob *job = &task->worker->job;
     if (task->input->failure)
-        return ir_fail(&task->error, (IrSpan){0}, "cannot list it: %s",
+        return ir_fail(&task->error, (IrSpan){}, "cannot list it: %s",
                        strerror(task->input->failure));
     const IrSource *source = read_input(task);
     if (!source || !ir_source_is_text(&task->tree->sources, source, &task->error)) return false;

@@ -10,7 +10,7 @@
 IrGit ir_git;
 static char failure[256];
 
-static void load_once(void) {
+static void load_once() {
     void *library = dlopen(IR_LIBGIT2, RTLD_LAZY);
     /* glibc may then still hold its loader's lock, and exit() would wait for that. */
     if (!library && errno == ENOMEM) ir_out_of_memory();
@@ -35,11 +35,11 @@ bool ir_git_load(IrError *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_once);
     return !failure[0] ||
-           ir_fail(error, (IrSpan){0}, "diffs and ignore rules need libgit2: %s", failure);
+           ir_fail(error, (IrSpan){}, "diffs and ignore rules need libgit2: %s", failure);
 }
 
 bool ir_git_fail(IrError *error, const char *what) {
     const git_error *last = ir_git.error_last();
-    return ir_fail(error, (IrSpan){0}, "cannot %s: %.300s", what,
+    return ir_fail(error, (IrSpan){}, "cannot %s: %.300s", what,
                    last ? last->message : "libgit2 failed");
 }

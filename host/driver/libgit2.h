@@ -14,7 +14,7 @@
 /* clang-format on */
 
 typedef struct {
-#define DECLARE(name) __typeof__(git_##name) *name;
+#define DECLARE(name) typeof(git_##name) *name;
     IR_GIT_FUNCTIONS(DECLARE)
 #undef DECLARE
 } IrGit;

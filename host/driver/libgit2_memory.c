@@ -5,9 +5,9 @@
 #include <string.h>
 
 /* Each function is also told the place in libgit2 that calls it. */
-#define CALLER __attribute__((unused)) const char *file, __attribute__((unused)) int line
+#define CALLER const char *, int
 
-static void *allocate(size_t size, CALLER) { return ir_realloc(NULL, size); }
+static void *allocate(size_t size, CALLER) { return ir_realloc(nullptr, size); }
 
 static void *resize(void *block, size_t size, CALLER) { return ir_realloc(block, size); }
 

@@ -36,34 +36,34 @@ static const Option table[] = {
     {WORKERS, 'j', "jobs", "N", "files to work on at once (default: all cores)"},
 
     {HEADING, .help = "Output: one file goes to standard output; several default to --diff"},
-    {FLAG, 0, "write", NULL, "replace each file that changed", AT(write)},
-    {FLAG, 0, "diff", NULL, "print the changes, for git apply", AT(diff)},
-    {FLAG, 0, "check", NULL, "change nothing; exit with 1 if a file would change", AT(check)},
+    {FLAG, 0, "write", nullptr, "replace each file that changed", AT(write)},
+    {FLAG, 0, "diff", nullptr, "print the changes, for git apply", AT(diff)},
+    {FLAG, 0, "check", nullptr, "change nothing; exit with 1 if a file would change", AT(check)},
     {STRING, 'o', "output", "PATH", "write to this file, or into this folder", AT(output)},
-    {FLAG, 'q', "quiet", NULL, "print no program and no summary", AT(quiet)},
+    {FLAG, 'q', "quiet", nullptr, "print no program and no summary", AT(quiet)},
     {STEP, 0, "emit", "NAME|FILE.lua", "render through a map-set; may be repeated"},
     {CHOICE, 0, "format", "keep|pretty|compact", "keep the layout (default), or print afresh", AT(format)},
     {STRING, 0, "dump", "tree|json|cfg", "print the tree, or control flow for Graphviz", AT(dump)},
-    {FLAG, 0, "source-map", NULL, "with -o: write OUTPUT.map beside each output", AT(source_map)},
+    {FLAG, 0, "source-map", nullptr, "with -o: write OUTPUT.map beside each output", AT(source_map)},
     {STRING, 0, "depfile", "FILE", "with -o: write what was read as a rule for make", AT(depfile)},
     {CHOICE, 0, "diagnostics", "text|json|sarif", "the form of errors and warnings", AT(diagnostics)},
-    {FLAG, 0, "all-diagnostics", NULL, "keep exact repeats", AT(all_diagnostics)},
+    {FLAG, 0, "all-diagnostics", nullptr, "keep exact repeats", AT(all_diagnostics)},
 
     {HEADING, .help = "Working on a pass"},
-    {SETTING, 0, "test", NULL, "run the `tests` of each script or bundled pass named"},
-    {FLAG, 0, "watch", NULL, "run again whenever a script or an input is saved", AT(watch)},
-    {STEP, 0, "repl", NULL, "a Lua prompt, with `ir`, `root` and `file` set"},
+    {SETTING, 0, "test", nullptr, "run the `tests` of each script or bundled pass named"},
+    {FLAG, 0, "watch", nullptr, "run again whenever a script or an input is saved", AT(watch)},
+    {STEP, 0, "repl", nullptr, "a Lua prompt, with `ir`, `root` and `file` set"},
     {SETTING, 0, "explain", "FILE.html", "write a page that shows what each pass did"},
     {SETTING, 0, "print-after", "NAME", "show the program after this pass, or after `all`"},
-    {SETTING, 0, "time-passes", NULL, "show the CPU time of each pass"},
-    {SETTING, 0, "verify-each", NULL, "check the tree and its text after each pass"},
+    {SETTING, 0, "time-passes", nullptr, "show the CPU time of each pass"},
+    {SETTING, 0, "verify-each", nullptr, "check the tree and its text after each pass"},
 
     {HEADING, .help = "About"},
-    {STEP, 0, "list-passes", NULL, "list the bundled passes"},
+    {STEP, 0, "list-passes", nullptr, "list the bundled passes"},
     {STEP, 0, "schema", "LANGUAGE [TYPE]", "list node types and their fields"},
     {STEP, 0, "definitions", "FOLDER", "write LuaCATS definitions of the node types"},
-    {FLAG, 'h', "help", NULL, "print this", AT(help)},
-    {FLAG, 0, "version", NULL, "print the version", AT(version)},
+    {FLAG, 'h', "help", nullptr, "print this", AT(help)},
+    {FLAG, 0, "version", nullptr, "print the version", AT(version)},
 };
 /* clang-format on */
 
@@ -95,7 +95,7 @@ static int choice(const Option *option, const char *value, IrError *error) {
         if (ir_text_is((IrText){at, length}, value)) return index;
         at += length + (at[length] == '|');
     }
-    ir_fail(error, (IrSpan){0}, "--%s takes %s, not '%.100s'", option->name, option->value, value);
+    ir_fail(error, (IrSpan){}, "--%s takes %s, not '%.100s'", option->name, option->value, value);
     return -1;
 }
 
@@ -109,7 +109,7 @@ static bool take(IrOptions *options, const Option *option, int argc, char **argv
             ir_vec_last(&options->steps).replacement = argv[optind++];
         if (strcmp(option->name, "rule") != 0) return true;
         if (optind == argc)
-            return ir_fail(error, (IrSpan){0}, "--rule takes a pattern and its replacement");
+            return ir_fail(error, (IrSpan){}, "--rule takes a pattern and its replacement");
         ir_vec_last(&options->steps).replacement = argv[optind++];
         return true;
     case FLAG: return *(bool *)field = true;
@@ -119,31 +119,31 @@ static bool take(IrOptions *options, const Option *option, int argc, char **argv
     case SETTING:
         ir_vec_push(&options->settings, (IrSetting){option->name, optarg ? optarg : ""});
         return !optarg || !strchr(option->value, '=') || strchr(optarg, '=') ||
-               ir_fail(error, (IrSpan){0}, "--%s takes %s, not '%.100s'", option->name,
+               ir_fail(error, (IrSpan){}, "--%s takes %s, not '%.100s'", option->name,
                        option->value, optarg);
     case WORKERS: {
         long count = strtol(optarg, &end, 10);
         options->workers = (unsigned)count;
         return (!*end && count >= 1 && count <= MOST_WORKERS) ||
-               ir_fail(error, (IrSpan){0}, "-j takes a number from 1 to %d", MOST_WORKERS);
+               ir_fail(error, (IrSpan){}, "-j takes a number from 1 to %d", MOST_WORKERS);
     }
     default: return (*(int *)field = choice(option, optarg, error)) >= 0;
     }
 }
 
 static bool refuse(const char *argument, bool lacks_value, IrError *error) {
-    if (lacks_value) return ir_fail(error, (IrSpan){0}, "%.100s needs a value", argument);
+    if (lacks_value) return ir_fail(error, (IrSpan){}, "%.100s needs a value", argument);
     IrGuess guess = {.wrong = argument + strspn(argument, "-")};
     for (const Option *option = table; option < table + IR_COUNT(table); option++)
         if (option->name) ir_guess_offer(&guess, option->name);
-    ir_fail(error, (IrSpan){0}, "there is no option %.100s", argument);
+    ir_fail(error, (IrSpan){}, "there is no option %.100s", argument);
     return ir_guess_suggest(&guess, error);
 }
 
 const char *ir_options_setting(const IrOptions *options, const char *name) {
     for (uint32_t i = options->settings.count; i--;)
         if (!strcmp(options->settings.items[i].name, name)) return options->settings.items[i].value;
-    return NULL;
+    return nullptr;
 }
 
 static bool has_step(const IrOptions *options, const char *kind) {
@@ -168,7 +168,7 @@ static void take_paths_as_steps(IrOptions *options) {
     options->paths.count = 0;
 }
 
-/* What is wrong with the options for working on a pass, or NULL. */
+/* What is wrong with the options for working on a pass, or null. */
 static const char *check_workbench(const IrOptions *options) {
     bool has_repl = has_step(options, "repl");
     if (options->watch && (options->write || has_repl))
@@ -183,43 +183,42 @@ static const char *check_workbench(const IrOptions *options) {
         return "--explain takes the name of the page to write, which ends in .html";
     if (ir_options_setting(options, "test") && (options->files_from || has_repl))
         return "--test goes with neither --files-from nor --repl";
-    return NULL;
+    return nullptr;
 }
 
 static bool check_together(const IrOptions *options, IrError *error) {
     const char *fault = check_workbench(options);
-    if (fault) return ir_fail(error, (IrSpan){0}, "%s", fault);
+    if (fault) return ir_fail(error, (IrSpan){}, "%s", fault);
     bool emits = has_step(options, "emit");
     const char *compares = options->write   ? "--write"
                            : options->check ? "--check"
                            : options->diff  ? "--diff"
-                                            : NULL;
+                                            : nullptr;
     const char *replaces = options->dump     ? "--dump"
                            : emits           ? "--emit"
                            : options->output ? "-o"
-                                             : NULL;
+                                             : nullptr;
     if (options->write && options->check) replaces = "--check";
     if (options->dump && emits) compares = "--emit";
     if (compares && replaces)
-        return ir_fail(error, (IrSpan){0}, "%s and %s do not go together", compares, replaces);
+        return ir_fail(error, (IrSpan){}, "%s and %s do not go together", compares, replaces);
     return options->steps.count || options->paths.count || options->files_from || options->help ||
-           options->version ||
-           ir_fail(error, (IrSpan){0}, "nothing to do: name a file or a script");
+           options->version || ir_fail(error, (IrSpan){}, "nothing to do: name a file or a script");
 }
 
 bool ir_options_parse(IrOptions *options, int argc, char **argv, IrError *error) {
-    struct option names[IR_COUNT(table) + 1] = {{0}}, *name = names;
+    struct option names[IR_COUNT(table) + 1] = {{}}, *name = names;
     char letters[2 * IR_COUNT(table) + 3] = "-:", *letter = letters + 2;
     for (int i = 0; i < (int)IR_COUNT(table); i++) {
         if (table[i].name)
-            *name++ =
-                (struct option){table[i].name, table[i].value != NULL, NULL, FIRST_LONG_ONLY + i};
+            *name++ = (struct option){table[i].name, table[i].value != nullptr, nullptr,
+                                      FIRST_LONG_ONLY + i};
         if (table[i].letter) *letter++ = table[i].letter;
         if (table[i].letter && table[i].value) *letter++ = ':';
     }
-    *options = (IrOptions){0};
+    *options = (IrOptions){};
     optind = 0;
-    for (int code, at = 1; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;
+    for (int code, at = 1; (code = getopt_long(argc, argv, letters, names, nullptr)) != -1;
          at = optind) {
         if (code == '?' || code == ':') return refuse(argv[at], code == ':', error);
         if (code == 1) ir_vec_push(&options->paths, optarg);

@@ -31,7 +31,7 @@ typedef struct {
 } IrOptions;
 
 bool ir_options_parse(IrOptions *options, int argc, char **argv, IrError *error);
-/* The last value of a setting, or NULL. */
+/* The last value of a setting, or null. */
 const char *ir_options_setting(const IrOptions *options, const char *name);
 void ir_options_free(IrOptions *options);
 void ir_options_help(FILE *out);

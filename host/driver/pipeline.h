@@ -17,7 +17,7 @@ typedef struct {
     IrTree *tree;
     const char *path;
     const IrLanguage *language;
-    FILE *stream;             /* where scripts print; NULL: to `printed` */
+    FILE *stream;             /* where scripts print; null: to `printed` */
     bool colour;              /* on standard output */
     IrBuffer printed, logged; /* the latter is for standard error */
     IrBuffer collected;       /* for the report; those of all files are joined in order */
@@ -37,7 +37,7 @@ struct IrPipeline {
     bool is_readonly; /* no step can change a file */
     bool emits;       /* its result is what map-sets give, and not the program */
     bool wants_all;   /* it is to run once, on all files together */
-                      /* The language that --language FILE.lua made, or NULL. */
+                      /* The language that --language FILE.lua made, or null. */
     const IrLanguage *own_language;
     /* Readies the steps for a language; what it puts in the tree outlasts each file. False, with
      * `why` set, if a step (`every`) or all steps do not apply to it. */
@@ -54,7 +54,7 @@ struct IrPipeline {
     void (*abandon)(IrPipeline *pipeline);
 };
 
-/* Loads the steps. The job's language, if set, is that of the only input. NULL on error. */
+/* Loads the steps. The job's language, if set, is that of the only input. null on error. */
 typedef IrPipeline *IrOpenPipeline(const IrOptions *options, IrJob *job);
 
 /* Does what the options say, and returns the status with which the process should now end. */

@@ -77,8 +77,8 @@ static void add_number(IrBuffer *out, int64_t number) {
 }
 
 static void add_mappings(Map *map, IrText text) {
-    Cursor cursor = {text.data + (ir_text_starts(text, "\xEF\xBB\xBF") ? 3 : 0)}, last = {0};
-    int64_t last_place[3] = {0};
+    Cursor cursor = {text.data + (ir_text_starts(text, "\xEF\xBB\xBF") ? 3 : 0)}, last = {};
+    int64_t last_place[3] = {};
     for (uint32_t i = 0; i < map->segments.count; i++) {
         const Segment *segment = &map->segments.items[i];
         if (segment->origin.at >= text.length) break;
@@ -98,7 +98,7 @@ static void add_mappings(Map *map, IrText text) {
 
 /* Adds the URI of `name`, relative to `folder`, a real path. What is no file keeps its name. */
 static void add_source_uri(IrBuffer *out, const char *folder, const char *name) {
-    char *real = realpath(name, NULL);
+    char *real = realpath(name, nullptr);
     if (!real && errno == ENOMEM) ir_out_of_memory();
     if (real && folder) {
         size_t shared = 0, i = 0;
@@ -114,7 +114,7 @@ static void add_source_uri(IrBuffer *out, const char *folder, const char *name) 
 }
 
 static void add_sources(Map *map, const char *output) {
-    char *copy = ir_strdup(output), *folder = realpath(dirname(copy), NULL);
+    char *copy = ir_strdup(output), *folder = realpath(dirname(copy), nullptr);
     ir_buffer_string(&map->json, "\"sources\": [");
     for (uint32_t i = 0; i < map->sources.count; i++) {
         ir_buffer_string(&map->json, i ? ", \"" : "\"");
@@ -162,11 +162,11 @@ bool ir_source_map_write(IrTree *tree, const char *output, IrBuffer *text, const
     ir_buffer_string(&map.json, "\"}\n");
     add_link(text, name);
 
-    IrBuffer path = {0};
+    IrBuffer path = {};
     IrError cause;
     ir_buffer_format(&path, "%s.map", output);
-    bool written = ir_file_write(path.data, NULL, ir_buffer_view(&map.json), &cause) ||
-                   ir_fail(error, (IrSpan){0}, "%.200s: %.200s", path.data, cause.message);
+    bool written = ir_file_write(path.data, nullptr, ir_buffer_view(&map.json), &cause) ||
+                   ir_fail(error, (IrSpan){}, "%.200s: %.200s", path.data, cause.message);
     ir_buffer_free(&path);
     ir_buffer_free(&map.json);
     ir_vec_free(&map.segments);

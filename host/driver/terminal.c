@@ -18,23 +18,21 @@ enum { HISTORY_LINES = 1000 };
 /* clang-format on */
 
 static struct {
-#define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define DECLARE(name) typeof(name) *name; /* NOLINT(bugprone-macro-parentheses) */
     SYMBOLS(DECLARE)
     char history[PATH_MAX];
     IrCompleter completer;
     int offered;
 } edit;
 
-static char *next_offer(const char *word, int is_later) {
-    (void)word;
+static char *next_offer(const char *, int is_later) {
     edit.offered = is_later ? edit.offered + 1 : 0;
     IrText line = {*edit.rl_line_buffer, (size_t)*edit.rl_point};
     const char *offer = edit.completer.offer(edit.completer.data, line, edit.offered);
-    return offer ? ir_strdup(offer) : NULL;
+    return offer ? ir_strdup(offer) : nullptr;
 }
 
-static char **complete(const char *word, int start, int end) {
-    (void)start, (void)end;
+static char **complete(const char *word, int, int) {
     *edit.rl_attempted_completion_over = true; /* or names of files are offered */
     *edit.rl_completion_append_character = '\0';
     return edit.rl_completion_matches(word, next_offer);
@@ -42,7 +40,7 @@ static char **complete(const char *word, int start, int end) {
 
 bool ir_terminal_open(const char *history, IrError *error) {
     void *library = dlopen(IR_LIBEDIT, RTLD_LAZY);
-    if (!library) return ir_fail(error, (IrSpan){0}, "--repl needs libedit: %.300s", dlerror());
+    if (!library) return ir_fail(error, (IrSpan){}, "--repl needs libedit: %.300s", dlerror());
 #define FIND(name) *(void **)&edit.name = dlsym(library, #name);
     SYMBOLS(FIND)
     setlocale(LC_CTYPE, "");
@@ -52,7 +50,7 @@ bool ir_terminal_open(const char *history, IrError *error) {
     edit.stifle_history(HISTORY_LINES);
     if (!history) return true;
     /* Where it cannot be made, lines last for this session. */
-    if (access(history, F_OK) != 0) ir_file_write(history, NULL, ir_text(""), error);
+    if (access(history, F_OK) != 0) ir_file_write(history, nullptr, ir_text(""), error);
     snprintf(edit.history, sizeof edit.history, "%s", history);
     edit.read_history(history);
     return true;

@@ -9,7 +9,7 @@ static bool choose_language(IrWorker *worker, const IrOptions *options, IrInput 
         return false;
     input->language = ir_language_of_named(input->path, wanted);
     if (!input->language)
-        return ir_fail(error, (IrSpan){0}, "the language of %.300s is not known", input->path);
+        return ir_fail(error, (IrSpan){}, "the language of %.300s is not known", input->path);
     return ir_worker_prepare(worker, input->language, true, error);
 }
 
@@ -18,7 +18,7 @@ void ir_trial(const IrOptions *options, IrOpenPipeline *open, IrText text, IrOut
     IrInput input = {(char *)options->paths.items[0], .is_named = true, .text = text};
     IrWorker worker;
     IrError error;
-    if (ir_worker_open(&worker, open, &plan, NULL, outcome)) {
+    if (ir_worker_open(&worker, open, &plan, nullptr, outcome)) {
         if (choose_language(&worker, options, &input, &error)) {
             ir_worker_run(&worker, &plan, &input, 1, outcome);
             worker.pipeline->report(worker.pipeline, ir_buffer_view(&outcome->collected), true);

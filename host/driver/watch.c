@@ -35,7 +35,7 @@ typedef struct {
 /* The child. */
 
 static void watch_name(const Watch *watch, const char *folder, const char *name) {
-    char key[KEY_SIZE] = {0};
+    char key[KEY_SIZE] = {};
     int number = inotify_add_watch(watch->inotify, folder, EVENTS);
     snprintf(key, sizeof key, "%d/%s", number, name);
     if (number < 0 ? errno == ENOSPC : write(watch->pipe, key, sizeof key) < 0)
@@ -53,7 +53,7 @@ static void watch_file(const Watch *watch, const char *path) {
 static void on_use(void *data, IrUse use, const char *path) {
     if (use == IR_LISTS_FOLDER) watch_name(data, path, "");
     if (use != IR_READS_FILE) return;
-    char *target = realpath(path, NULL);
+    char *target = realpath(path, nullptr);
     watch_file(data, path);
     if (target) watch_file(data, target);
     free(target);
@@ -108,7 +108,7 @@ static bool matters(Watch *watch, const struct inotify_event *event) {
 }
 
 static bool read_events(Watch *watch) {
-    _Alignas(struct inotify_event) char events[PIPE_BUF];
+    alignas(struct inotify_event) char events[PIPE_BUF];
     ssize_t length = read(watch->inotify, events, sizeof events);
     bool changed = false;
     for (const char *at = events; at < events + IR_MAX(length, 0);) {
@@ -135,9 +135,9 @@ static void wait_for_change(Watch *watch) {
 
 /* The real path of `path`, or else of the nearest folder above it that exists, and a slash. */
 static IrBuffer real_prefix(const char *path) {
-    IrBuffer prefix = {0};
+    IrBuffer prefix = {};
     char *copy = ir_strdup(path), *at = copy, *real;
-    while (!(real = realpath(at, NULL)) && strcmp(at, ".") != 0) at = dirname(at);
+    while (!(real = realpath(at, nullptr)) && strcmp(at, ".") != 0) at = dirname(at);
     ir_buffer_format(&prefix, "%s/", real && real[1] ? real : "");
     free(real);
     free(copy);

@@ -55,8 +55,8 @@ static void add_added(IrTree *tree, IrId id, bool trailing, IrComments *out) {
 
 void ir_comments_of(IrTree *tree, IrId id, IrComments *out) {
     IrId parent = ir_parent(tree, id);
-    IrSpan place = parent ? ir_place(tree, id) : (IrSpan){0};
-    IrSpan outer = ir_parent(tree, parent) ? ir_own_text(tree, parent) : (IrSpan){0};
+    IrSpan place = parent ? ir_place(tree, id) : (IrSpan){};
+    IrSpan outer = ir_parent(tree, parent) ? ir_own_text(tree, parent) : (IrSpan){};
     bool has_line = ir_language_of(tree, id)->line_based && ir_is_statement(tree, id);
     if (place.from && place.from != outer.from)
         add_written(tree, id,
@@ -106,7 +106,7 @@ static void spell(IrTree *tree, IrId id, IrText text, bool block, bool trailing)
     const IrLanguage *language = ir_language_of(tree, id);
     const char *closer = block ? language->block_comment[1] : "";
     bool spans_lines = block && ir_is_statement(tree, id);
-    IrBuffer out = {0};
+    IrBuffer out = {};
     size_t at = 0;
     do {
         out.length = 0;
@@ -164,7 +164,7 @@ void ir_comments_settle(IrTree *tree, IrId id) {
     if (!ir_extra(tree, id)->comments || ir_language_of(tree, id)->block_comment[0] ||
         !ir_parent(tree, id))
         return;
-    IrComments added = {0};
+    IrComments added = {};
     IrError unused;
     add_added(tree, id, false, &added);
     add_added(tree, id, true, &added);

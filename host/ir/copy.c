@@ -28,7 +28,7 @@ static IrId copy_one(IrTree *tree, IrId id) {
 
 static IrId copy_subtree(IrTree *tree, IrId root) {
     IrId result = copy_one(tree, root);
-    Pairs pending = {0};
+    Pairs pending = {};
     for (Pair pair = {root, result};; pair = ir_vec_pop(&pending)) {
         IR_EACH_CHILD (child, tree, pair.a) {
             IrId real = ir_real(tree, child), copy = copy_one(tree, real);
@@ -49,7 +49,7 @@ static IrId copy_subtree(IrTree *tree, IrId root) {
 IrId ir_copy(IrTree *tree, IrId id) {
     IrId copy = copy_subtree(tree, id);
     IrExtra *extra = ir_extra_for_writing(tree, copy);
-    extra->place = (IrSpan){0};
+    extra->place = (IrSpan){};
     extra->is_copy = true;
     ir_node(tree, copy)->flags &= ~(unsigned)IR_GROUPED;
     return copy;
@@ -108,7 +108,7 @@ static bool shallow_equals(IrTree *tree, Pair pair, Pairs *pending) {
 bool ir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]) {
     const IrLanguage *language = ir_language_of(tree, a);
     if (language->equals) return language->equals(tree, a, b, where);
-    Pairs pending = {0};
+    Pairs pending = {};
     Pair pair = {a, b};
     bool equal;
     while ((equal = shallow_equals(tree, pair, &pending)) && pending.count)

@@ -15,7 +15,7 @@ IrId ir_instantiate(IrTree *tree, IrId id);
 bool ir_is_copied(const IrTree *tree, IrId id);
 
 /* Whether two subtrees mean the same: derived fields and layout are not compared. If they do not,
- * and `where` is not NULL, it is set to the first pair of nodes that differ. */
+ * and `where` is not null, it is set to the first pair of nodes that differ. */
 bool ir_equals(IrTree *tree, IrId a, IrId b, IrId where[2]);
 /* Whether the scalars of two nodes of one type are equal in one field. */
 bool ir_values_equal(IrTree *tree, IrId a, IrId b, const IrField *field);

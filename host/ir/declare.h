@@ -17,16 +17,16 @@
     {.name = #field, .kind = of_kind, .accepts = __VA_ARGS__},
 
 #define IR_NODE_AS_SPEC(name, categories, options, fields) \
-    {#name, categories, options, (const IrFieldSpec[]){fields{0}}},
+    {#name, categories, options, (const IrFieldSpec[]){fields{}}},
 
 #define CHILD(name, accepts) FIELD(name, IR_CHILD, accepts)
 #define MAYBE(name, accepts) FIELD(name, IR_CHILD, accepts, .options = IR_OPTIONAL)
 #define LIST(name, accepts) FIELD(name, IR_LIST, accepts)
-#define STRING(name) FIELD(name, IR_STRING, NULL)
-#define MAYBE_STRING(name) FIELD(name, IR_STRING, NULL, .options = IR_OPTIONAL)
+#define STRING(name) FIELD(name, IR_STRING, nullptr)
+#define MAYBE_STRING(name) FIELD(name, IR_STRING, nullptr, .options = IR_OPTIONAL)
 #define ONE_OF(name, values) FIELD(name, IR_STRING, values)
-#define FLAG(name) FIELD(name, IR_FLAG, NULL)
-#define HIDDEN_FLAG(name) FIELD(name, IR_FLAG, NULL, .options = IR_DERIVED | IR_HIDDEN)
+#define FLAG(name) FIELD(name, IR_FLAG, nullptr)
+#define HIDDEN_FLAG(name) FIELD(name, IR_FLAG, nullptr, .options = IR_DERIVED | IR_HIDDEN)
 
 /* The index of a field, from the struct that was made for its type. */
 #define IR_FIELD_INDEX(Struct, field) \

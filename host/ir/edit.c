@@ -30,7 +30,7 @@ static IrAtom initial_value(IrTree *tree, const IrField *field) {
 }
 
 IrId ir_draft(IrTree *tree, const IrType *type) {
-    IrId id = ir_node_new(tree, type, (IrSpan){0});
+    IrId id = ir_node_new(tree, type, (IrSpan){});
     ir_node(tree, id)->flags = IR_NEW | IR_DIRTY | IR_MOVED | IR_DRAFT | IR_LOOSE;
     for (unsigned i = 0; i < type->field_count; i++)
         ir_slots(tree, id)[i] = initial_value(tree, &type->fields[i]);
@@ -149,7 +149,7 @@ void ir_abandon(IrTree *tree, IrId draft) {
 }
 
 void ir_release(IrTree *tree, IrId root) {
-    IrIds all = {0};
+    IrIds all = {};
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) ir_vec_push(&all, id);
     for (uint32_t i = 0; i < all.count; i++) ir_node(tree, all.items[i])->flags |= IR_DISPLACED;
     uint32_t kept = 0;
@@ -237,7 +237,7 @@ static bool set_child(IrTree *tree, IrId id, const IrField *field, IrItems items
 bool ir_set_children(IrTree *tree, IrId id, unsigned field, IrItems items, IrError *error) {
     const IrField *spec = &ir_type(tree, id)->fields[field];
     if (spec->kind == IR_CHILD) return set_child(tree, id, spec, items, error);
-    IrIds old = {0};
+    IrIds old = {};
     IR_EACH (item, tree, ir_slots(tree, id)[spec->holder])
         if (ir_node(tree, item)->field == field) ir_vec_push(&old, item);
     bool same = old.count == items.count &&
@@ -281,7 +281,7 @@ bool ir_insert_beside(IrTree *tree, IrId sibling, bool after, IrItems items, IrE
     if (ir_field_of(tree, sibling)->kind == IR_LIST)
         return ir_insert(tree, ir_parent(tree, sibling), ir_node(tree, sibling)->field,
                          after ? ir_next(tree, sibling) : sibling, items, error);
-    IrIds all = {0};
+    IrIds all = {};
     if (after) ir_vec_push(&all, sibling);
     for (uint32_t i = 0; i < items.count; i++) ir_vec_push(&all, items.ids[i]);
     if (!after) ir_vec_push(&all, sibling);
@@ -305,7 +305,7 @@ void ir_forget_text(IrTree *tree, IrId id) {
 }
 
 void ir_forget_place(IrTree *tree, IrId id) {
-    ir_extra_for_writing(tree, id)->place = (IrSpan){0};
+    ir_extra_for_writing(tree, id)->place = (IrSpan){};
     ir_node(tree, id)->flags = (ir_node(tree, id)->flags & ~(unsigned)IR_GROUPED) | IR_MOVED;
 }
 

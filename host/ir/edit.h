@@ -21,7 +21,7 @@ typedef struct {
 
 #define IR_ITEMS(...) \
     ((IrItems){(const IrId[]){__VA_ARGS__}, IR_COUNT(((const IrId[]){__VA_ARGS__}))})
-#define IR_NO_ITEMS ((IrItems){0})
+#define IR_NO_ITEMS ((IrItems){})
 #define IR_ITEMS_OF(vec) ((IrItems){(vec)->items, (vec)->count})
 
 /* A draft with no text, and with its fields empty or at their initial values. */

@@ -1,4 +1,4 @@
-/* All that the core knows about a language. Any hook may be NULL, except `parse`. */
+/* All that the core knows about a language. Any hook may be null, except `parse`. */
 #ifndef IR_IR_LANGUAGE_H
 #define IR_IR_LANGUAGE_H
 
@@ -45,7 +45,7 @@ struct IrLanguage {
 
     /* The schema. */
     const char *const
-        *categories;         /* ended by NULL; of two that overlap, the narrower comes later */
+        *categories;         /* ended by null; of two that overlap, the narrower comes later */
     const IrTypeSpec *types; /* indexed by kind, less IR_FIRST_KIND */
     uint32_t type_count;
     const char *const *words; /* keywords and operators, interned once; the first is unused */
@@ -66,7 +66,7 @@ struct IrLanguage {
                   IrId *result, IrError *error);
     /* Adds to `name` what iconv calls the encoding that a file declares, unless that is UTF-8. */
     bool (*declared_encoding)(IrText text, IrBuffer *name, IrError *error);
-    /* The Lua function that builds a snippet for each goal, ended by NULL: "parse", "expr",
+    /* The Lua function that builds a snippet for each goal, ended by null: "parse", "expr",
      * "stmt"... */
     const char *const *goals;
     /* The first goal that a dialect adds, or 0. A pattern is looked for as this even if it is also
@@ -100,7 +100,7 @@ struct IrLanguage {
     const char *indent;         /* one step, where the file shows none */
     const char *line_comment;
     const char *block_comment[2];
-    /* A comment with one of these speaks for its whole file, but only from the top. Ended by NULL.
+    /* A comment with one of these speaks for its whole file, but only from the top. Ended by null.
      */
     const char *const *file_marks;
     const char *source_map_link; /* what starts the line that names a file's source map */
@@ -119,7 +119,7 @@ struct IrLanguage {
     bool (*would_join)(IrText before, IrText next);
     IrLastSeparator (*last_separator)(const IrTree *tree, IrId item);
     /* For lists that share a chain: the text that ties `item` to the one before it, as a value to
-     * its key. NULL where the list's own separator stands between them. */
+     * its key. null where the list's own separator stands between them. */
     const char *(*joint)(const IrTree *tree, IrId previous, IrId item);
     /* If `line_based`: whether an item may stand before or after a `;`, or on its header's line. */
     bool (*shares_line)(const IrTree *tree, IrId item);

@@ -40,7 +40,7 @@ static void set_place(IrTree *tree, IrId id, IrSpan place, bool grouped) {
 /* A list item keeps its place, so that it can be printed with its comments and its neighbours. */
 static void uproot(IrTree *tree, IrId id) {
     bool listed = ir_in_list(tree, id);
-    set_place(tree, id, listed ? ir_place(tree, id) : (IrSpan){0},
+    set_place(tree, id, listed ? ir_place(tree, id) : (IrSpan){},
               listed && ir_has(tree, id, IR_GROUPED));
 }
 
@@ -77,7 +77,7 @@ static IrSpan location_of_run(const IrTree *tree, IrId first, IrId last) {
 }
 
 IrHandover ir_layout_give_up(IrTree *tree, IrItems old, IrItems items) {
-    IrHandover handover = {0};
+    IrHandover handover = {};
     if (!old.count) return handover;
     IrId first = old.ids[0], last = old.ids[old.count - 1];
     if (items.count && !reorders(tree, old, items))
@@ -91,7 +91,7 @@ IrHandover ir_layout_give_up(IrTree *tree, IrItems old, IrItems items) {
         handover.location = location_of_run(tree, first, handover.replaces ? last : first);
     for (uint32_t i = 0; i < old.count; i++) {
         if (handover.replaces) {
-            set_place(tree, old.ids[i], (IrSpan){0}, false);
+            set_place(tree, old.ids[i], (IrSpan){}, false);
         } else {
             ir_layout_delete(tree, old.ids[i]);
             uproot(tree, old.ids[i]);
@@ -103,19 +103,19 @@ IrHandover ir_layout_give_up(IrTree *tree, IrItems old, IrItems items) {
 /* Gives `id` the sides of `place` that are not 0. It keeps its own parentheses only if it keeps
  * both its sides. */
 static void inherit(IrTree *tree, IrId id, IrSpan place, const IrSpan *inside) {
-    IrSpan own = ir_has(tree, id, IR_MOVED) ? ir_place(tree, id) : (IrSpan){0};
+    IrSpan own = ir_has(tree, id, IR_MOVED) ? ir_place(tree, id) : (IrSpan){};
     if (!place.from && !place.to) {
         set_place(tree, id, own, own.from && ir_has(tree, id, IR_GROUPED));
         return;
     }
     set_place(tree, id, (IrSpan){place.from ? place.from : own.from, place.to ? place.to : own.to},
-              inside != NULL);
+              inside != nullptr);
     if (inside) ir_extra_for_writing(tree, id)->inside = *inside;
 }
 
 void ir_layout_receive(IrTree *tree, IrId id, const IrHandover *handover, bool first, bool last) {
     IrSpan place = {first ? handover->place.from : 0, last ? handover->place.to : 0};
-    inherit(tree, id, place, handover->grouped ? &handover->inside : NULL);
+    inherit(tree, id, place, handover->grouped ? &handover->inside : nullptr);
     if (handover->location.from) ir_extra_for_writing(tree, id)->location = handover->location;
 }
 
@@ -130,5 +130,5 @@ void ir_layout_leave_stand_in(IrTree *tree, IrId id, IrId stand_in) {
 void ir_layout_take_over(IrTree *tree, IrId id, IrId stand_in) {
     IrSpan inside = ir_extra(tree, stand_in)->inside;
     inherit(tree, id, ir_place(tree, stand_in),
-            ir_has(tree, stand_in, IR_GROUPED) ? &inside : NULL);
+            ir_has(tree, stand_in, IR_GROUPED) ? &inside : nullptr);
 }

@@ -44,7 +44,7 @@ static IrId end_item(const IrTree *tree, IrId owner, unsigned field, bool first)
 }
 
 static IrListIndex *find_index(const IrTree *tree, IrId owner, unsigned field) {
-    if (!ir_has(tree, owner, IR_HAS_INDEX)) return NULL;
+    if (!ir_has(tree, owner, IR_HAS_INDEX)) return nullptr;
     return ir_tree_attachment(tree, ir_key(IR_KEY_LIST_INDEX, field, owner));
 }
 

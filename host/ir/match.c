@@ -58,7 +58,8 @@ static IrId next_of(const IrTree *tree, const Binding *run, IrId item) {
 
 static bool are_alike(IrTree *tree, IrId a, IrId b) {
     const IrPatternRules *rules = ir_language_of(tree, a)->patterns;
-    return rules && rules->are_alike ? rules->are_alike(tree, a, b) : ir_equals(tree, a, b, NULL);
+    return rules && rules->are_alike ? rules->are_alike(tree, a, b)
+                                     : ir_equals(tree, a, b, nullptr);
 }
 
 static bool same_binding(IrTree *tree, Binding a, Binding b) {
@@ -86,7 +87,8 @@ static bool match_values(Matcher *m, IrId wanted, IrId found) {
     for (unsigned i = 0; i < type->field_count; i++) {
         const IrField *field = &type->fields[i];
         if (ir_field_holds_nodes(field)) continue;
-        const IrHole *hole = field->kind != IR_FLAG ? ir_value_hole(m->pattern, wanted, i) : NULL;
+        const IrHole *hole =
+            field->kind != IR_FLAG ? ir_value_hole(m->pattern, wanted, i) : nullptr;
         IrAtom value = hole ? ir_value(m->tree, found, i) : IR_ABSENT;
         if (hole ? !value || !bind(m, hole, (Binding){.value = value})
                  : !ir_values_equal(m->tree, wanted, found, field))
@@ -170,10 +172,10 @@ static IrSpan filling_of(const IrTree *tree, Binding run, IrId last) {
     if (run.count) {
         bool whole = !ir_prev(tree, run.first) && !ir_next(tree, last);
         return whole ? (IrSpan){ir_place(tree, run.first).from, ir_place(tree, last).to}
-                     : (IrSpan){0};
+                     : (IrSpan){};
     }
     uint32_t end = ir_node(tree, run.owner)->span.to;
-    if (!end || run.first || !ir_is_one_of(ir_text_base(tree)[end - 1], ")]}")) return (IrSpan){0};
+    if (!end || run.first || !ir_is_one_of(ir_text_base(tree)[end - 1], ")]}")) return (IrSpan){};
     return (IrSpan){end - 1, end - 1};
 }
 
@@ -186,7 +188,7 @@ static void deliver(const Matcher *m, IrId node, IrCaptures *captures) {
         if (!(m->bound >> i & 1)) continue;
         Binding binding = m->bindings[i];
         IrCapture capture = {
-            m->pattern->holes.items[i], binding.value, captures->nodes.count, binding.count, {0}};
+            m->pattern->holes.items[i], binding.value, captures->nodes.count, binding.count, {}};
         IrId last = 0;
         for (uint32_t n = 0; n < binding.count; n++) {
             last = next_of(tree, &binding, last);
@@ -210,7 +212,7 @@ bool ir_pattern_match(IrTree *tree, const IrPattern *pattern, IrId node, IrCaptu
         if (tree->hides_dialect && reading.goal >= pattern->schema->language->dialect_goal)
             continue;
         m.bound = m.end = 0;
-        if (!match_items(&m, reading.first, node, NULL)) continue;
+        if (!match_items(&m, reading.first, node, nullptr)) continue;
         /* The `b` of `a.b` is spelt like the expression `b`, but is none. */
         if (reading.goal == IR_GOAL_EXPRESSION && expression &&
             !(ir_categories(tree, node) & expression))
@@ -225,7 +227,7 @@ const IrCapture *ir_capture_named(const IrCaptures *captures, IrText name) {
     for (uint32_t i = 0; i < captures->list.count; i++)
         if (ir_text_equals(captures->list.items[i].hole.name, name))
             return &captures->list.items[i];
-    return NULL;
+    return nullptr;
 }
 
 void ir_captures_free(IrCaptures *captures) {

@@ -74,7 +74,7 @@ IrSpan ir_location(const IrTree *tree, IrId id) {
         }
         if (ir_extra(tree, id)->location.from) return ir_extra(tree, id)->location;
     }
-    return (IrSpan){0};
+    return (IrSpan){};
 }
 
 void ir_link(IrTree *tree, IrId parent, unsigned field, IrId child, IrId next) {

@@ -109,7 +109,7 @@ static void make_room(IrTree *tree, uint32_t bytes) {
 
 IrId ir_parse(IrTree *tree, const IrLanguage *language, const IrSource *source, IrError *error) {
     const IrSchema *schema = ir_tree_schema(tree, language);
-    if (!schema) return ir_fail(error, (IrSpan){0}, "more than %d languages", IR_LANGUAGE_LIMIT);
+    if (!schema) return ir_fail(error, (IrSpan){}, "more than %d languages", IR_LANGUAGE_LIMIT);
     make_room(tree, source->span.to - source->span.from);
     IrId root = 0;
     return language->parse(tree, schema, source, IR_GOAL_FILE, &root, error) ? root : 0;

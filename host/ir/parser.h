@@ -24,12 +24,12 @@ typedef struct {
 void ir_parser_init(IrParser *parser, IrTree *tree, const IrSchema *schema, const IrSource *source,
                     IrError *error);
 
-_Noreturn void ir_parser_fail(IrParser *parser, IrSpan span, const char *format, ...)
+[[noreturn]] void ir_parser_fail(IrParser *parser, IrSpan span, const char *format, ...)
     IR_PRINTF(3, 4);
 /* Fails with "expected WHAT, found 'token'". If `opener` is not 0, adds "to close '(' on
  * line N". */
-_Noreturn void ir_parser_expected(IrParser *parser, IrSpan token, const char *what,
-                                  uint32_t opener);
+[[noreturn]] void ir_parser_expected(IrParser *parser, IrSpan token, const char *what,
+                                     uint32_t opener);
 
 /* Around each rule that can nest. */
 static inline void ir_parser_enter(IrParser *parser, uint32_t at) {
@@ -78,9 +78,10 @@ static inline IrId ir_parser_build(IrParser *parser, unsigned kind, IrSpan span,
 
 /* The same where the kinds of those fields are constants. The loop then unrolls, and what is left
  * is a store or two for each child: a twentieth of a parse less. */
-__attribute__((always_inline)) static inline IrId
-ir_parser_build_known(IrParser *parser, unsigned kind, IrSpan span, const void *node, size_t size,
-                      const uint8_t *field_kinds) {
+[[gnu::always_inline]] static inline IrId ir_parser_build_known(IrParser *parser, unsigned kind,
+                                                                IrSpan span, const void *node,
+                                                                size_t size,
+                                                                const uint8_t *field_kinds) {
     IrTree *tree = parser->tree;
     IrId id = ir_node_new(tree, &parser->schema->types[kind], span);
     uint32_t *words = tree->words;

@@ -48,15 +48,15 @@ bool ir_pattern_add_hole(IrPattern *pattern, uint64_t key, IrHole hole, IrError 
         const IrHole *known = &pattern->holes.items[index];
         if (!ir_text_equals(known->name, hole.name)) continue;
         if (roles_differ(known, &hole))
-            return ir_fail(error, (IrSpan){0}, "%s%.*s is used as %s and as %s",
+            return ir_fail(error, (IrSpan){}, "%s%.*s is used as %s and as %s",
                            ir_hole_sigil(&hole), IR_TEXT_ARGS(hole.name), known->role, hole.role);
         if (known->many == hole.many) break;
         if (hole.name.length)
-            return ir_fail(error, (IrSpan){0}, "$%.*s is also used as $$$%.*s",
+            return ir_fail(error, (IrSpan){}, "$%.*s is also used as $$$%.*s",
                            IR_TEXT_ARGS(hole.name), IR_TEXT_ARGS(hole.name));
     }
     if (index == IR_NAME_LIMIT && !is_graph(pattern))
-        return ir_fail(error, (IrSpan){0}, "more than %d $NAMEs", IR_NAME_LIMIT);
+        return ir_fail(error, (IrSpan){}, "more than %d $NAMEs", IR_NAME_LIMIT);
     if (index == pattern->holes.count) ir_vec_push(&pattern->holes, hole);
     if (key) ir_map_set(&pattern->hole_at, key, index + 1);
     return true;
@@ -91,8 +91,7 @@ static bool find_value_holes(IrTree *tree, IrPattern *pattern, IrId id, IrError 
         if (!(is_name || is_number) || !ir_read_hole(ir_atom_text(tree, value), &hole)) continue;
         hole.is_number = is_number;
         if (hole.many)
-            return ir_fail(error, (IrSpan){0},
-                           "$$$%.*s stands for list items, but is not in a list",
+            return ir_fail(error, (IrSpan){}, "$$$%.*s stands for list items, but is not in a list",
                            IR_TEXT_ARGS(hole.name));
         if (!ir_pattern_add_hole(pattern, ir_pair(id, i + 1), hole, error)) return false;
     }
@@ -146,8 +145,8 @@ static bool read_all(IrTree *tree, IrPattern *pattern, const IrSource *source, u
                      IrError *error) {
     const IrLanguage *language = pattern->schema->language;
     if (!language->goals || !language->goals[IR_GOAL_EXPRESSION])
-        return ir_fail(error, (IrSpan){0}, "%s has no patterns", language->name);
-    error->span = (IrSpan){0};
+        return ir_fail(error, (IrSpan){}, "%s has no patterns", language->name);
+    error->span = (IrSpan){};
     for (unsigned goal = IR_GOAL_EXPRESSION; language->goals[goal]; goal++) {
         if (wanted != IR_ANY_GOAL && goal != wanted) continue;
         IrMark mark = ir_tree_mark(tree);
@@ -190,11 +189,11 @@ static void quote_text(IrTree *tree, IrText text, IrError *error) {
     IrError cause = *error;
     int shown = (int)IR_MIN(text.length, 120);
     if (!cause.span.from) {
-        ir_fail(error, (IrSpan){0}, "in '%.*s': %.300s", shown, text.data, cause.message);
+        ir_fail(error, (IrSpan){}, "in '%.*s': %.300s", shown, text.data, cause.message);
         return;
     }
     IrPosition at = ir_sources_position(&tree->sources, cause.span.from);
-    ir_fail(error, (IrSpan){0}, "in '%.*s', at %u:%u: %.300s", shown, text.data, at.line, at.column,
+    ir_fail(error, (IrSpan){}, "in '%.*s', at %u:%u: %.300s", shown, text.data, at.line, at.column,
             cause.message);
 }
 
@@ -205,14 +204,14 @@ const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, u
     IrPattern *pattern = ir_tree_attachment(tree, key);
     if (pattern) return pattern;
     IrSource *source = ir_sources_add(&tree->sources, "(snippet)", text, error);
-    if (!source) return NULL;
+    if (!source) return nullptr;
     source->is_snippet = true;
     pattern = ir_alloc(sizeof *pattern);
     *pattern = (IrPattern){.schema = schema, .span = source->span};
     if (!read_all(tree, pattern, source, goal, error)) {
         quote_text(tree, text, error);
         free_pattern(pattern);
-        return NULL;
+        return nullptr;
     }
     ir_tree_attach(tree, (IrAttachment){key, pattern, free_pattern});
     return pattern;
@@ -220,38 +219,38 @@ const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, u
 
 bool ir_pattern_check_matchable(const IrPattern *pattern, IrError *error) {
     const IrHole *first = ir_hole(pattern, pattern->readings[0].first);
-    if (!pattern->readings[0].first) return ir_fail(error, (IrSpan){0}, "the pattern is empty");
-    if (pattern->unmatchable) return ir_fail(error, (IrSpan){0}, "%s", pattern->unmatchable);
+    if (!pattern->readings[0].first) return ir_fail(error, (IrSpan){}, "the pattern is empty");
+    if (pattern->unmatchable) return ir_fail(error, (IrSpan){}, "%s", pattern->unmatchable);
     if (first && first->many)
-        return ir_fail(error, (IrSpan){0}, "a pattern cannot start with $$$%.*s",
+        return ir_fail(error, (IrSpan){}, "a pattern cannot start with $$$%.*s",
                        IR_TEXT_ARGS(first->name));
     return pattern->span.to - pattern->span.from <= LARGEST_MATCHABLE ||
-           ir_fail(error, (IrSpan){0}, "the pattern is too long: the limit is %d bytes",
+           ir_fail(error, (IrSpan){}, "the pattern is too long: the limit is %d bytes",
                    LARGEST_MATCHABLE);
 }
 
 bool ir_pattern_check_binds(const IrPattern *pattern, const IrPattern *snippet, IrError *error) {
     for (uint32_t i = 0; i < snippet->holes.count; i++) {
         IrHole used = snippet->holes.items[i];
-        const IrHole *bound = NULL;
+        const IrHole *bound = nullptr;
         for (uint32_t j = 0; j < pattern->holes.count; j++)
             if (ir_text_equals(pattern->holes.items[j].name, used.name))
                 bound = &pattern->holes.items[j];
         const char *sigil = ir_hole_sigil(&used);
         if (used.is_local) continue;
         if (!used.name.length)
-            return ir_fail(error, (IrSpan){0},
+            return ir_fail(error, (IrSpan){},
                            "%s_ captures nothing, so a replacement cannot use it", sigil);
         if (!bound)
-            return ir_fail(error, (IrSpan){0},
+            return ir_fail(error, (IrSpan){},
                            "the replacement uses %s%.*s, which the pattern does not bind", sigil,
                            IR_TEXT_ARGS(used.name));
         if (bound->many != used.many)
             return ir_fail(
-                error, (IrSpan){0}, "the replacement uses %s%.*s, but the pattern binds %s%.*s",
+                error, (IrSpan){}, "the replacement uses %s%.*s, but the pattern binds %s%.*s",
                 sigil, IR_TEXT_ARGS(used.name), bound->many ? "$$$" : "$", IR_TEXT_ARGS(used.name));
         if (roles_differ(bound, &used))
-            return ir_fail(error, (IrSpan){0},
+            return ir_fail(error, (IrSpan){},
                            "the replacement uses %s%.*s as %s, but the pattern binds it to %s",
                            sigil, IR_TEXT_ARGS(used.name), used.role, bound->role);
     }

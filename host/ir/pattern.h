@@ -14,7 +14,7 @@ typedef struct {
     bool many;
     bool is_number;   /* it stands where a number does */
     bool is_local;    /* the text defines it, so a snippet needs no value for it */
-    const char *role; /* "a type", in a language that tells holes apart; else NULL */
+    const char *role; /* "a type", in a language that tells holes apart; else null */
 } IrHole;
 
 /* The end of the `$NAME` or `$$$NAME` that starts at `at`; or `at`. */
@@ -43,10 +43,10 @@ typedef struct {
     IrMap hole_at;           /* (node, 0 or field + 1) -> index + 1 */
     /* From IrPatternRules.study. */
     IrAtom type_name;        /* of the IR_NAMED type that a match has, and that its file spells */
-    const char *unmatchable; /* why it is only a snippet, or NULL */
+    const char *unmatchable; /* why it is only a snippet, or null */
 } IrPattern;
 
-/* Compiles `text`, or finds it compiled. The tree owns the result. NULL on error. */
+/* Compiles `text`, or finds it compiled. The tree owns the result. null on error. */
 const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, unsigned goal,
                             IrError *error);
 /* The expression of this kind that `text` spells, with nothing around it; or 0. */
@@ -55,15 +55,15 @@ IrId ir_spelt_expression(IrTree *tree, const IrSchema *schema, IrText text, unsi
 /* Notes a hole, at `key` of `hole_at` unless that is 0. Fails if its name has another use. */
 bool ir_pattern_add_hole(IrPattern *pattern, uint64_t key, IrHole hole, IrError *error);
 
-/* The hole that a node of the pattern is, or that one of its string fields is; or NULL. */
+/* The hole that a node of the pattern is, or that one of its string fields is; or null. */
 static inline const IrHole *ir_hole(const IrPattern *pattern, IrId node) {
     uint32_t number = ir_map_get(&pattern->hole_at, ir_pair(node, 0));
-    return number ? &pattern->holes.items[number - 1] : NULL;
+    return number ? &pattern->holes.items[number - 1] : nullptr;
 }
 
 static inline const IrHole *ir_value_hole(const IrPattern *pattern, IrId node, unsigned field) {
     uint32_t number = ir_map_get(&pattern->hole_at, ir_pair(node, field + 1));
-    return number ? &pattern->holes.items[number - 1] : NULL;
+    return number ? &pattern->holes.items[number - 1] : nullptr;
 }
 
 /* Fails unless `pattern` can be matched; and unless it binds each name that `snippet` uses. */
@@ -85,7 +85,7 @@ typedef struct {
 } IrCaptures;
 
 void ir_captures_free(IrCaptures *captures);
-/* The capture of that name, or NULL. */
+/* The capture of that name, or null. */
 const IrCapture *ir_capture_named(const IrCaptures *captures, IrText name);
 /* The same for a hole that is to be filled. Fails if none fits it. */
 const IrCapture *ir_capture_for(const IrCaptures *captures, const IrHole *hole, IrError *error);

@@ -149,7 +149,7 @@ bool ir_rewrite(IrTree *tree, const IrCaptures *captures, IrItems items, IrError
     /* An expression may stand for the statement that it would make. */
     const IrSchema *schema = ir_type(tree, first)->schema;
     unsigned kind = language->expression_statement;
-    IrIds fitted = {0};
+    IrIds fitted = {};
     for (uint32_t i = 0; i < items.count; i++) {
         IrId item = items.ids[i];
         if (kind && ir_is_statement(tree, old.ids[0]) && !fits_place_of(tree, old.ids[0], item)) {
@@ -184,7 +184,7 @@ static const IrReading *best_reading(const IrTree *tree, const IrPattern *snippe
 bool ir_rewrite_with(IrTree *tree, const IrCaptures *captures, const IrPattern *snippet,
                      IrError *error) {
     const IrReading *reading = best_reading(tree, snippet, captures->nodes.items[0]);
-    IrIds built = {0};
+    IrIds built = {};
     bool done = ir_pattern_build(tree, snippet, reading, captures, &built, error) &&
                 ir_rewrite(tree, captures, IR_ITEMS_OF(&built), error);
     ir_vec_free(&built);

@@ -5,10 +5,10 @@
 #include <assert.h>
 
 static const IrTypeSpec builtin_types[IR_FIRST_KIND] = {
-    [IR_FREED] = {"(freed)", "", 0, (const IrFieldSpec[]){{0}}},
-    [IR_SCALAR] = {"(value)", "", 0, (const IrFieldSpec[]){{.name = "value", .kind = IR_ANY}, {0}}},
+    [IR_FREED] = {"(freed)", "", 0, (const IrFieldSpec[]){{}}},
+    [IR_SCALAR] = {"(value)", "", 0, (const IrFieldSpec[]){{.name = "value", .kind = IR_ANY}, {}}},
     [IR_BORROW] = {"(borrowed)", "", 0,
-                   (const IrFieldSpec[]){{.name = "node", .kind = IR_NUMBER}, {0}}},
+                   (const IrFieldSpec[]){{.name = "node", .kind = IR_NUMBER}, {}}},
 };
 
 bool ir_words_have(const char *words, IrText word) {
@@ -129,7 +129,7 @@ const IrType *ir_schema_type(const IrSchema *schema, IrText name) {
         if (type->name && type->name[0] == name.data[0] && ir_text_is(name, type->name))
             return type;
     }
-    return NULL;
+    return nullptr;
 }
 
 IrCategories ir_schema_category(const IrSchema *schema, IrText name) {
@@ -144,7 +144,7 @@ const IrField *ir_type_field(const IrType *type, IrText name) {
     for (unsigned i = 0; i < type->field_count; i++)
         if (ir_text_equals(name, (IrText){type->fields[i].name, type->fields[i].name_length}))
             return &type->fields[i];
-    return NULL;
+    return nullptr;
 }
 
 bool ir_field_accepts(const IrField *field, const IrType *type) {
@@ -169,7 +169,7 @@ bool ir_selector_resolve(const IrSchema *schema, const char *name, IrSelector *o
         if (schema->types[kind].name) ir_guess_offer(&guess, schema->types[kind].name);
     for (unsigned i = 0; language->categories && language->categories[i]; i++)
         ir_guess_offer(&guess, language->categories[i]);
-    ir_fail(error, (IrSpan){0}, "%s has no node type or category '%s'", language->name, name);
+    ir_fail(error, (IrSpan){}, "%s has no node type or category '%s'", language->name, name);
     return ir_guess_suggest(&guess, error);
 }
 

@@ -76,7 +76,7 @@ enum {
 };
 
 typedef struct {
-    const char *name; /* NULL: this dialect lacks the kind */
+    const char *name; /* null: this dialect lacks the kind */
     const char *categories;
     unsigned options;
     const IrFieldSpec *fields; /* in source order, ended by one with no name */
@@ -125,7 +125,7 @@ struct IrSchema {
 IrSchema *ir_schema_new(const IrLanguage *language, uint16_t base, IrAtoms *atoms);
 void ir_schema_free(IrSchema *schema);
 
-/* These give NULL or 0 for an unknown name. */
+/* These give null or 0 for an unknown name. */
 const IrType *ir_schema_type(const IrSchema *schema, IrText name);
 IrCategories ir_schema_category(const IrSchema *schema, IrText name);
 const IrField *ir_type_field(const IrType *type, IrText name);

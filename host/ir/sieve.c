@@ -65,7 +65,7 @@ void ir_sieve_add(IrSieve *sieve, IrTree *tree, const IrPattern *pattern) {
     sieve->shortest = sieve->patterns.count ? IR_MIN(sieve->shortest, longest) : longest;
     ir_vec_push(&sieve->patterns, (IrSieveEntry){start, sieve->names.count - start});
     free(sieve->grams);
-    sieve->grams = NULL;
+    sieve->grams = nullptr;
 }
 
 static inline uint32_t load(const char *at, size_t length) {
@@ -107,11 +107,11 @@ static Scan begin_scan(IrSieve *sieve, IrText text) {
     return (Scan){text, step, .mask = load("\xFF\xFF\xFF\xFF", width)};
 }
 
-/* The next place where the longest name of some pattern may start, or NULL. */
+/* The next place where the longest name of some pattern may start, or null. */
 static inline const char *next_suspect(const IrSieve *sieve, Scan *scan) {
     for (;;) {
         for (; !scan->offsets; scan->next += scan->step) {
-            if (scan->next >= scan->text.length) return NULL;
+            if (scan->next >= scan->text.length) return nullptr;
             scan->offsets = sieve->grams[hash(
                 load(scan->text.data + scan->next, sizeof scan->mask) & scan->mask)];
         }
@@ -159,5 +159,5 @@ void ir_sieve_free(IrSieve *sieve) {
     ir_vec_free(&sieve->names);
     ir_vec_free(&sieve->patterns);
     free(sieve->grams);
-    sieve->grams = NULL;
+    sieve->grams = nullptr;
 }

@@ -17,12 +17,12 @@ const IrCapture *ir_capture_for(const IrCaptures *captures, const IrHole *hole, 
     const IrCapture *capture = ir_capture_named(captures, hole->name);
     if (capture && (hole->many || capture->value || capture->count == 1)) return capture;
     if (capture)
-        ir_fail(error, (IrSpan){0}, "$%.*s takes one node, not a list; $$$%.*s takes a list",
+        ir_fail(error, (IrSpan){}, "$%.*s takes one node, not a list; $$$%.*s takes a list",
                 IR_TEXT_ARGS(hole->name), IR_TEXT_ARGS(hole->name));
     else
-        ir_fail(error, (IrSpan){0}, "no value is given for %s%.*s", ir_hole_sigil(hole),
+        ir_fail(error, (IrSpan){}, "no value is given for %s%.*s", ir_hole_sigil(hole),
                 IR_TEXT_ARGS(hole->name));
-    return NULL;
+    return nullptr;
 }
 
 static IrId only_child(const IrTree *tree, IrId id) {
@@ -54,7 +54,7 @@ static IrId around(const Builder *b, IrId model, IrId item) {
     return ir_replace(tree, inner, IR_ITEMS(item), b->error) ? copy : 0;
 }
 
-/* The field, of those that share the chain of `hole`, that takes `item`; or NULL. An item
+/* The field, of those that share the chain of `hole`, that takes `item`; or null. An item
  * from another node of this type stays in the field that it has there. */
 static const IrField *field_for(const IrTree *tree, IrId hole, IrId item) {
     IrId parent = ir_parent(tree, hole);
@@ -67,7 +67,7 @@ static const IrField *field_for(const IrTree *tree, IrId hole, IrId item) {
     for (unsigned i = 0; own->shared && i < type->field_count; i++)
         if (type->fields[i].holder == own->holder && ir_fits(tree, parent, &type->fields[i], item))
             return &type->fields[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool have_same_text(const IrTree *tree, IrId a, IrId b) {
@@ -99,12 +99,13 @@ static uint64_t key_of(const IrTree *tree, IrId item) {
 /* The keys that a run in an IR_KEYED list gives way to: those that the snippet writes itself, and
  * those of a later run. */
 static IrMap overriding_keys(const Builder *b, IrId model) {
-    IrMap keys = {0};
+    IrMap keys = {};
     bool is_later = false;
     IR_EACH (other, b->tree,
              ir_slots(b->tree, ir_parent(b->tree, model))[ir_node(b->tree, model)->field]) {
         const IrHole *hole = ir_hole(b->pattern, other);
-        const IrCapture *run = hole && is_later ? ir_capture_named(b->captures, hole->name) : NULL;
+        const IrCapture *run =
+            hole && is_later ? ir_capture_named(b->captures, hole->name) : nullptr;
         if (!hole) ir_map_set(&keys, key_of(b->tree, other), true);
         for (uint32_t i = 0; run && i < run->count; i++)
             ir_map_set(&keys, key_of(b->tree, b->captures->nodes.items[run->start + i]), true);
@@ -123,12 +124,12 @@ static bool fill_run(const Builder *b, IrId model, IrId hole, const IrCapture *c
         extra->filled_field = ir_field_of(tree, hole)->holder;
     }
     IrMap overriding =
-        ir_field_of(tree, model)->options & IR_KEYED ? overriding_keys(b, model) : (IrMap){0};
+        ir_field_of(tree, model)->options & IR_KEYED ? overriding_keys(b, model) : (IrMap){};
     bool done = true;
     for (uint32_t i = 0; done && i < capture->count; i++) {
         IrId item = fitted(b, model, b->captures->nodes.items[capture->start + i]);
         if (item && overriding.count && ir_map_get(&overriding, key_of(tree, item))) continue;
-        const IrField *field = item ? field_for(tree, hole, item) : NULL;
+        const IrField *field = item ? field_for(tree, hole, item) : nullptr;
         done = field && ir_insert(tree, parent, field->index, hole, IR_ITEMS(item), b->error);
     }
     ir_map_free(&overriding);
@@ -154,7 +155,7 @@ static bool fill_values(const Builder *b, IrId model, IrId copy) {
                           ? capture->value
                           : ir_name_of(b->tree, b->captures->nodes.items[capture->start]);
         if (!name)
-            return ir_fail(b->error, (IrSpan){0}, "$%.*s must be a name here",
+            return ir_fail(b->error, (IrSpan){}, "$%.*s must be a name here",
                            IR_TEXT_ARGS(hole->name));
         if (!ir_set_value(b->tree, copy, i, name, b->error)) return false;
     }
@@ -186,7 +187,7 @@ static IrId build_one(const Builder *b, IrId root) {
     if (rules && rules->filled) rules->filled(tree, result);
     /* Parentheses around a whole snippet go wherever it goes. */
     if (ir_has(tree, result, IR_GROUPED)) {
-        ir_extra_for_writing(tree, result)->place = (IrSpan){0};
+        ir_extra_for_writing(tree, result)->place = (IrSpan){};
         ir_node(tree, result)->flags &= ~(unsigned)IR_GROUPED;
         ir_wrap(tree, result, false);
     }

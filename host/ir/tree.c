@@ -4,7 +4,7 @@
 /* Node 0 is all zeroes, with room for any fields, so reading through "none" is harmless. */
 enum { FIRST_ID = IR_HEADER_WORDS + IR_FIELD_LIMIT, IDS_PER_STRETCH = 64 };
 
-IrTree *ir_tree_new(void) {
+IrTree *ir_tree_new() {
     IrTree *tree = ir_alloc(sizeof *tree);
     tree->region = ir_region_reserve(sizeof *tree->words << 32);
     tree->words = (uint32_t *)tree->region.base;
@@ -73,7 +73,7 @@ void ir_tree_rewind(IrTree *tree, IrMark mark) {
 }
 
 void ir_tree_free(IrTree *tree) {
-    forget(tree, (IrMark){0});
+    forget(tree, (IrMark){});
     ir_vec_free(&tree->attachments);
     ir_map_free(&tree->attachment_of);
     ir_vec_free(&tree->extras);
@@ -89,7 +89,7 @@ const IrSchema *ir_tree_schema(IrTree *tree, const IrLanguage *language) {
     uint32_t index = 0;
     for (; index < tree->schema_count; index++)
         if (tree->schemas[index]->language == language) return tree->schemas[index];
-    if (index == IR_LANGUAGE_LIMIT) return NULL;
+    if (index == IR_LANGUAGE_LIMIT) return nullptr;
     IrSchema *schema = ir_schema_new(language, (uint16_t)(index << IR_KIND_BITS), &tree->atoms);
     tree->schemas[tree->schema_count++] = schema;
     tree->types_of[index] = schema->types;
@@ -104,7 +104,7 @@ void ir_tree_attach(IrTree *tree, IrAttachment attachment) {
 
 void *ir_tree_attachment(const IrTree *tree, uint64_t key) {
     uint32_t number = ir_map_get(&tree->attachment_of, key);
-    return number ? tree->attachments.items[number - 1].data : NULL;
+    return number ? tree->attachments.items[number - 1].data : nullptr;
 }
 
 static IrExtra *find_extra(const IrTree *tree, IrId id) {

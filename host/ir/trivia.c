@@ -19,12 +19,12 @@ uint32_t ir_trivia_index(const IrTree *tree, uint32_t at) {
     return ((IrTree *)tree)->last_trivia = low;
 }
 
-/* The comment or filler that holds the byte at `at`, or NULL. */
+/* The comment or filler that holds the byte at `at`, or null. */
 static const IrTrivia *skippable_at(const IrTree *tree, uint32_t at) {
     uint32_t index = ir_trivia_index(tree, at);
-    if (index == tree->trivia.count) return NULL;
+    if (index == tree->trivia.count) return nullptr;
     const IrTrivia *trivia = &tree->trivia.items[index];
-    return trivia->span.from <= at && trivia->kind != IR_LITERAL ? trivia : NULL;
+    return trivia->span.from <= at && trivia->kind != IR_LITERAL ? trivia : nullptr;
 }
 
 uint32_t ir_skip_forward(const IrTree *tree, uint32_t at) {
@@ -70,7 +70,7 @@ uint32_t ir_past_semicolon(const IrTree *tree, uint32_t at) {
     while (ir_is_blank(*next) || (*next == '\\' && ir_is_line_end(next[1])))
         next += *next != '\\' ? 1 : 2 + (next[1] == '\r' && next[2] == '\n');
     /* In FIRRTL it starts a comment. */
-    const IrTrivia *trivia = *next == ';' ? skippable_at(tree, (uint32_t)(next - text)) : NULL;
+    const IrTrivia *trivia = *next == ';' ? skippable_at(tree, (uint32_t)(next - text)) : nullptr;
     bool is_spare =
         trivia && !ir_is_comment(trivia) && ir_skip_forward(tree, at) > (uint32_t)(next - text);
     return is_spare ? (uint32_t)(next + 1 - text) : at;
@@ -93,7 +93,7 @@ uint32_t ir_block_end(const IrTree *tree, IrSpan items) {
     for (uint32_t end = items.to;;) {
         uint32_t next = end;
         while (ir_is_space(text[next])) next++;
-        const IrTrivia *trivia = ir_is_word(text[next]) ? NULL : skippable_at(tree, next);
+        const IrTrivia *trivia = ir_is_word(text[next]) ? nullptr : skippable_at(tree, next);
         if (!trivia || !(ir_is_comment(trivia) || trivia->span.to == next + 1)) return end;
         if (ir_count_line_ends(tree, (IrSpan){end, next}) &&
             !(ir_starts_line(tree, items.from) &&

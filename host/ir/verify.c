@@ -14,7 +14,7 @@ bool ir_fits(const IrTree *tree, IrId parent, const IrField *field, IrId item) {
 /* Fails with "Type.field takes A, B or C, not FOUND". */
 static bool refuse(const IrTree *tree, IrId id, const IrField *field, const char *wanted,
                    const char *found, IrError *error) {
-    IrBuffer list = {0};
+    IrBuffer list = {};
     bool is_list = wanted == field->spec->accepts;
     for (const char *at = wanted; *at; at++) {
         if (*at != ' ' || !is_list) ir_buffer_char(&list, *at);
@@ -40,12 +40,12 @@ bool ir_check_child(const IrTree *tree, IrId parent, const IrField *field, IrId 
 bool ir_check_value(const IrTree *tree, IrId id, const IrField *field, IrAtom value,
                     IrError *error) {
     IrAtomKind kind = ir_atoms_kind(&tree->atoms, value);
-    const char *wanted = NULL, *choices = field->spec->accepts;
+    const char *wanted = nullptr, *choices = field->spec->accepts;
     IrText text = ir_atom_text(tree, value);
-    if (field->kind == IR_FLAG) wanted = value > IR_TRUE ? "a boolean" : NULL;
-    else if (!value && (field->options & IR_OPTIONAL)) wanted = NULL;
-    else if (field->kind == IR_NUMBER) wanted = kind != IR_ATOM_NUMBER ? "a number" : NULL;
-    else if (field->kind == IR_ANY) wanted = value ? NULL : "a value";
+    if (field->kind == IR_FLAG) wanted = value > IR_TRUE ? "a boolean" : nullptr;
+    else if (!value && (field->options & IR_OPTIONAL)) wanted = nullptr;
+    else if (field->kind == IR_NUMBER) wanted = kind != IR_ATOM_NUMBER ? "a number" : nullptr;
+    else if (field->kind == IR_ANY) wanted = value ? nullptr : "a value";
     else if (kind != IR_ATOM_STRING) wanted = "a string";
     else if (choices && !ir_words_have(choices, text)) wanted = choices;
     return !wanted || refuse(tree, id, field, wanted, value ? text.data : "nil", error);

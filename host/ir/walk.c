@@ -19,7 +19,7 @@ enum {
 static void turn_page(IrWalk *walk, uint32_t page) {
     uint32_t number = ir_map_get(&walk->page_of, page);
     if (!number) {
-        ir_vec_push(&walk->pages, (IrMarkPage){0});
+        ir_vec_push(&walk->pages, (IrMarkPage){});
         ir_map_set(&walk->page_of, page, number = walk->pages.count);
     }
     walk->last_page = page;
@@ -167,7 +167,7 @@ void ir_walk_begin(IrWalk *walk, IrTree *tree, IrId root, const uint8_t *wanted)
 }
 
 /* Deals with what the user did at the last stop. */
-__attribute__((noinline)) static void resume(IrWalk *walk) {
+[[gnu::noinline]] static void resume(IrWalk *walk) {
     if (walk->changes != walk->tree->changes.count) catch_up(walk);
     IrId id = walk->entered;
     unsigned kind = ir_kind(walk->tree, id);

@@ -10,7 +10,7 @@ extern const IrLanguage ir_json;
 extern const IrLanguage ir_mlir;
 
 const IrLanguage *const ir_languages[] = {
-    &ir_javascript, &ir_typescript, &ir_python, &ir_json, &ir_mlir, &ir_firrtl, NULL,
+    &ir_javascript, &ir_typescript, &ir_python, &ir_json, &ir_mlir, &ir_firrtl, nullptr,
 };
 
 const IrLanguage *ir_language_named(const char *name, IrError *error) {
@@ -19,9 +19,9 @@ const IrLanguage *ir_language_named(const char *name, IrError *error) {
         if (!strcmp((*each)->name, name)) return *each;
         ir_guess_offer(&guess, (*each)->name);
     }
-    ir_fail(error, (IrSpan){0}, "there is no language '%.100s'", name);
+    ir_fail(error, (IrSpan){}, "there is no language '%.100s'", name);
     ir_guess_suggest(&guess, error);
-    return NULL;
+    return nullptr;
 }
 
 bool ir_language_takes(const IrLanguage *language, const char *path) {

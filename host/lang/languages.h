@@ -4,14 +4,14 @@
 
 #include "ir/language.h"
 
-/* Ended by NULL. */
+/* Ended by null. */
 extern const IrLanguage *const ir_languages[];
 
-/* NULL, with `error` set, if there is none of that name. */
+/* null, with `error` set, if there is none of that name. */
 const IrLanguage *ir_language_named(const char *name, IrError *error);
 /* Whether the extension of `path`, in any case, is one of the language's. */
 bool ir_language_takes(const IrLanguage *language, const char *path);
-/* The language that takes `path`, or NULL. */
+/* The language that takes `path`, or null. */
 const IrLanguage *ir_language_for(const char *path);
 
 #endif

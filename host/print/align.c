@@ -51,11 +51,11 @@ static IrSpan span_of_items(const IrTree *tree, const IrPiece *piece) {
     return (IrSpan){ir_node(tree, piece->node)->span.from, ir_node(tree, last)->span.to};
 }
 
-/* The nearest old piece that is not layout, or NULL. */
+/* The nearest old piece that is not layout, or null. */
 static const IrPiece *neighbour(const Aligner *a, uint32_t index, int direction) {
     while ((index += (uint32_t)direction) + 1 > a->first_old && index < a->first_new)
         if (!is_layout(piece_at(a, index))) return piece_at(a, index);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_bracket(const IrPiece *piece, const char *brackets) {
@@ -150,12 +150,12 @@ static void keep_comments_in(Aligner *a, IrSpan span) {
 static bool merge(Aligner *a) {
     uint32_t old = a->first_old, new = a->first_new;
     while (old < a->first_new || new < a->end_new) {
-        IrPiece left = old < a->first_new ? *piece_at(a, old) : (IrPiece){0};
-        IrPiece right = new < a->end_new ? *piece_at(a, new) : (IrPiece){0};
+        IrPiece left = old < a->first_new ? *piece_at(a, old) : (IrPiece){};
+        IrPiece right = new < a->end_new ? *piece_at(a, new) : (IrPiece){};
         if (left.kind == IR_PIECE_LIST && !left.node) keep_comments_in(a, left.span);
         if (left.op == right.op) {
             if (!merge_pair(a, left, right)) return false;
-            old++, new ++;
+            old++, new++;
         } else if (!right.op || (left.op && left.op < right.op)) {
             if (is_lost(a->printer, &left)) return false;
             a->done = IR_MAX(a->done, left.span.to);
@@ -166,7 +166,7 @@ static bool merge(Aligner *a) {
                 a->printer->writer.language->line_based)
                 copy_to(a, ir_trail_end(a->printer->tree, a->done));
             ir_vec_push(&a->printer->pieces, right);
-            new ++;
+            new++;
         }
     }
     copy_to(a, a->own.to);

@@ -38,10 +38,10 @@ bool ir_check_output(IrTree *tree, IrId root, IrText text, IrError *error) {
     IrId again = 0, where[2];
     IrError cause;
     if (!schema->language->parse(tree, schema, source, IR_GOAL_FILE, &again, &cause))
-        return refuse(tree, (IrSpan){0}, cause.message,
+        return refuse(tree, (IrSpan){}, cause.message,
                       cause.span.from ? cause.span.from : source->start, error);
     if (ir_equals(tree, root, again, where)) return true;
-    ir_fail(&cause, (IrSpan){0}, "this %s would be read back as a different %s",
+    ir_fail(&cause, (IrSpan){}, "this %s would be read back as a different %s",
             ir_type_name(tree, where[0]), ir_type_name(tree, where[1]));
     return refuse(tree, ir_location(tree, where[0]), cause.message,
                   IR_MAX(ir_node(tree, where[1])->span.from, source->start), error);

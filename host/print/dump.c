@@ -59,7 +59,7 @@ static IrId shown_parent(IrTree *tree, IrId root, IrId id) {
 }
 
 void ir_dump_tree(IrTree *tree, IrId root, IrBuffer *out) {
-    IrIds path = {0};
+    IrIds path = {};
     ir_settle(tree, root);
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
         if (id != root && !is_shown(tree, id)) continue;
@@ -87,10 +87,10 @@ static void write_key(IrBuffer *out, const char *name) {
 
 /* Opens and closes the record of a group of fields. Returns whether the field is to be written. */
 static bool enter_group(IrTree *tree, Open *open, const IrField *field, IrBuffer *out) {
-    const char *group = field ? field->spec->group : NULL;
+    const char *group = field ? field->spec->group : nullptr;
     if (open->group && group && !strcmp(open->group, group)) return true;
     if (open->group) ir_buffer_char(out, '}');
-    open->group = group && ir_value(tree, open->node, field->index) ? group : NULL;
+    open->group = group && ir_value(tree, open->node, field->index) ? group : nullptr;
     if (open->group) {
         write_key(out, group);
         ir_buffer_char(out, '{');
@@ -120,13 +120,13 @@ static IrId next_child(IrTree *tree, Open *open, IrBuffer *out) {
             write_value(tree, ir_value(tree, open->node, field->index), field->kind, out);
         }
     }
-    enter_group(tree, open, NULL, out);
+    enter_group(tree, open, nullptr, out);
     return 0;
 }
 
 static void close_node(IrTree *tree, IrId id, IrBuffer *out) {
     IrSpan span = ir_node(tree, id)->span;
-    const IrSource *source = span.from ? ir_sources_find(&tree->sources, span.from) : NULL;
+    const IrSource *source = span.from ? ir_sources_find(&tree->sources, span.from) : nullptr;
     ir_buffer_char(out, '}');
     if (source && !source->is_snippet) {
         if (ir_language_of(tree, id)->location) span = ir_location(tree, id);
@@ -146,7 +146,7 @@ static void open_node(IrTree *tree, IrId id, IrBuffer *out) {
 }
 
 static void dump_open_fields(IrTree *tree, IrId root, IrBuffer *out) {
-    IrIds path = {0};
+    IrIds path = {};
     if (ir_role(tree, root) == IR_ROLE_GLUE) root = ir_first_child(tree, root);
     for (IrId id = root;; id = ir_following(tree, root, id, true)) {
         if (id && id != root && !is_shown(tree, id)) continue;
@@ -171,7 +171,7 @@ static void dump_open_fields(IrTree *tree, IrId root, IrBuffer *out) {
 }
 
 void ir_dump_json(IrTree *tree, IrId root, IrBuffer *out) {
-    IR_VEC(Open) stack = {0};
+    IR_VEC(Open) stack = {};
     ir_settle(tree, root);
     if (ir_language_of(tree, root)->open_fields) {
         dump_open_fields(tree, root, out);

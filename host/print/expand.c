@@ -43,7 +43,7 @@ IrFound ir_find_field(IrPrinter *printer, IrId node, IrText name) {
     if (field) return find_declared(printer, node, field);
     bool is_escaped = name.length > 1 && name.data[name.length - 1] == '_';
     return is_escaped ? ir_find_field(printer, node, (IrText){name.data, name.length - 1})
-                      : (IrFound){0};
+                      : (IrFound){};
 }
 
 static IrFound find_name(IrPrinter *printer, IrId node, IrText name) {
@@ -75,10 +75,10 @@ static IrFound find_surrounding(IrPrinter *printer, IrId node, IrText name) {
     if (ir_text_is(name, "parent"))
         return (IrFound){IR_FOUND_CHILD, .node = ir_visible_parent(printer->tree, node)};
     uint32_t depth = ir_text_is(name, "index") ? printer->frames.count : 0;
-    if (!depth || ir_vec_last(&printer->frames).node != node) return (IrFound){0};
+    if (!depth || ir_vec_last(&printer->frames).node != node) return (IrFound){};
     while (depth && printer->frames.items[depth - 1].node == node) depth--;
     uint32_t count = depth ? printer->frames.items[depth - 1].map.count : 0;
-    return count ? number(printer->tree, count) : (IrFound){0};
+    return count ? number(printer->tree, count) : (IrFound){};
 }
 
 static IrFound find_in_list(IrTree *tree, IrFound list, IrText name) {
@@ -92,7 +92,7 @@ static IrFound find_in_list(IrTree *tree, IrFound list, IrText name) {
         for (; ir_next(tree, item); item = ir_next(tree, item)) count++;
     }
     if (ir_text_is(name, "length")) return number(tree, count);
-    if (!ir_text_is(name, "first") && !ir_text_is(name, "last")) return (IrFound){0};
+    if (!ir_text_is(name, "first") && !ir_text_is(name, "last")) return (IrFound){};
     return item ? find_held(tree, item) : (IrFound){IR_FOUND_CHILD};
 }
 
@@ -114,7 +114,7 @@ IrFound ir_find_path(IrPrinter *printer, IrId node, IrText path) {
             }
             if (!found.kind) found = find_surrounding(printer, node, name);
         } else {
-            return (IrFound){0};
+            return (IrFound){};
         }
         if (at == end || found.is_blank || (found.kind == IR_FOUND_CHILD && !found.node))
             return found;
@@ -182,7 +182,7 @@ static void offer_fields(const IrTree *tree, IrId node, IrGuess *guess) {
 
 bool ir_refuse_name(IrPrinter *printer, const IrFrame *frame, const IrOp *op) {
     const char *type = ir_type_name(printer->tree, frame->node);
-    const char *set = frame->mapping ? frame->mapping->owner->name : NULL;
+    const char *set = frame->mapping ? frame->mapping->owner->name : nullptr;
     char *wrong = ir_strndup(op->text.data, op->text.length);
     IrGuess guess = {.wrong = wrong};
     offer_fields(printer->tree, frame->node, &guess);

@@ -68,10 +68,10 @@ static void recase(IrBuffer *out, IrText text, Case *first, Case *initial, Case 
 #define UPPER utf8proc_toupper
 #define LOWER utf8proc_tolower
 
-static void upper(IrBuffer *out, IrText text) { recase(out, text, UPPER, UPPER, UPPER, NULL); }
-static void lower(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, LOWER, NULL); }
+static void upper(IrBuffer *out, IrText text) { recase(out, text, UPPER, UPPER, UPPER, nullptr); }
+static void lower(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, LOWER, nullptr); }
 static void capital(IrBuffer *out, IrText text) {
-    recase(out, text, UPPER, same_case, same_case, NULL);
+    recase(out, text, UPPER, same_case, same_case, nullptr);
 }
 static void snake(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, LOWER, "_"); }
 static void kebab(IrBuffer *out, IrText text) { recase(out, text, LOWER, LOWER, LOWER, "-"); }
@@ -85,7 +85,7 @@ static const struct {
     void (*apply)(IrBuffer *out, IrText text);
     Effect effect;
 } filters_by_number[] = {
-    {"", NULL},
+    {"", nullptr},
     {"json", quote_json, QUOTES_STRINGS},
     {"javascript", quote_json, QUOTES_STRINGS},
     {"c", quote_c, QUOTES},
@@ -116,7 +116,7 @@ uint8_t ir_filter_named(IrText name, IrError *error) {
     IrGuess guess = {.wrong = wrong};
     for (size_t i = 1; i < IR_COUNT(filters_by_number); i++)
         ir_guess_offer(&guess, filters_by_number[i].name);
-    ir_fail(error, (IrSpan){0}, "there is no filter '%.60s'", wrong);
+    ir_fail(error, (IrSpan){}, "there is no filter '%.60s'", wrong);
     ir_guess_suggest(&guess, error);
     free(wrong);
     return 0;
@@ -136,7 +136,7 @@ void ir_add_keeping_lines(IrBuffer *out, IrText text) {
 }
 
 void ir_filters_apply(const uint8_t *filters, IrBuffer *buffer, size_t start) {
-    IrBuffer input = {0};
+    IrBuffer input = {};
     for (; *filters; filters++) {
         IrText text = {ir_buffer_view(buffer).data + start, buffer->length - start};
         input.length = 0;

@@ -12,7 +12,7 @@ static bool is_tight(const IrTree *tree, IrId id) {
 
 /* Whether it is among the items of a tight list, or beside them as a tag is. */
 static bool borders_text(const IrTree *tree, IrId id) {
-    const IrType *outer = ir_parent(tree, id) ? ir_type(tree, ir_parent(tree, id)) : NULL;
+    const IrType *outer = ir_parent(tree, id) ? ir_type(tree, ir_parent(tree, id)) : nullptr;
     for (unsigned i = 0; outer && i < outer->field_count; i++)
         if (outer->fields[i].options & IR_TIGHT) return true;
     return ir_type(tree, id)->options & IR_VERBATIM;
@@ -22,7 +22,7 @@ static bool borders_text(const IrTree *tree, IrId id) {
 static void write_added_comments(IrPrinter *p, IrId id, bool trailing) {
     IrWriter *w = &p->writer;
     if (!ir_extra(p->tree, id)->comments || w->format == IR_FORMAT_COMPACT || p->set) return;
-    IrComments comments = {0};
+    IrComments comments = {};
     ir_comments_of(p->tree, id, &comments);
     for (uint32_t i = 0; i < comments.count; i++) {
         IrComment comment = comments.items[i];
@@ -54,13 +54,13 @@ static void write_added_comments(IrPrinter *p, IrId id, bool trailing) {
 
 /* Opening and closing nodes. */
 
-/* Chooses the mapping or template of a frame. `overridden` is the set to look past, or NULL. */
+/* Chooses the mapping or template of a frame. `overridden` is the set to look past, or null. */
 static bool choose_map(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden) {
     if (!p->set && (frame->template = ir_own_template(p->tree, frame->node))) return true;
     IrMapSet *set = overridden ? overridden->extends : p->set;
     const IrLanguage *language = ir_language_of(p->tree, frame->node),
                      *inherited = p->set ? ir_mapset_language(p->set) : language;
-    frame->mapping = set ? ir_mapset_find(set, p->tree, frame->node) : NULL;
+    frame->mapping = set ? ir_mapset_find(set, p->tree, frame->node) : nullptr;
     if (!frame->mapping && inherited && ir_language_is(language, inherited))
         frame->template = ir_own_template(p->tree, frame->node);
     if (!frame->mapping && !frame->template && p->set)
@@ -126,7 +126,7 @@ static bool begin_text(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden)
         IrAtom value = ir_slots(tree, id)[0];
         if (p->writer.language->write_scalar)
             p->writer.language->write_scalar(tree, value, &p->writer.out);
-        else if (value != IR_NULL) write_value(p, ir_atom_text(tree, value), NULL, !p->set);
+        else if (value != IR_NULL) write_value(p, ir_atom_text(tree, value), nullptr, !p->set);
         return false;
     }
     if (!choose_map(p, frame, overridden)) return true;
@@ -140,7 +140,7 @@ static bool begin_text(IrPrinter *p, IrFrame *frame, const IrMapSet *overridden)
 }
 
 static IrShift outer_shift(const IrPrinter *p) {
-    return p->frames.count ? ir_vec_last(&p->frames).shift : (IrShift){0};
+    return p->frames.count ? ir_vec_last(&p->frames).shift : (IrShift){};
 }
 
 static bool is_grouped(const IrPrinter *p, const IrFrame *frame) {
@@ -216,15 +216,15 @@ static IrFrame *next_frame(IrPrinter *p, IrId id, const IrOp *placeholder, bool 
     ir_vec_reserve(&p->frames, (size_t)p->frames.count + 1);
     IrFrame *frame = &p->frames.items[p->frames.count];
     frame->node = id;
-    frame->template = NULL;
-    frame->mapping = NULL;
+    frame->template = nullptr;
+    frame->mapping = nullptr;
     frame->placeholder = placeholder;
     frame->shift = outer_shift(p);
     frame->was_in_copy = p->writer.in_copy;
     frame->in_list = false;
     frame->is_bare = !p->frames.count || is_overridden;
     frame->first_piece = frame->next_piece = p->pieces.count;
-    frame->map = (IrMapState){0};
+    frame->map = (IrMapState){};
     return frame;
 }
 
@@ -290,7 +290,7 @@ static bool step_source(IrPrinter *p, IrFrame *frame) {
     if (frame->child && ir_place(tree, frame->child).from < place.to) return true;
     ir_write_source(&p->writer, (IrSpan){frame->done, place.from}, frame->shift);
     frame->done = place.to;
-    open_node(p, child, NULL, NULL);
+    open_node(p, child, nullptr, nullptr);
     return true;
 }
 
@@ -302,7 +302,7 @@ static bool step_pieces(IrPrinter *p, IrFrame *frame) {
             IrId item = ir_list_step(p);
             frame->in_list = item;
             if (!item) continue;
-            open_node(p, item, op, NULL);
+            open_node(p, item, op, nullptr);
             return true;
         }
         if (frame->next_piece == p->pieces.count) return false;
@@ -312,14 +312,14 @@ static bool step_pieces(IrPrinter *p, IrFrame *frame) {
         case IR_PIECE_NEWLINE:
             ir_write_newlines(w, 1, ir_writer_deeper(w, frame->indent, piece->op->indent, true));
             break;
-        case IR_PIECE_TEXT: write_value(p, piece->op->text, NULL, true); break;
+        case IR_PIECE_TEXT: write_value(p, piece->op->text, nullptr, true); break;
         case IR_PIECE_VALUE: write_value(p, ir_piece_text(p, piece), piece->op, true); break;
         case IR_PIECE_SOURCE: ir_write_source(w, piece->span, frame->shift); break;
         case IR_PIECE_LIST:
             ir_list_begin(p, frame, piece);
             frame->in_list = true;
             break;
-        case IR_PIECE_CHILD: open_node(p, piece->node, piece->op, NULL); return true;
+        case IR_PIECE_CHILD: open_node(p, piece->node, piece->op, nullptr); return true;
         }
     }
 }
@@ -327,14 +327,15 @@ static bool step_pieces(IrPrinter *p, IrFrame *frame) {
 static bool step_map(IrPrinter *p, IrFrame *frame) {
     IrId next = ir_step_map(p, frame);
     if (next)
-        open_node(p, next, NULL, frame->map.op->kind == IR_OP_SUPER ? frame->mapping->owner : NULL);
+        open_node(p, next, nullptr,
+                  frame->map.op->kind == IR_OP_SUPER ? frame->mapping->owner : nullptr);
     return next;
 }
 
 void ir_frame_close(IrPrinter *p) { close_node(p, &ir_vec_pop(&p->frames)); }
 
 void ir_frames_run(IrPrinter *p) {
-    if (p->waiting) open_node(p, p->waiting, NULL, p->overridden);
+    if (p->waiting) open_node(p, p->waiting, nullptr, p->overridden);
     p->waiting = 0;
     while (p->frames.count && !p->failed && !p->is_calling) {
         IrFrame *frame = &ir_vec_last(&p->frames);

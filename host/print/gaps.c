@@ -55,7 +55,7 @@ void ir_gap_write_layout(IrPrinter *p, IrListState *list, IrSpan own, uint32_t l
 /* What ir_gap_write_layout() takes as `own` for a place whose lead starts with `space`. */
 static IrSpan own_space(const IrListState *list, uint32_t index, IrSpan space) {
     return index                                         ? space
-           : list->started && !starts_with_comment(list) ? (IrSpan){0}
+           : list->started && !starts_with_comment(list) ? (IrSpan){}
                                                          : list->head_space;
 }
 
@@ -72,7 +72,7 @@ static void write_inline_comments(IrPrinter *p, IrSpan span) {
 /* Prints what leads up to an item from elsewhere: its comments, with the line ends between them. */
 static void write_foreign_lead(IrPrinter *p, IrListState *list, IrSpan lead) {
     const IrTrivia *trivia;
-    ir_gap_write_layout(p, list, (IrSpan){0}, list->breaks ? blank_lines_from(p, lead.from) : 0);
+    ir_gap_write_layout(p, list, (IrSpan){}, list->breaks ? blank_lines_from(p, lead.from) : 0);
     IR_EACH_TRIVIA (trivia, p->tree, lead) {
         if (!ir_is_comment(trivia)) continue;
         ir_write_comment(&p->writer, trivia);
@@ -103,7 +103,7 @@ static void write_remains(IrPrinter *p, IrListState *list, uint32_t index, IrId 
     if (ir_is_statement(p->tree, deleted)) {
         ir_vec_push(&p->dropped, trail);
     } else if (ir_has_comment(p->tree, trail)) {
-        ir_gap_write_layout(p, list, (IrSpan){0}, 0);
+        ir_gap_write_layout(p, list, (IrSpan){}, 0);
         write_inline_comments(p, trail);
     }
 }
@@ -160,7 +160,7 @@ static void open_line(IrPrinter *p, IrListState *list, IrId item, uint32_t index
         return;
     }
     IrSpan space = space_from(p, lead.from);
-    ir_gap_write_layout(p, list, was_joined ? (IrSpan){0} : own_space(list, index, space), 0);
+    ir_gap_write_layout(p, list, was_joined ? (IrSpan){} : own_space(list, index, space), 0);
     if (ir_has_comment(p->tree, lead))
         ir_write_source(&p->writer, (IrSpan){space.to, lead.to}, list->shift);
 }
@@ -202,7 +202,7 @@ static void open_item(IrPrinter *p, IrListState *list, IrId item, uint32_t index
     if (from && !is_on_header && !starts_its_statement(p, list, from) &&
         (takes_outer_comments(list) || (takes_inner_comments(p, list) && list->previous)))
         write_foreign_lead(p, list, (IrSpan){foreign_lead_start(p, list, from), from});
-    else ir_gap_write_layout(p, list, (IrSpan){0}, 0);
+    else ir_gap_write_layout(p, list, (IrSpan){}, 0);
 }
 
 /* Copies the source between the previous item and `item`, if their places are neighbours. */
@@ -247,7 +247,8 @@ static void write_joint(IrPrinter *p, const IrListState *list, IrId item, IrText
 static void write_plain_separator(IrPrinter *p, const IrListState *list, IrId item) {
     IrText text = list->op->separator;
     const IrField *field = ir_field_of(p->tree, item);
-    const char *bar = list->is_soft && field->shared ? memchr(text.data, '|', text.length) : NULL;
+    const char *bar =
+        list->is_soft && field->shared ? memchr(text.data, '|', text.length) : nullptr;
     if (bar && field->index != field->holder) text.length = (size_t)(bar - text.data);
     else if (bar) text = (IrText){bar + 1, text.length - (size_t)(bar + 1 - text.data)};
     for (const char *feed; (feed = memchr(text.data, '\n', text.length));) {

@@ -37,7 +37,7 @@ void ir_join_header(IrPrinter *p, IrId node) {
 /* The text of the file that a capture has, or that what it replaced had; or nothing. */
 static IrSpan text_in_file(const IrTree *tree, IrId capture) {
     IrSpan span = ir_node(tree, capture)->span;
-    if (ir_extra(tree, capture)->is_copy) return (IrSpan){0};
+    if (ir_extra(tree, capture)->is_copy) return (IrSpan){};
     return is_in_snippet(tree, span.from) ? ir_extra(tree, capture)->location : span;
 }
 
@@ -45,7 +45,7 @@ static IrSpan text_in_file(const IrTree *tree, IrId capture) {
 static IrSpan gap_after_operator(const IrTree *tree, uint32_t at) {
     uint32_t from = ir_skip_back(tree, at);
     return ir_is_one_of(ir_text_base(tree)[from - 1], "|&+-*/%?:=<>") ? (IrSpan){from, at}
-                                                                      : (IrSpan){0};
+                                                                      : (IrSpan){};
 }
 
 void ir_write_operand_break(IrPrinter *p, IrId node) {
@@ -81,7 +81,7 @@ void ir_write_chain_break(IrPrinter *p, const IrFrame *frame) {
 /* The place that an item had in the file, if it still has it. */
 static IrSpan place_in_file(const IrTree *tree, IrId item) {
     IrSpan place = ir_place(tree, item);
-    return place.from && place.to && !is_in_snippet(tree, place.from) ? place : (IrSpan){0};
+    return place.from && place.to && !is_in_snippet(tree, place.from) ? place : (IrSpan){};
 }
 
 /* The token after an item, or after its separator. */

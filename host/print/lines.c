@@ -76,5 +76,5 @@ void ir_lines_write_header_comment(IrPrinter *p, const IrListState *list) {
         return;
     uint32_t colon = ir_skip_back(tree, from);
     if (ir_text_base(tree)[colon - 1] == ':')
-        ir_write_source(&p->writer, (IrSpan){colon, ir_trail_end(tree, colon)}, (IrShift){0});
+        ir_write_source(&p->writer, (IrSpan){colon, ir_trail_end(tree, colon)}, (IrShift){});
 }

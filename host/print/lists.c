@@ -92,7 +92,7 @@ static void write_last_comments(IrPrinter *p, IrListState *list) {
         return;
     IR_EACH_TRIVIA (trivia, tree, rest) {
         if (!ir_is_comment(trivia)) continue;
-        ir_gap_write_layout(p, list, (IrSpan){0}, blank_lines_from(p, rest.from));
+        ir_gap_write_layout(p, list, (IrSpan){}, blank_lines_from(p, rest.from));
         ir_write_comment(&p->writer, trivia);
         rest.from = trivia->span.to;
     }

@@ -14,7 +14,7 @@ static inline IrSpan place_at(const IrPrinter *p, const IrListState *list, uint3
 }
 
 static inline IrSpan place_of(const IrPrinter *p, IrId item) {
-    return p->set || p->writer.format == IR_FORMAT_COMPACT ? (IrSpan){0} : ir_place(p->tree, item);
+    return p->set || p->writer.format == IR_FORMAT_COMPACT ? (IrSpan){} : ir_place(p->tree, item);
 }
 
 static inline uint32_t native_index(const IrPrinter *p, const IrListState *list, uint32_t from) {
@@ -77,7 +77,7 @@ static inline IrText trimmed(IrText text) {
 
 static inline const char *joint_before(const IrPrinter *p, IrId previous, IrId item) {
     const IrLanguage *language = p->writer.language;
-    return previous && language->joint ? language->joint(p->tree, previous, item) : NULL;
+    return previous && language->joint ? language->joint(p->tree, previous, item) : nullptr;
 }
 
 static inline IrAtom indentation(IrPrinter *p, const IrListState *list) {

@@ -6,13 +6,13 @@ bool ir_mapset_add_template(IrMapSet *set, const char *key, IrText text, IrError
     IrError cause;
     IrTemplate *template = ir_template_compile(text, false, &cause);
     if (!template)
-        return ir_fail(error, (IrSpan){0}, "in the map for %.100s: %.300s", key, cause.message);
+        return ir_fail(error, (IrSpan){}, "in the map for %.100s: %.300s", key, cause.message);
     ir_vec_push(&set->mappings, (IrMapping){ir_strdup(key), template, set});
     return true;
 }
 
 void ir_mapset_add_function(IrMapSet *set, const char *key) {
-    ir_vec_push(&set->mappings, (IrMapping){ir_strdup(key), NULL, set});
+    ir_vec_push(&set->mappings, (IrMapping){ir_strdup(key), nullptr, set});
 }
 
 void ir_mapset_add_operator(IrMapSet *set, IrOperator given) {
@@ -40,7 +40,7 @@ void ir_mapset_free(IrMapSet *set) {
 static const IrMapping *with_key(const IrMapSet *set, const char *key) {
     for (uint32_t i = 0; i < set->mappings.count; i++)
         if (!strcmp(set->mappings.items[i].key, key)) return &set->mappings.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static const IrMapping *most_specific(const IrMapSet *set, const IrTree *tree, IrId node) {
@@ -68,7 +68,7 @@ const IrMapping *ir_mapset_find(IrMapSet *set, IrTree *tree, IrId node) {
                                                               : ir_categories(tree, node));
     uint32_t number = ir_map_get(&set->found_at, key);
     if (number) return set->found.items[number - 1];
-    const IrMapping *mapping = NULL;
+    const IrMapping *mapping = nullptr;
     for (const IrMapSet *each = set; each && !mapping; each = each->extends)
         mapping = most_specific(each, tree, node);
     ir_vec_push(&set->found, mapping);
@@ -77,13 +77,13 @@ const IrMapping *ir_mapset_find(IrMapSet *set, IrTree *tree, IrId node) {
 }
 
 const IrMapping *ir_mapset_fallback(const IrMapSet *set, IrTree *tree, IrId node) {
-    const IrMapping *mapping = NULL;
+    const IrMapping *mapping = nullptr;
     for (; set && !mapping; set = set->extends) mapping = with_key(set, "UnknownNode");
     uint64_t key = ir_key(IR_KEY_UNMAPPED, tree->root & 0xFFFFFF,
                           ir_string(tree, ir_text(ir_type_name(tree, node))));
     if (mapping && !ir_tree_attachment(tree, key)) {
         IrError warning;
-        ir_fail(&warning, (IrSpan){0}, "no map for %.200s: UnknownNode is used",
+        ir_fail(&warning, (IrSpan){}, "no map for %.200s: UnknownNode is used",
                 ir_type_name(tree, node));
         ir_report(tree, IR_WARNING, ir_location(tree, node), warning.message);
         ir_tree_attach(tree, (IrAttachment){key, ir_alloc(1), free});
@@ -112,7 +112,7 @@ const IrOperator *ir_mapset_operator(IrMapSet *set, IrTree *tree, IrId node, IrA
         }
         ir_map_set(&set->operator_at, ir_pair(name, symbol), number);
     }
-    return number > 1 ? &set->operators.items[number - 2] : NULL;
+    return number > 1 ? &set->operators.items[number - 2] : nullptr;
 }
 
 const IrLanguage *ir_mapset_language(const IrMapSet *set) {
@@ -133,8 +133,8 @@ static void bind_names(IrTemplate *template, const IrType *type) {
 
 static bool is_flat(const IrTemplate *template) {
     for (const IrOp *op = template->ops; op < template->ops + template->count; op++) {
-        bool is_single =
-            op->meaning.field ? op->meaning.field->kind != IR_LIST : op->meaning.computed != NULL;
+        bool is_single = op->meaning.field ? op->meaning.field->kind != IR_LIST
+                                           : op->meaning.computed != nullptr;
         if (op->kind == IR_OP_NEWLINE || (op->kind == IR_OP_FIELD && !is_single)) return false;
     }
     return true;
@@ -143,8 +143,8 @@ static bool is_flat(const IrTemplate *template) {
 const IrTemplate *ir_compile_own_template(const IrTree *tree, IrId node) {
     const IrSchema *schema = ir_type(tree, node)->schema;
     unsigned kind = ir_kind(tree, node);
-    const char *text = schema->language->maps ? schema->language->maps[kind] : NULL;
-    if (!text) return NULL;
+    const char *text = schema->language->maps ? schema->language->maps[kind] : nullptr;
+    if (!text) return nullptr;
     IrError error;
     IrTemplate *template = ir_template_compile(ir_text(text), true, &error);
     assert(template);

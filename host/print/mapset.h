@@ -9,7 +9,7 @@ typedef struct IrMapSet IrMapSet;
 
 typedef struct {
     char *key;
-    IrTemplate *template; /* NULL: the caller renders the node */
+    IrTemplate *template; /* null: the caller renders the node */
     IrMapSet *owner;
 } IrMapping;
 
@@ -18,7 +18,7 @@ typedef enum { IR_LEFT, IR_RIGHT, IR_NONE, IR_PREFIX, IR_POSTFIX } IrFixity;
 /* How tightly the nodes of a type bind; the higher level, the tighter. */
 typedef struct {
     char *type;
-    char *symbol; /* only those with this operator; or NULL */
+    char *symbol; /* only those with this operator; or null */
     uint32_t level;
     IrFixity fixity;
 } IrOperator;
@@ -42,19 +42,19 @@ void ir_mapset_add_function(IrMapSet *set, const char *key);
 void ir_mapset_add_operator(IrMapSet *set, IrOperator given);
 void ir_mapset_free(IrMapSet *set);
 
-/* The most specific mapping for `node` in the nearest set that has one; or NULL. */
+/* The most specific mapping for `node` in the nearest set that has one; or null. */
 const IrMapping *ir_mapset_find(IrMapSet *set, IrTree *tree, IrId node);
-/* The nearest `UnknownNode`, or NULL. It warns once for each type in a file. */
+/* The nearest `UnknownNode`, or null. It warns once for each type in a file. */
 const IrMapping *ir_mapset_fallback(const IrMapSet *set, IrTree *tree, IrId node);
 /* The nearest set that declares precedence has the whole say. `symbol` is the node's operator. */
 bool ir_mapset_has_precedence(const IrMapSet *set);
 const IrOperator *ir_mapset_operator(IrMapSet *set, IrTree *tree, IrId node, IrAtom symbol);
-/* The language whose own templates the set inherits, or NULL. */
+/* The language whose own templates the set inherits, or null. */
 const IrLanguage *ir_mapset_language(const IrMapSet *set);
 
 const IrTemplate *ir_compile_own_template(const IrTree *tree, IrId node);
 
-/* A language's own template for `node`; NULL if it has none. */
+/* A language's own template for `node`; null if it has none. */
 static inline const IrTemplate *ir_own_template(const IrTree *tree, IrId node) {
     const IrTemplate *known = ir_type(tree, node)->schema->templates[ir_kind(tree, node)];
     return known ? known : ir_compile_own_template(tree, node);

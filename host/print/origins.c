@@ -33,7 +33,7 @@ void ir_origins_of_program(IrTree *tree, IrId root, IrText text, IrOrigins *orig
     tree->root = own_root;
     if (!again) return;
     /* Parents first: each pair on the stack is the next to be taken at its depth. */
-    IR_VEC(Pair) stack = {0};
+    IR_VEC(Pair) stack = {};
     ir_vec_push(&stack, (Pair){ir_first_child(tree, root), ir_first_child(tree, again)});
     while (stack.count) {
         Pair pair = ir_vec_pop(&stack);
@@ -86,12 +86,12 @@ void ir_trace_renderings(IrTree *tree) {
 
 IrOrigins ir_origins_of_rendering(IrTree *tree, IrText text) {
     IrTrace *trace = ir_trace_of(tree);
-    IrOrigins origins = {0};
+    IrOrigins origins = {};
     if (!trace || !trace->done.count) return origins;
     Rendered *last = &ir_vec_last(&trace->done);
     if (ir_text_equals(ir_buffer_view(&last->text), text)) {
         origins = last->origins;
-        last->origins = (IrOrigins){0};
+        last->origins = (IrOrigins){};
     }
     forget_from(trace, 0);
     return origins;
@@ -109,7 +109,7 @@ void ir_trace_cut(IrPrinter *p) {
 
 void ir_trace_end(IrPrinter *p) {
     Rendered rendered = {.origins = p->origins};
-    p->origins = (IrOrigins){0};
+    p->origins = (IrOrigins){};
     ir_buffer_text(&rendered.text, ir_buffer_view(&p->writer.out));
     ir_vec_push(&p->trace->done, rendered);
 }
@@ -118,7 +118,7 @@ static bool joins(const char *left) {
     return isalnum((uint8_t)left[0]) && isalnum((uint8_t)left[1]);
 }
 
-/* The first place from `from` on where `part` stands, and not as a piece of a word; or NULL. */
+/* The first place from `from` on where `part` stands, and not as a piece of a word; or null. */
 static const char *find_part(IrText text, const char *from, IrText part) {
     const char *end = text.data + text.length;
     for (; (from = memmem(from, (size_t)(end - from), part.data, part.length)); from++)
@@ -155,7 +155,7 @@ void ir_trace_result(IrPrinter *p, IrText text) {
     for (uint32_t i = p->first_nested; i < trace->done.count && misses < MOST_MISSES; i++) {
         Rendered *part = &trace->done.items[i];
         const char *found =
-            part->text.length ? find_part(text, from, ir_buffer_view(&part->text)) : NULL;
+            part->text.length ? find_part(text, from, ir_buffer_view(&part->text)) : nullptr;
         misses += !found && part->text.length;
         if (!found) continue;
         size_t offset = (size_t)(found - text.data);

@@ -42,21 +42,21 @@ static void note_statement(IrPrinter *p, IrSpan span, size_t start) {
 /* Most nodes have a token on each side on their own line, which spares them the searches. No
  * comment ends in one of the first characters, or starts with one of the others. */
 static inline bool follows_token(const char *at) {
-    static const bool ends_token[UINT8_MAX + 1] = {
-        ['('] = 1, ['['] = 1, [','] = 1, ['.'] = 1, ['='] = 1,
-        [':'] = 1, ['?'] = 1, ['&'] = 1, ['|'] = 1, ['+'] = 1};
+    static const bool ends_token[UINT8_MAX + 1] = {['('] = 1, ['['] = 1, [','] = 1, ['.'] = 1,
+                                                   ['='] = 1, [':'] = 1, ['?'] = 1, ['&'] = 1,
+                                                   ['|'] = 1, ['+'] = 1};
     return at[-1] != ' ' ? ends_token[(uint8_t)at[-1]]
                          : ends_token[(uint8_t)at[-2]] || ir_is_letter(at[-2]);
 }
 
 static inline bool precedes_token(const char *at) {
-    static const bool starts_token[UINT8_MAX + 1] = {
-        [')'] = 1, [']'] = 1, [','] = 1, ['.'] = 1, ['='] = 1,
-        [':'] = 1, ['?'] = 1, ['&'] = 1, ['|'] = 1, ['+'] = 1};
+    static const bool starts_token[UINT8_MAX + 1] = {[')'] = 1, [']'] = 1, [','] = 1, ['.'] = 1,
+                                                     ['='] = 1, [':'] = 1, ['?'] = 1, ['&'] = 1,
+                                                     ['|'] = 1, ['+'] = 1};
     return *at == '(' || *at == ';' || starts_token[(uint8_t)at[*at == ' ']];
 }
 
-__attribute__((noinline)) static void note_anchors(IrPrinter *p, IrId node, size_t start) {
+[[gnu::noinline]] static void note_anchors(IrPrinter *p, IrId node, size_t start) {
     const IrTree *tree = p->tree;
     const char *text = ir_text_base(tree);
     IrText out = {p->writer.out.data, p->writer.out.length};
@@ -129,7 +129,7 @@ static void mark_dropped(const IrPrinter *p, uint8_t *states, IrSpan span, bool 
     }
 }
 
-/* Of several prints of a comment, the first in its original node stays. `states` may be NULL. */
+/* Of several prints of a comment, the first in its original node stays. `states` may be null. */
 static void erase_repeats(IrPrinter *p, uint8_t *states) {
     IrWriter *w = &p->writer;
     for (uint32_t i = 0; states && i < w->comments.count; i++) {
@@ -249,10 +249,10 @@ static void place_at_end(IrPrinter *p, const IrTrivia *comment) {
 
 static void place_orphans(IrPrinter *p, uint8_t *states, IrSpan whole) {
     const IrTrivia *trivia;
-    IR_VEC(IrAnchor) around = {0};
+    IR_VEC(IrAnchor) around = {};
     uint32_t next_anchor = 0;
     size_t ended_line = 0;
-    IrSpan gap = {0};
+    IrSpan gap = {};
     IR_EACH_TRIVIA (trivia, p->tree, whole) {
         const uint8_t *state = &states[trivia - p->tree->trivia.items];
         if (*state != UNPRINTED || !ir_is_comment(trivia) || trivia->removed ||
@@ -322,7 +322,7 @@ static void apply_in_place(IrPrinter *p) {
 void ir_patches_apply(IrPrinter *p) {
     IrWriter *w = &p->writer;
     add_terminators(p);
-    uint8_t *states = p->is_file ? ir_alloc(p->tree->trivia.count) : NULL;
+    uint8_t *states = p->is_file ? ir_alloc(p->tree->trivia.count) : nullptr;
     erase_repeats(p, states);
     if (states && w->home && w->format != IR_FORMAT_COMPACT && ir_node(p->tree, p->root)->span.from)
         place_orphans(p, states, w->home->span);

@@ -6,7 +6,7 @@
 typedef enum { OPERAND_ON_LEFT = 1, OPERAND_ON_RIGHT = 2, SAME_PLACE = 4 } Side;
 
 static const IrOperator *operator_of(IrPrinter *p, IrId node) {
-    if (!ir_mapset_has_precedence(p->set)) return NULL;
+    if (!ir_mapset_has_precedence(p->set)) return nullptr;
     IrFound found = ir_find_field(p, node, ir_text("operator"));
     if (!found.kind) found = ir_find_field(p, node, ir_text("op"));
     return ir_mapset_operator(p->set, p->tree, node, found.value);
@@ -15,14 +15,14 @@ static const IrOperator *operator_of(IrPrinter *p, IrId node) {
 /* The next character that the template writes, other than a space; 0 at its end. */
 static char next_character(IrPrinter *p, const IrFrame *frame) {
     const IrMapState *state = &frame->map;
-    IrText text = state->item ? state->op->separator : (IrText){0};
+    IrText text = state->item ? state->op->separator : (IrText){};
     for (uint32_t at = state->next;;) {
         for (size_t i = 0; i < text.length; i++)
             if (!ir_is_space(text.data[i])) return text.data[i];
         if (state->item) return ' ';
         if (at == frame->template->count) return 0;
         const IrOp *op = &frame->template->ops[at++];
-        text = op->kind == IR_OP_TEXT ? op->text : (IrText){0};
+        text = op->kind == IR_OP_TEXT ? op->text : (IrText){};
         if (op->kind == IR_OP_FIELD || op->kind == IR_OP_SUPER) return ' ';
         if (op->kind == IR_OP_JUMP ||
             (op->kind == IR_OP_UNLESS && !ir_map_test_holds(p, frame->node, &op->test)))
@@ -68,13 +68,13 @@ static bool binds_too_loosely(const IrOperator *inner, const IrOperator *outer, 
 
 bool ir_map_needs_parentheses(IrPrinter *p, IrId node) {
     bool is_marked = ir_has(p->tree, node, IR_WRAPPED) && ir_mapset_language(p->set);
-    const IrOperator *inner = operator_of(p, node), *outer = NULL;
+    const IrOperator *inner = operator_of(p, node), *outer = nullptr;
     if (!inner && !is_marked) return false;
     IrId parent = p->caller;
     for (uint32_t depth = p->frames.count; depth--;) {
         const IrFrame *frame = &p->frames.items[depth];
         if (frame->map.filtered) return false;
-        outer = inner ? operator_of(p, frame->node) : NULL;
+        outer = inner ? operator_of(p, frame->node) : nullptr;
         if (frame->template->soft) {
             parent = frame->node;
             break;
@@ -82,7 +82,7 @@ bool ir_map_needs_parentheses(IrPrinter *p, IrId node) {
         unsigned side = side_in_template(p, frame);
         if (side != SAME_PLACE) return outer ? binds_too_loosely(inner, outer, side) : is_marked;
     }
-    outer = inner && parent ? operator_of(p, parent) : NULL;
+    outer = inner && parent ? operator_of(p, parent) : nullptr;
     if (!outer) return is_marked && parent;
     return binds_too_loosely(inner, outer, side_in_tree(p->tree, outer, parent, node));
 }

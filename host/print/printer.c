@@ -50,7 +50,7 @@ static bool finish(IrPrinter *p, IrBuffer *out, IrError *error) {
         ir_patches_apply(p);
         ir_buffer_free(out);
         *out = p->writer.out;
-        p->writer.out = (IrBuffer){0};
+        p->writer.out = (IrBuffer){};
     } else {
         *error = p->error;
     }
@@ -82,11 +82,11 @@ bool ir_print_file(IrTree *tree, IrId root, IrFormat format, IrBuffer *out, IrEr
     if (own.from) whole = ir_sources_find(&tree->sources, own.from)->span;
     p->is_file = true;
     ir_buffer_reserve(&w->out, (whole.to - whole.from) * (size_t)9 / 8);
-    if (format == IR_FORMAT_KEEP) ir_write_source(w, (IrSpan){whole.from, own.from}, (IrShift){0});
+    if (format == IR_FORMAT_KEEP) ir_write_source(w, (IrSpan){whole.from, own.from}, (IrShift){});
     else if (own.from) write_pinned_comments(p, own);
     ir_frames_run(p);
     if (format == IR_FORMAT_KEEP && own.from)
-        ir_write_source(w, (IrSpan){own.to, whole.to}, (IrShift){0});
+        ir_write_source(w, (IrSpan){own.to, whole.to}, (IrShift){});
     else if (w->out.length && !ir_is_line_end(w->out.data[w->out.length - 1]))
         ir_buffer_string(&w->out, w->newline);
     return finish(p, out, error);

@@ -48,7 +48,7 @@ typedef struct {
 
 /* Repairs the tree for a set that inherits a language's templates. Once, before rendering. */
 void ir_render_prepare(IrTree *tree, const IrMapSet *set, IrId node);
-/* If `overridden` is not NULL, `node` itself is rendered by what that set inherits. If
+/* If `overridden` is not null, `node` itself is rendered by what that set inherits. If
  * `caller` is not 0, the text is for that node's function, and may need parentheses there. */
 IrPrinter *ir_render_begin(IrTree *tree, IrMapSet *set, IrId node, const IrMapSet *overridden,
                            IrId caller);

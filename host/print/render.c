@@ -133,7 +133,7 @@ static IrId begin_placeholder(IrPrinter *p, IrFrame *frame, const IrOp *op) {
 static void end_placeholder(IrPrinter *p, IrFrame *frame) {
     IrMapState *state = &frame->map;
     const IrOp *op = state->op;
-    state->op = NULL;
+    state->op = nullptr;
     if (!op->is_alone || p->writer.out.length != state->start) return;
     truncate_output(p, state->start - op->indent.length);
     if (state->next < frame->template->count) state->next++;

@@ -42,7 +42,7 @@ typedef struct {
 
 /* How far a user's template has come. */
 typedef struct {
-    const IrOp *op;        /* the placeholder under way, or NULL */
+    const IrOp *op;        /* the placeholder under way, or null */
     uint32_t next;         /* the operation after it */
     IrId item, list_owner; /* if it is a list: the next item, */
     uint32_t count;        /* how many came before, */
@@ -54,9 +54,9 @@ typedef struct {
 
 typedef struct {
     IrId node;
-    const IrTemplate *template; /* NULL: the source between its children is copied */
-    const IrMapping *mapping;   /* NULL: the language's own */
-    const IrOp *placeholder;    /* that it is printed for, or NULL */
+    const IrTemplate *template; /* null: the source between its children is copied */
+    const IrMapping *mapping;   /* null: the language's own */
+    const IrOp *placeholder;    /* that it is printed for, or null */
     IrShift shift;
     IrAtom indent; /* of the line that it starts on */
     size_t start;  /* in the output */
@@ -103,7 +103,7 @@ typedef struct IrTrace IrTrace;
 struct IrPrinter {
     IrTree *tree;
     IrWriter writer;
-    IrMapSet *set; /* NULL: the language's own templates */
+    IrMapSet *set; /* null: the language's own templates */
     const IrMapSet *overridden;
     IrContext context;
     IrId caller;
@@ -128,7 +128,7 @@ struct IrPrinter {
     size_t commented_to; /* the end of the last comment that a pass added after a statement */
 
     /* For origins.c. */
-    IrTrace *trace; /* NULL: none are wanted */
+    IrTrace *trace; /* null: none are wanted */
     IrOrigins origins;
     uint32_t first_nested; /* of the renderings that the function being called has made */
 };

@@ -89,12 +89,12 @@ static void land(Compiler *c, uint32_t *chain) {
 
 static bool open_branch(Compiler *c, bool is_first, bool has_test) {
     if (is_first && c->depth == DEEPEST_SECTION)
-        return ir_fail(c->error, (IrSpan){0}, "more than %d nested {if}s", DEEPEST_SECTION);
-    if (is_first) c->sections[c->depth++] = (Section){0};
-    Section *section = c->depth ? &c->sections[c->depth - 1] : NULL;
+        return ir_fail(c->error, (IrSpan){}, "more than %d nested {if}s", DEEPEST_SECTION);
+    if (is_first) c->sections[c->depth++] = (Section){};
+    Section *section = c->depth ? &c->sections[c->depth - 1] : nullptr;
     if (!is_first) {
         if (!section || !section->test)
-            return ir_fail(c->error, (IrSpan){0}, "{else} or {elseif} has no {if}");
+            return ir_fail(c->error, (IrSpan){}, "{else} or {elseif} has no {if}");
         emit(c, IR_OP_JUMP)->target = section->jumps;
         section->jumps = c->result->count;
         land(c, &section->test);
@@ -107,7 +107,7 @@ static bool open_branch(Compiler *c, bool is_first, bool has_test) {
 }
 
 static bool close_section(Compiler *c) {
-    if (!c->depth) return ir_fail(c->error, (IrSpan){0}, "{endif} has no {if}");
+    if (!c->depth) return ir_fail(c->error, (IrSpan){}, "{endif} has no {if}");
     c->depth--;
     land(c, &c->sections[c->depth].test);
     land(c, &c->sections[c->depth].jumps);
@@ -143,7 +143,7 @@ static bool compile_tag(Compiler *c) {
     else if (accept(c, "else")) right = open_branch(c, false, false);
     else right = accept(c, "endif") && close_section(c);
     if (right && !accept(c, "}"))
-        return ir_fail(c->error, (IrSpan){0},
+        return ir_fail(c->error, (IrSpan){},
                        "expected '}' after '%.*s'; write \\{ for a plain brace",
                        (int)IR_MIN(c->at - tag, 60), tag);
     if (right && conditional) pass_over_line(c, tag);
@@ -155,7 +155,7 @@ static bool compile_tag(Compiler *c) {
 /* Soft text is split into tokens, which the lossless printer looks for in the source. */
 static void compile_text(Compiler *c) {
     static const char single[] = "()[]{};,", stops[] = "()[]{};, \r\n\\\1";
-    char *mark = c->result->soft && *c->at == IR_TOKEN_MARK ? strchr(c->at + 1, *c->at) : NULL;
+    char *mark = c->result->soft && *c->at == IR_TOKEN_MARK ? strchr(c->at + 1, *c->at) : nullptr;
     if (mark) {
         emit(c, IR_OP_TEXT)->text = (IrText){c->at + 1, (size_t)(mark - c->at - 1)};
         c->at = mark + 1;
@@ -172,7 +172,7 @@ static void compile_text(Compiler *c) {
 /* A hard template's indentation is text, unless the line is only a conditional's tag. */
 static void compile_indent(Compiler *c) {
     const char *close = strchr(c->at, '}');
-    const char *after = close ? close + 1 + strspn(close + 1, " \t") : NULL;
+    const char *after = close ? close + 1 + strspn(close + 1, " \t") : nullptr;
     bool vanishes = is_conditional(c->at) && after && (!*after || line_end_length(after));
     if (c->indent.length && !vanishes && !line_end_length(c->at))
         emit(c, IR_OP_TEXT)->text = c->indent;
@@ -181,7 +181,7 @@ static void compile_indent(Compiler *c) {
 static bool compile(Compiler *c) {
     start_line(c);
     if (!c->result->soft && !*c->at) compile_indent(c); /* the blanks are the whole template */
-    for (const char *indented = NULL; *c->at;) {
+    for (const char *indented = nullptr; *c->at;) {
         if (!c->result->soft && indented != c->line) compile_indent(c);
         indented = c->line;
         if (line_end_length(c->at)) {
@@ -196,13 +196,13 @@ static bool compile(Compiler *c) {
             compile_text(c);
         }
     }
-    return !c->depth || ir_fail(c->error, (IrSpan){0}, "{if} has no {endif}");
+    return !c->depth || ir_fail(c->error, (IrSpan){}, "{if} has no {endif}");
 }
 
 IrTemplate *ir_template_compile(IrText text, bool soft, IrError *error) {
     if (memchr(text.data, 0, text.length)) {
-        ir_fail(error, (IrSpan){0}, "a template cannot hold a NUL byte");
-        return NULL;
+        ir_fail(error, (IrSpan){}, "a template cannot hold a NUL byte");
+        return nullptr;
     }
     size_t most_ops = 2;
     for (size_t i = 0; i < text.length; i++)
@@ -213,5 +213,5 @@ IrTemplate *ir_template_compile(IrText text, bool soft, IrError *error) {
     c.at = memcpy(&result->ops[most_ops], text.data, text.length);
     if (compile(&c)) return result;
     free(result);
-    return NULL;
+    return nullptr;
 }

@@ -27,7 +27,7 @@ typedef enum {
     IR_OP_JUMP,
 } IrOpKind;
 
-/* What a name is known to mean, in a template that serves one type only. Both may be NULL. */
+/* What a name is known to mean, in a template that serves one type only. Both may be null. */
 typedef struct {
     const struct IrField *field;
     const struct IrComputed *computed;
@@ -61,7 +61,7 @@ typedef struct IrTemplate {
     IrOp ops[];
 } IrTemplate;
 
-/* One block, released with free(), that does not refer to `text`. NULL on error. */
+/* One block, released with free(), that does not refer to `text`. null on error. */
 IrTemplate *ir_template_compile(IrText text, bool soft, IrError *error);
 
 #endif

@@ -157,7 +157,7 @@ IrShift ir_writer_shift(IrWriter *w, uint32_t at, IrAtom to) {
     bool is_home = w->home && at >= w->home->span.from && at <= w->home->span.to &&
                    w->format == IR_FORMAT_KEEP;
     return (IrShift){ir_string(w->tree, ir_sources_indentation(sources, at)), to,
-                     is_home ? NULL : ir_sources_find(sources, at)};
+                     is_home ? nullptr : ir_sources_find(sources, at)};
 }
 
 static void add_shifted(IrWriter *w, IrBuffer *out, IrShift shift, IrText own) {
@@ -169,7 +169,7 @@ static void add_shifted(IrWriter *w, IrBuffer *out, IrShift shift, IrText own) {
     ir_buffer_text(out, to);
     IrText rest = {own.data + from.length, own.length - from.length};
     IrText step =
-        shift.foreign ? ir_source_indent_step(&w->tree->sources, shift.foreign) : (IrText){0};
+        shift.foreign ? ir_source_indent_step(&w->tree->sources, shift.foreign) : (IrText){};
     for (; step.length && rest.length >= step.length && !memcmp(rest.data, step.data, step.length);
          rest.data += step.length, rest.length -= step.length)
         ir_buffer_text(out, w->step);

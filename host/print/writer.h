@@ -21,7 +21,7 @@ typedef struct {
     IrTree *tree;
     const IrLanguage *language;
     IrFormat format;
-    IrSource *home; /* the source whose style is followed, or NULL */
+    IrSource *home; /* the source whose style is followed, or null */
     const char *newline;
     IrText step;
     IrBuffer out;

@@ -23,14 +23,14 @@ __attribute__((no_sanitize("address", "undefined"))) static void count_line(lua_
 static void demand_of_lua(lua_State *L, int status) {
     IrError error;
     if (status != LUA_OK)
-        fuzz_demand(ir_fail(&error, (IrSpan){0}, "%.400s", lua_tostring(L, -1)), "in Lua", &error);
+        fuzz_demand(ir_fail(&error, (IrSpan){}, "%.400s", lua_tostring(L, -1)), "in Lua", &error);
 }
 
 /* Leaves the function that reads an input on top of the stack. */
 static void open_worker(IrWorker *worker) {
     static const IrOptions options;
-    IrOutcome unused = {0};
-    if (!ir_worker_open(worker, lh_open_pipeline, &(IrPlan){&options}, NULL, &unused)) abort();
+    IrOutcome unused = {};
+    if (!ir_worker_open(worker, lh_open_pipeline, &(IrPlan){&options}, nullptr, &unused)) abort();
     lua_State *L = ((LhHost *)worker->pipeline)->lua;
     demand_of_lua(L, luaL_dofile(L, ROOT "/tests/fuzz/grammars.lua"));
     lua_getfield(L, -1, "read");

@@ -23,16 +23,13 @@ static const Sample samples[] = {
      "A", false},
 };
 
-static IrFound look_up_nothing(void *data, IrText path) {
-    (void)data, (void)path;
-    return (IrFound){0};
-}
+static IrFound look_up_nothing(void *, IrText) { return (IrFound){}; }
 
 /* Returns false if the template is refused, when it is compiled or when it runs. */
 static bool render(IrTree *tree, const Sample *sample, IrText template, IrBuffer *out) {
-    IrError error = {0};
+    IrError error = {};
     const IrLanguage *language = ir_language_named(sample->language, &error);
-    IrMapSet set = {.extends_language = sample->extends_language ? language : NULL};
+    IrMapSet set = {.extends_language = sample->extends_language ? language : nullptr};
     if (!ir_mapset_add_template(&set, sample->key, template, &error)) return false;
     if (!sample->extends_language)
         ir_mapset_add_template(&set, "UnknownNode", ir_text("<{type}>"), &error);
@@ -42,7 +39,7 @@ static bool render(IrTree *tree, const Sample *sample, IrText template, IrBuffer
     ir_render_prepare(tree, &set, root);
     if (ir_role(tree, root) == IR_ROLE_GLUE) root = ir_first_child(tree, root);
 
-    IrPrinter *printer = ir_render_begin(tree, &set, root, NULL, 0);
+    IrPrinter *printer = ir_render_begin(tree, &set, root, nullptr, 0);
     IrRenderResult result;
     bool done = ir_render_run(printer, (IrContext){look_up_nothing}, &result) == IR_RENDER_DONE;
     out->length = 0;
@@ -54,9 +51,9 @@ static bool render(IrTree *tree, const Sample *sample, IrText template, IrBuffer
 }
 
 void fuzz_template(IrTree *tree, IrText text) {
-    IrError error = {0};
+    IrError error = {};
     free(ir_template_compile(text, true, &error)); /* as a grammar's templates are */
-    IrBuffer out = {0}, plain = {0}, escaped = {0};
+    IrBuffer out = {}, plain = {}, escaped = {};
     for (size_t i = 0; i < IR_COUNT(samples); i++) render(tree, &samples[i], text, &out);
 
     /* Line ends are layout, a backslash has no escape, and what is not UTF-8 may be a mark. */

@@ -11,12 +11,12 @@
 #include <unistr.h>
 
 void fuzz_file(IrTree *tree, const IrLanguage *language, IrText text, bool may_refuse) {
-    IrError error = {0};
+    IrError error = {};
     const IrSource *source = ir_sources_add(&tree->sources, "input", text, &error);
     IrId root = tree->root = ir_parse(tree, language, source, &error);
     if (!root) return;
     fuzz_demand(ir_verify(tree, root, &error), "the tree is wrong", &error);
-    IrBuffer out = {0};
+    IrBuffer out = {};
     ir_touch(tree, root);
     bool prints = ir_print_file(tree, root, IR_FORMAT_KEEP, &out, &error);
     /* MLIR is parsed without a look at dominance, but is not written without one. */
@@ -32,16 +32,16 @@ void fuzz_file(IrTree *tree, const IrLanguage *language, IrText text, bool may_r
 }
 
 void fuzz_pattern(IrTree *tree, const IrLanguage *language, IrText text) {
-    IrError error = {0};
+    IrError error = {};
     const IrPattern *pattern =
         ir_pattern(tree, ir_tree_schema(tree, language), text, IR_ANY_GOAL, &error);
     if (!pattern || !ir_pattern_check_matchable(pattern, &error)) return;
-    IrCaptures captures = {0};
-    IrIds built = {0};
+    IrCaptures captures = {};
+    IrIds built = {};
     bool matches = ir_pattern_match(tree, pattern, pattern->readings[0].first, &captures);
     fuzz_demand(matches || pattern->holes.count, "the pattern does not match itself", &error);
     if (matches)
-        ir_pattern_build(tree, pattern, &pattern->readings[0], &(IrCaptures){0}, &built, &error);
+        ir_pattern_build(tree, pattern, &pattern->readings[0], &(IrCaptures){}, &built, &error);
     ir_captures_free(&captures);
     ir_vec_free(&built);
 }

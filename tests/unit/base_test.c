@@ -14,8 +14,7 @@ static IrAtom numbered(IrAtoms *atoms, int number) {
     return ir_atoms_add(atoms, IR_ATOM_STRING, ir_text(text));
 }
 
-static void rewinding_keeps_earlier_atoms(void **state) {
-    (void)state;
+static void rewinding_keeps_earlier_atoms(void **) {
     IrAtoms atoms;
     ir_atoms_init(&atoms);
     for (int i = 0; i < 5000; i++) assert_int_equal(numbered(&atoms, i), IR_FIRST_ATOM + i);
@@ -26,11 +25,10 @@ static void rewinding_keeps_earlier_atoms(void **state) {
     ir_atoms_free(&atoms);
 }
 
-static void columns_count_characters_on_long_lines(void **state) {
-    (void)state;
+static void columns_count_characters_on_long_lines(void **) {
     IrSources sources;
     IrError error;
-    IrBuffer text = {0};
+    IrBuffer text = {};
     ir_buffer_string(&text, "\xEF\xBB\xBFone\r\ntwo\r");
     ir_buffer_repeat(&text, ir_text("\xC3\xA9"), 1000);
     ir_sources_init(&sources);
@@ -42,9 +40,8 @@ static void columns_count_characters_on_long_lines(void **state) {
     ir_buffer_free(&text);
 }
 
-static void surrogates_pair_up_or_are_escaped(void **state) {
-    (void)state;
-    IrBuffer text = {0}, quoted = {0};
+static void surrogates_pair_up_or_are_escaped(void **) {
+    IrBuffer text = {}, quoted = {};
     ir_utf8_add(&text, 0xD83E);
     ir_utf8_add(&text, 0xDDED);
     ir_utf8_add(&text, 0xD800);
@@ -54,11 +51,11 @@ static void surrogates_pair_up_or_are_escaped(void **state) {
     ir_buffer_free(&quoted);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rewinding_keeps_earlier_atoms),
         cmocka_unit_test(columns_count_characters_on_long_lines),
         cmocka_unit_test(surrogates_pair_up_or_are_escaped),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,10 +30,10 @@ static const IrPattern *pattern(IrTree *tree, const char *text) {
 
 static void the_first_rule_that_matches_is_applied(void **state) {
     IrTree *tree = *state;
-    IrRules rules = {0};
-    IrCaptures captures = {0};
-    IrBuffer out = {0};
-    for (const char *const *text = (const char *const[]){"g($A)", "$F(1)", "f($A)", NULL}; *text;
+    IrRules rules = {};
+    IrCaptures captures = {};
+    IrBuffer out = {};
+    for (const char *const *text = (const char *const[]){"g($A)", "$F(1)", "f($A)", nullptr}; *text;
          text++)
         assert_true(ir_rules_add(&rules, tree, (IrRule){pattern(tree, *text)}, 1, &error));
     IrId root = parse(tree, "f(1) * 2;"),
@@ -70,7 +70,7 @@ static void the_verifier_sees_broken_links(void **state) {
 
 static void the_sieve_finds_a_name_at_any_offset(void **state) {
     IrTree *tree = *state;
-    IrSieve sieve = {0};
+    IrSieve sieve = {};
     const IrLanguage *language = ir_language_for("a.js");
     ir_sieve_add(&sieve, tree, pattern(tree, "console.log($A)"));
     ir_sieve_add(&sieve, tree, pattern(tree, "somethingRatherLong"));
@@ -82,7 +82,7 @@ static void the_sieve_finds_a_name_at_any_offset(void **state) {
     ir_sieve_free(&sieve);
 }
 
-int main(void) {
+int main() {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, make_tree, free_tree)
     const struct CMUnitTest tests[] = {
         TEST(the_first_rule_that_matches_is_applied),
@@ -90,5 +90,5 @@ int main(void) {
         TEST(the_verifier_sees_broken_links),
         TEST(the_sieve_finds_a_name_at_any_offset),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

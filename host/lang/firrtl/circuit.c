@@ -33,7 +33,7 @@ static IrId parse_ports_hole(FirParser *p, FirHeader header) {
     FirCursor before = p->now;
     uint32_t start = fir_here(p);
     if (!fir_at_hole(p) || p->now.at[1] != '$' || fir_mid_line(p)) return 0;
-    IrAtom name = fir_take_name(p, NULL);
+    IrAtom name = fir_take_name(p, nullptr);
     if (fir_in_block(p, header)) {
         IrId first = 0;
         ir_chain_append(fir_tree(p), &first, FIR_BUILD(p, Port, start, name));
@@ -48,7 +48,7 @@ static IrId parse_modifiers(FirParser *p) {
     IrId first = 0;
     for (FirWord word; (word = fir_peek_word(p)) >= W_enablelayer && word <= W_requires;) {
         uint32_t start = fir_here(p);
-        IrAtom kind = fir_take_name(p, NULL), unused;
+        IrAtom kind = fir_take_name(p, nullptr), unused;
         uint32_t values = fir_here(p);
         do {
             if (word == W_requires) fir_take_string(p, &unused);
@@ -129,7 +129,7 @@ static IrId parse_layer(FirParser *p, FirWord word, uint32_t start, FirHeader he
     fir_comma(p);
     FirWord convention = fir_peek_word(p);
     if (convention != W_bind && convention != W_inline) fir_expected(p, "'bind' or 'inline'");
-    layer.convention = fir_take_name(p, NULL);
+    layer.convention = fir_take_name(p, nullptr);
     layer.directory = fir_goes_on(p, ':') ? fir_take_string(p, &layer.directory_raw)
                                           : ir_string(fir_tree(p), ir_text(""));
     fir_expect(p, ':');
@@ -248,7 +248,7 @@ static void pin_comments(FirParser *p) {
 static IrId parse_circuit(FirParser *p) {
     IrAtom version = parse_version(p);
     if (p->base.model) p->reusable = fir_own_text(fir_tree(p), p->base.model);
-    FirHeader header = fir_mid_line(p) ? (FirHeader){0} : fir_header(p);
+    FirHeader header = fir_mid_line(p) ? (FirHeader){} : fir_header(p);
     fir_expect_word(p, W_circuit);
     IrAtom main = fir_take_name(p, "the name of the circuit");
     fir_expect(p, ':');
@@ -264,7 +264,7 @@ static IrId parse_circuit(FirParser *p) {
 }
 
 static IrId parse_goal(FirParser *p, unsigned goal) {
-    const FirHeader outside = {NULL, -1};
+    const FirHeader outside = {nullptr, -1};
     switch (goal) {
     case IR_GOAL_FILE: return parse_circuit(p);
     case IR_GOAL_EXPRESSION: return fir_parse_expression(p);

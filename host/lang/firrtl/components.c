@@ -62,7 +62,7 @@ static IrId parse_register(FirParser *p, FirWord word, IrAtom name, uint32_t sta
 static IrAtom take_read_under_write(FirParser *p) {
     FirWord word = fir_peek_word(p);
     if (word < W_old || word > W_undefined) fir_expected(p, "'old', 'new' or 'undefined'");
-    return fir_take_name(p, NULL);
+    return fir_take_name(p, nullptr);
 }
 
 /* Takes `key =>` for a field that may be given once. */
@@ -81,7 +81,7 @@ static void parse_memory_ports(FirParser *p, IrId *ports) {
     uint32_t start = fir_here(p);
     FirWord word = fir_peek_word(p);
     if (word < W_reader || word > W_readwriter) fir_expected(p, "a field or a port of the memory");
-    IrAtom kind = fir_take_name(p, NULL);
+    IrAtom kind = fir_take_name(p, nullptr);
     fir_expect_arrow(p);
     do {
         IrAtom name = fir_take_name(p, "the name of a port");
@@ -109,7 +109,7 @@ static IrId parse_memory(FirParser *p, IrAtom name, uint32_t start, FirHeader he
                           : !mem.depth        ? "depth"
                           : !mem.readLatency  ? "read-latency"
                           : !mem.writeLatency ? "write-latency"
-                                              : NULL;
+                                              : nullptr;
     if (missing) fir_fail(p, (IrSpan){start, start + 3}, "this memory has no '%s'", missing);
     return ir_parser_build(&p->base, FIR_DefMemory, fir_span_from(p, start), &mem, sizeof mem);
 }

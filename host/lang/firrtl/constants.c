@@ -131,12 +131,12 @@ IrId fir_evaluate(IrTree *tree, IrId id) {
     /* Scala FIRRTL has no literal of width 0. */
     if (!fir_is_integer(type) || type.width < 1 || type.width > WIDEST_RESULT) return 0;
     Operands o = {fir_word(tree, id, FIR(DoPrim, tree, id)->op)};
-    mpz_inits(o.a, o.b, NULL);
+    mpz_inits(o.a, o.b, nullptr);
     IrId literal = 0;
     if (read_operands(tree, id, &o) && compute(&o)) {
         wrap(o.a, type);
         literal = build_literal(tree, id, type, o.a);
     }
-    mpz_clears(o.a, o.b, NULL);
+    mpz_clears(o.a, o.b, nullptr);
     return literal;
 }

@@ -2,7 +2,7 @@
 
 static const char *const categories[] = {"DefModule",  "Statement", "Expression", "Type",
                                          "Width",      "Direction", "Param",      "Literal",
-                                         "GroundType", NULL};
+                                         "GroundType", nullptr};
 
 static const IrTypeSpec types[] = {
 #define FIELD IR_FIELD_AS_SPEC
@@ -24,7 +24,7 @@ const FirArity fir_arities[W_COUNT] = {
 #include "lang/firrtl/words.def"
 };
 
-static const char *const goals[] = {"parse", "expr", "stmt", "port", "type", "module", NULL};
+static const char *const goals[] = {"parse", "expr", "stmt", "port", "type", "module", nullptr};
 
 const IrLanguage ir_firrtl = {
     .name = "firrtl",

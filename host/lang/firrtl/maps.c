@@ -194,5 +194,5 @@ const IrComputed fir_computed[] = {
     {"inline_annotations", .write = write_annotations},
     {"in_module", is_in_module},
     {"is_regreset", is_regreset},
-    {0},
+    {},
 };

@@ -84,13 +84,13 @@ static inline bool fir_has_lines(const IrTree *tree, IrId id) {
 }
 
 /* A version of the specification, as a number that compares. A file that names none has 0. */
-#define FIR_VERSION(major, minor) ((major)*1000U + (minor))
+#define FIR_VERSION(major, minor) ((major) * 1000U + (minor))
 
 /* circuit.c */
 bool fir_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, unsigned goal,
                IrId *result, IrError *error);
 
-/* tokens.c. Each takes the start of a token and gives its end, or NULL if it has none. */
+/* tokens.c. Each takes the start of a token and gives its end, or null if it has none. */
 const char *fir_string_end(const char *quote);
 const char *fir_info_end(const char *at_sign);
 const char *fir_brackets_end(const char *opener);

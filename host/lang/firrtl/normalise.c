@@ -79,7 +79,7 @@ bool fir_splice(IrTree *tree, IrId parent, unsigned field, IrItems old, IrId nex
 /* Bodies. */
 
 static void flatten(IrTree *tree, IrId block) {
-    IrIds items = {0};
+    IrIds items = {};
     IrError unused;
     for (IrId item = FIR(Block, tree, block)->stmts; item;) {
         IrId next = ir_next(tree, item);
@@ -187,8 +187,7 @@ static void repair_width(IrTree *tree, IrId id, bool is_literal) {
         ir_set_children(tree, id, 0, IR_NO_ITEMS, &unused);
 }
 
-void fir_normalise(IrTree *tree, IrId id, IrFormat format) {
-    (void)format;
+void fir_normalise(IrTree *tree, IrId id, IrFormat) {
     if (!ir_has(tree, id, IR_DIRTY) && ir_parent(tree, id)) return;
     if (!ir_parent(tree, id)) fir_respell(tree, id);
     switch (ir_kind(tree, id)) {

@@ -2,6 +2,8 @@
  * depends on an unknown one is unknown; so is a type whose arguments break the tables. */
 #include "lang/firrtl/analysis.h"
 
+#include <stdckdint.h>
+
 enum { UNKNOWN = FIR_UNKNOWN_WIDTH, WIDEST_SHIFT = 60 };
 
 static FirType ground(FirKind kind, int64_t width) {
@@ -10,7 +12,7 @@ static FirType ground(FirKind kind, int64_t width) {
 
 static int64_t sum(int64_t a, int64_t b) {
     int64_t result;
-    return a < 0 || b < 0 || __builtin_add_overflow(a, b, &result) ? UNKNOWN : result;
+    return a < 0 || b < 0 || ckd_add(&result, a, b) ? UNKNOWN : result;
 }
 
 static int64_t wider(int64_t a, int64_t b) { return a < 0 || b < 0 ? UNKNOWN : IR_MAX(a, b); }
@@ -60,7 +62,7 @@ static int64_t arithmetic_width(FirWord op, FirType a, int64_t other, int64_t n,
 FirType fir_operation_type(IrTree *tree, IrId id, const FirType *args, uint32_t count,
                            unsigned version) {
     FirWord op = fir_word(tree, id, FIR(DoPrim, tree, id)->op);
-    int64_t n[3] = {0};
+    int64_t n[3] = {};
     uint32_t integers = 0;
     IR_EACH (scalar, tree, FIR(DoPrim, tree, id)->consts)
         if (integers < IR_COUNT(n))

@@ -44,7 +44,7 @@ static inline IrSpan fir_span_from(const FirParser *p, uint32_t start) {
 
 /* A node that runs from `start` to the last token. Its fields are given as for its struct. */
 #define FIR_BUILD_AS(p, kind, Type, start, ...) \
-    ir_parser_build(&(p)->base, kind, fir_span_from(p, start), &(Fir##Type){{0}, __VA_ARGS__}, \
+    ir_parser_build(&(p)->base, kind, fir_span_from(p, start), &(Fir##Type){{}, __VA_ARGS__}, \
                     sizeof(Fir##Type))
 #define FIR_BUILD(p, Type, start, ...) FIR_BUILD_AS(p, FIR_##Type, Type, start, __VA_ARGS__)
 
@@ -62,8 +62,8 @@ static inline IrSpan fir_nothing(const FirParser *p) {
 void fir_skip_space(FirParser *p);
 /* Moves to the start of the text. */
 void fir_begin(FirParser *p);
-_Noreturn void fir_expected(FirParser *p, const char *what);
-_Noreturn void fir_expected_byte(FirParser *p, char c, uint32_t opener);
+[[noreturn]] void fir_expected(FirParser *p, const char *what);
+[[noreturn]] void fir_expected_byte(FirParser *p, char c, uint32_t opener);
 /* Fails if the file's version is one that no longer has `what`. */
 void fir_refuse_since(FirParser *p, unsigned version, uint32_t at, const char *what);
 IrAtom fir_take_odd_name(FirParser *p, const char *what);
@@ -150,7 +150,7 @@ static inline IrAtom fir_take_name(FirParser *p, const char *what) {
 
 /* Takes a name if one is next, and gives the word that it is; or W_none. */
 static inline FirWord fir_take_word(FirParser *p) {
-    return fir_starts_name(*p->now.at) ? ir_schema_word(p->base.schema, fir_take_name(p, NULL))
+    return fir_starts_name(*p->now.at) ? ir_schema_word(p->base.schema, fir_take_name(p, nullptr))
                                        : W_none;
 }
 

@@ -25,7 +25,7 @@ static Instances *instances_of(IrTree *tree) {
 
 static void survey(IrTree *tree, IrId module, Instances *found) {
     IrScopes *scopes = fir_scopes(tree, module);
-    IrIds users = {0}, uses = {0};
+    IrIds users = {}, uses = {};
     ir_map_free(&found->fields);
     *found = (Instances){module, tree->changes.count};
     ir_binding_nodes(scopes, ir_binding_of(scopes, module), IR_REFERENCES, &users);
@@ -45,10 +45,9 @@ static void survey(IrTree *tree, IrId module, Instances *found) {
     ir_vec_free(&uses);
 }
 
-bool fir_check_rename(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name, IrError *error) {
-    (void)schema;
+bool fir_check_rename(IrTree *tree, const IrSchema *, IrId id, IrAtom name, IrError *error) {
     IrText text = ir_atom_text(tree, name);
-    if (!fir_is_name(text)) return ir_fail(error, (IrSpan){0}, "'%.60s' is not a name", text.data);
+    if (!fir_is_name(text)) return ir_fail(error, (IrSpan){}, "'%.60s' is not a name", text.data);
     if (ir_kind(tree, id) != FIR_Port) return true;
     Instances *instances = instances_of(tree);
     if (instances->module != ir_parent(tree, id) || instances->changes != tree->changes.count)
@@ -63,7 +62,7 @@ void fir_before_rename(IrTree *tree, IrId declaration) {
 }
 
 static void rename_fields(IrTree *tree, FirMentions *mentions, IrAtom old_name, IrAtom name) {
-    IrIds fields = {0};
+    IrIds fields = {};
     fir_find_mentions(mentions, old_name, &fields);
     for (uint32_t i = 0; i < fields.count; i++) {
         if (fir_name(tree, fields.items[i]) != old_name) continue;
@@ -74,7 +73,7 @@ static void rename_fields(IrTree *tree, FirMentions *mentions, IrAtom old_name, 
 }
 
 void fir_after_rename(IrTree *tree, IrId declaration, IrAtom old_name) {
-    Instances *instances = ir_kind(tree, declaration) == FIR_Port ? instances_of(tree) : NULL;
+    Instances *instances = ir_kind(tree, declaration) == FIR_Port ? instances_of(tree) : nullptr;
     if (instances) rename_fields(tree, &instances->fields, old_name, fir_name(tree, declaration));
     if (ir_kind(tree, declaration) != FIR_DefTypeAlias)
         fir_follow_rename(tree, declaration, old_name);

@@ -72,8 +72,7 @@ static bool is_driven(const IrTree *tree, IrId id) {
     return kind >= FIR_Connect && kind <= FIR_DomainDefine && !ir_node(tree, id)->field;
 }
 
-static bool visit(IrCollector *c, IrId id, unsigned role) {
-    (void)role;
+static bool visit(IrCollector *c, IrId id, unsigned) {
     if (fir_is_module(c->tree, id)) {
         declare(c, id, MODULE, FIR_MODULES);
         ir_scope_schedule_children(c, id, ir_scope_open(c, id, c->scope, MODULE_SCOPE, 0));

@@ -75,8 +75,8 @@ FirType fir_field_type(FirTyper *t, FirType bundle, IrAtom name, bool *flipped) 
 
 bool fir_has_no_flip(FirTyper *t, FirType type) {
     IrTree *tree = t->tree;
-    IrIds pending = {0};
-    IrMap seen = {0};
+    IrIds pending = {};
+    IrMap seen = {};
     bool passive = !is_instance(t, type) && type.kind != FIR_UnknownType;
     if (type.kind == FIR_BundleType || type.kind == FIR_VectorType)
         ir_vec_push(&pending, type.node);
@@ -174,7 +174,7 @@ static IrId rebuild(FirTyper *t, IrId like, FirType a, FirType b, Purpose purpos
 
 FirType fir_merge_types(FirTyper *t, IrId like, FirType a, FirType b) {
     if (a.kind != FIR_BundleType && a.kind != FIR_VectorType) return merge_ground(a, b);
-    if (a.kind == b.kind && (a.node == b.node || ir_equals(t->tree, a.node, b.node, NULL)))
+    if (a.kind == b.kind && (a.node == b.node || ir_equals(t->tree, a.node, b.node, nullptr)))
         return a;
     return fir_read_type(t, rebuild(t, like, a, b, MERGED, 0));
 }
@@ -190,7 +190,7 @@ FirType fir_type_around(FirTyper *t, IrId like, FirKind kind, FirType inner, IrA
 /* The specification's bundle for a port. An address has at least one bit. */
 static IrId build_memory_port(FirTyper *t, IrId memory, FirWord kind) {
     static const char *const names[][3] = {
-        {"data", NULL, NULL}, {NULL, "data", "mask"}, {"rdata", "wdata", "wmask"}};
+        {"data", nullptr, nullptr}, {nullptr, "data", "mask"}, {"rdata", "wdata", "wmask"}};
     IrTree *tree = t->tree;
     FirType data = fir_read_type(t, FIR(DefMemory, tree, memory)->dataType),
             bit = {FIR_UIntType, 1, 0}, address = bit;
@@ -205,7 +205,7 @@ static IrId build_memory_port(FirTyper *t, IrId memory, FirWord kind) {
                   {"en", bit},
                   {"clk", {FIR_ClockType, 1, 0}},
                   {own[0], data},
-                  {kind == W_readwriter ? "wmode" : NULL, bit},
+                  {kind == W_readwriter ? "wmode" : nullptr, bit},
                   {own[1], data}};
     IrId bundle = fir_draft(tree, memory, FIR_BundleType);
     for (size_t i = 0; i < IR_COUNT(fields); i++)

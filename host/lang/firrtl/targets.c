@@ -37,14 +37,14 @@ typedef struct {
     IrId circuit;
     const History *history;
     IrBuffer *out;
-    IrIds *found; /* may be NULL */
+    IrIds *found; /* may be null */
     const char *at, *end;
 } Rewriter;
 
 static void forget(History *history) {
     ir_map_free(&history->meant);
     ir_map_free(&history->renamed);
-    *history = (History){0};
+    *history = (History){};
 }
 
 static void free_renames(void *data) {
@@ -172,7 +172,7 @@ static bool unescape(IrText text, IrBuffer *out) {
 
 /* The scan for the end of a string needs padding, so `json` is copied first. */
 static void rewrite_json(Rewriter r, IrText json, IrBuffer *out) {
-    IrBuffer padded = {0}, plain = {0}, target = {0};
+    IrBuffer padded = {}, plain = {}, target = {};
     ir_buffer_text(&padded, json);
     memset(ir_buffer_reserve(&padded, IR_SCAN_PADDING), 0, IR_SCAN_PADDING);
     const char *done = padded.data, *end;
@@ -197,8 +197,8 @@ static void rewrite_json(Rewriter r, IrText json, IrBuffer *out) {
 
 /* A path is `OMReferenceTarget:~...`, or the like. */
 static void rewrite_paths(Rewriter r, IrAtom word) {
-    IrIds paths = {0};
-    IrBuffer target = {0}, whole = {0};
+    IrIds paths = {};
+    IrBuffer target = {}, whole = {};
     IrError unused;
     r.out = &target;
     fir_find_mentions(&renames_of(r.tree)->paths, word, &paths);
@@ -258,7 +258,7 @@ void fir_follow_rename(IrTree *tree, IrId declaration, IrAtom old_name) {
         ir_layout_remember(tree, circuit, FIR_FIELD(Circuit, annotations));
         FIR(Circuit, tree, circuit)->annotations = IR_LAZY;
     }
-    History single = {0};
+    History single = {};
     note_rename(tree, &record->since_read, circuit, declaration, old_name);
     note_rename(tree, &record->since_annotations, circuit, declaration, old_name);
     note_rename(tree, &single, circuit, declaration, old_name);
@@ -268,7 +268,7 @@ void fir_follow_rename(IrTree *tree, IrId declaration, IrAtom old_name) {
 
 IrAtom fir_current_annotations(IrTree *tree, IrId circuit) {
     const Record *record = record_of(tree, circuit);
-    IrBuffer text = {0};
+    IrBuffer text = {};
     rewrite_json(rewriter(tree, record->circuit, &record->since_annotations),
                  ir_atom_text(tree, record->annotations), &text);
     IrAtom annotations = ir_string(tree, ir_buffer_view(&text));
@@ -289,8 +289,8 @@ void fir_retarget(IrTree *tree, IrId circuit, IrText json, IrBuffer *out) {
 void fir_find_targeted(IrTree *tree, IrId circuit, IrText json, IrIds *out) {
     IrText inline_json =
         ir_atom_text(tree, ir_value(tree, circuit, FIR_FIELD(Circuit, annotations)));
-    IrBuffer unused = {0};
-    Rewriter r = rewriter(tree, circuit, &(History){0});
+    IrBuffer unused = {};
+    Rewriter r = rewriter(tree, circuit, &(History){});
     r.found = out;
     rewrite_json(r, inline_json, &unused);
     rewrite_paths(r, ANY_PATH);

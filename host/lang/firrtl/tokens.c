@@ -32,7 +32,7 @@ static void skip_space(FirParser *p, const char *line) {
     p->now.indent = !*at ? 0 : line ? (int)(at - line) : FIR_MID_LINE;
 }
 
-void fir_skip_space(FirParser *p) { skip_space(p, NULL); }
+void fir_skip_space(FirParser *p) { skip_space(p, nullptr); }
 
 void fir_begin(FirParser *p) {
     p->now.at = p->now.last_end = p->base.text + p->base.source->start;
@@ -111,7 +111,7 @@ IrAtom fir_take_odd_name(FirParser *p, const char *what) {
     if (fir_at_hole(p)) return take_text(p, hole_end(p));
     if (*at != '`') fir_expected(p, what);
     const char *end = ir_scan_name(at + 1, '$');
-    fir_advance(p, ended(p, *end == '`' && end > at + 1 ? end + 1 : NULL, "name in backticks"));
+    fir_advance(p, ended(p, *end == '`' && end > at + 1 ? end + 1 : nullptr, "name in backticks"));
     return ir_string(fir_tree(p), (IrText){at + 1, (size_t)(end - at - 1)});
 }
 
@@ -172,7 +172,7 @@ IrAtom fir_take_count(FirParser *p, const char *what) {
 static const char *scan_digits(const char *at) { return at + strspn(at, "0123456789"); }
 
 IrAtom fir_take_double(FirParser *p) {
-    if (fir_at_hole(p)) return fir_take_name(p, NULL);
+    if (fir_at_hole(p)) return fir_take_name(p, nullptr);
     const char *digits = p->now.at + ir_is_one_of(*p->now.at, "+-"), *end = scan_digits(digits);
     if (end == digits) fir_expected(p, "a decimal number");
     if (end[0] == '.' && ir_is_digit(end[1])) end = scan_digits(end + 1);
@@ -190,7 +190,7 @@ static const char *past(const char *at, char closer) {
     for (;; at += 2) {
         at = ir_scan_to(at, (uint8_t)closer, '\\');
         if (*at == closer) return at + 1;
-        if (*at != '\\' || !at[1] || ir_is_line_end(at[1])) return NULL;
+        if (*at != '\\' || !at[1] || ir_is_line_end(at[1])) return nullptr;
     }
 }
 
@@ -204,11 +204,11 @@ const char *fir_brackets_end(const char *opener) {
         if ((*at == ']' || *at == '}') && !--depth) return at + 1;
         at = *at == '"' ? fir_string_end(at) : at + 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 IrAtom fir_take_string(FirParser *p, IrAtom *raw) {
-    if (fir_at_hole(p)) return *raw = fir_take_name(p, NULL);
+    if (fir_at_hole(p)) return *raw = fir_take_name(p, nullptr);
     if (!fir_at(p, '"')) fir_expected(p, "a string");
     *raw = take_text(p, ended(p, fir_string_end(p->now.at), "string"));
     return fir_unquote(fir_tree(p), ir_atom_text(fir_tree(p), *raw));

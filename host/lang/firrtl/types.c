@@ -207,7 +207,7 @@ static FirType run(FirTyper *t) {
             continue;
         }
         uint32_t first = ir_vec_pop(&t->frames).first_type, count = t->operands.count - first;
-        FirType type = type_from(t, id, count ? t->operands.items + first : NULL, count);
+        FirType type = type_from(t, id, count ? t->operands.items + first : nullptr, count);
         t->operands.count = first;
         ir_vec_push(&t->operands, type);
         if (!is_expression(tree, id) && ir_map_get(&t->known_at, id)) remember(t, id, type);
@@ -309,7 +309,7 @@ static FirFlow declared_flow(const IrTree *tree, IrId declaration) {
 }
 
 FirFlow fir_flow_of(IrTree *tree, IrId expression) {
-    IrIds selections = {0};
+    IrIds selections = {};
     for (; fir_is_selection(tree, expression);
          expression = ir_real(tree, ir_first_child(tree, expression)))
         ir_vec_push(&selections, expression);

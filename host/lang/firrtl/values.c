@@ -55,11 +55,11 @@ IrAtom fir_integer(IrTree *tree, IrText text) {
 }
 
 int64_t fir_count(const IrTree *tree, IrAtom number) {
-    return strtoll(ir_atom_text(tree, number).data, NULL, 10);
+    return strtoll(ir_atom_text(tree, number).data, nullptr, 10);
 }
 
 bool fir_read_version(IrText text, unsigned *version) {
-    unsigned parts[3] = {0}, part = 0, digits = 0;
+    unsigned parts[3] = {}, part = 0, digits = 0;
     for (size_t i = 0; i < text.length; i++) {
         if (text.data[i] == '.' && digits && part < 2) part++, digits = 0;
         else if (ir_is_digit(text.data[i]) && digits++ < 3)
@@ -75,11 +75,11 @@ bool fir_read_version(IrText text, unsigned *version) {
 static const char escape_letters[] = "ntrbf\\\"'", escaped[] = "\n\t\r\b\f\\\"'";
 
 IrAtom fir_unquote(IrTree *tree, IrText quoted) {
-    IrBuffer text = {0};
+    IrBuffer text = {};
     for (const char *at = quoted.data + 1; at < quoted.data + quoted.length - 1; at++) {
-        const char *letter = *at == '\\' ? strchr(escape_letters, at[1]) : NULL;
+        const char *letter = *at == '\\' ? strchr(escape_letters, at[1]) : nullptr;
         ir_buffer_char(&text, *(letter ? &escaped[letter - escape_letters] : at));
-        at += letter != NULL;
+        at += letter != nullptr;
     }
     IrAtom value = ir_string(tree, ir_buffer_view(&text));
     ir_buffer_free(&text);
@@ -87,10 +87,10 @@ IrAtom fir_unquote(IrTree *tree, IrText quoted) {
 }
 
 static IrAtom quote(IrTree *tree, IrText value) {
-    IrBuffer text = {0};
+    IrBuffer text = {};
     ir_buffer_char(&text, '"');
     for (const char *at = value.data; at < value.data + value.length; at++) {
-        const char *special = *at && *at != '\'' ? strchr(escaped, *at) : NULL;
+        const char *special = *at && *at != '\'' ? strchr(escaped, *at) : nullptr;
         if (special) ir_buffer_char(&text, '\\');
         ir_buffer_char(&text, *(special ? &escape_letters[special - escaped] : at));
     }
@@ -101,8 +101,7 @@ static IrAtom quote(IrTree *tree, IrText value) {
 }
 
 /* The parser leaves only infos lazy: they are half of the bytes that Chisel writes. */
-IrAtom fir_decode(IrTree *tree, IrId id, unsigned field) {
-    (void)field;
+IrAtom fir_decode(IrTree *tree, IrId id, unsigned) {
     if (ir_kind(tree, id) == FIR_Circuit) return fir_current_annotations(tree, id);
     const char *at = ir_text_base(tree) + ir_node(tree, id)->span.from;
     while (*at != '@')
@@ -114,7 +113,7 @@ IrAtom fir_decode(IrTree *tree, IrId id, unsigned field) {
 
 /* An info is kept as it is written, but that nothing in it may end it. */
 static IrAtom closed_info(IrTree *tree, IrText info) {
-    IrBuffer text = {0};
+    IrBuffer text = {};
     for (const char *at = info.data, *end = at + info.length; at < end; at++) {
         bool is_escape = *at == '\\' && at + 1 < end && !ir_is_line_end(at[1]);
         if (is_escape) ir_buffer_char(&text, *at++);
@@ -179,7 +178,7 @@ bool fir_check_value(IrTree *tree, IrId id, unsigned field, IrAtom *value, IrErr
 
 void fir_value_changed(IrTree *tree, IrId id, unsigned field) {
     const IrType *type = ir_type(tree, id);
-    const IrField *raw = field + 1 < type->field_count ? &type->fields[field + 1] : NULL;
+    const IrField *raw = field + 1 < type->field_count ? &type->fields[field + 1] : nullptr;
     if (!raw || raw->kind != IR_STRING || !(raw->options & IR_HIDDEN)) return;
     IrText text = ir_atom_text(tree, ir_slots(tree, id)[field]);
     ir_put_value(tree, id, raw->index,

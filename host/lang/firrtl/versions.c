@@ -21,7 +21,7 @@ unsigned fir_version_of(const IrTree *tree, IrId circuit) {
 
 IrSpan fir_own_text(const IrTree *tree, IrId circuit) {
     bool has_new_version = ir_extra(tree, circuit)->changed & 1U << FIR_FIELD(Circuit, version);
-    return has_new_version || ir_has(tree, circuit, IR_NEW) ? (IrSpan){0}
+    return has_new_version || ir_has(tree, circuit, IR_NEW) ? (IrSpan){}
                                                             : ir_node(tree, circuit)->span;
 }
 
@@ -34,7 +34,7 @@ static void set_legacy(IrTree *tree, IrId id, unsigned field, bool legacy) {
 /* `-0h1f` and `"h-1f"` become each other. Decimal digits are right in every version. */
 static void respell_integer(IrTree *tree, IrId id, unsigned field, bool legacy) {
     IrText raw = ir_atom_text(tree, ir_slots(tree, id)[field]);
-    IrBuffer text = {0};
+    IrBuffer text = {};
     if (raw.data[0] == '"' && !legacy) {
         int sign = ir_is_one_of(raw.data[2], "+-");
         ir_buffer_format(&text, "%s0%c%.*s", raw.data[2] == '-' ? "-" : "", raw.data[1],

@@ -60,7 +60,7 @@ typedef struct {
 typedef struct {
     uint32_t first_form, form_count;
     bool is_name;                       /* it is one token, which its one field holds */
-    const char *tokens[IR_FIELD_LIMIT]; /* for each field of text, the tokens that fit; or NULL */
+    const char *tokens[IR_FIELD_LIMIT]; /* for each field of text, the tokens that fit; or null */
 } GrType;
 
 typedef struct {

@@ -11,7 +11,7 @@ static bool check_value(IrTree *tree, IrId node, unsigned field, IrAtom *value, 
     const char *tokens = grammar->types[ir_kind(tree, node)].tokens[field];
     IrText text = ir_atom_text(tree, *value);
     if (!tokens || !*value || tokens[gr_lexer_kind_of(grammar->lexer, text)]) return true;
-    IrBuffer names = {0};
+    IrBuffer names = {};
     for (uint32_t kind = GR_FIRST_TOKEN; kind < gr_lexer_kind_count(grammar->lexer); kind++)
         if (tokens[kind])
             ir_buffer_format(&names, "%s%s", names.length ? " or " : "",
@@ -52,14 +52,14 @@ static const GrForm *form_of(IrTree *tree, IrId id) {
             ir_text_is(ir_atom_text(tree, ir_value(tree, id, form->symbol_field)), form->symbol))
             return form;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The number of the brackets that a node needs where it stands, or 0. */
 static unsigned brackets_needed(IrTree *tree, IrId id) {
-    const GrForm *outer = ir_parent(tree, id) ? form_of(tree, ir_parent(tree, id)) : NULL;
+    const GrForm *outer = ir_parent(tree, id) ? form_of(tree, ir_parent(tree, id)) : nullptr;
     const GrForm *inner = form_of(tree, id);
-    const char *needs = outer ? outer->needs[ir_node(tree, id)->field] : NULL;
+    const char *needs = outer ? outer->needs[ir_node(tree, id)->field] : nullptr;
     return needs && inner ? (uint8_t)needs[inner - grammar_of(tree, id)->forms] : 0;
 }
 
@@ -94,7 +94,7 @@ static bool would_join(IrText before, IrText next) {
 }
 
 void gr_grammar_complete(GrGrammar *grammar) {
-    static const char *const goals[] = {"parse", "expr", "stmt", "node", NULL};
+    static const char *const goals[] = {"parse", "expr", "stmt", "node", nullptr};
     IrLanguage *language = &grammar->language;
     language->parse = gr_parse;
     language->goals = goals;
@@ -102,6 +102,6 @@ void gr_grammar_complete(GrGrammar *grammar) {
     language->splice = splice;
     language->normalise = normalise;
     language->bracket = bracket;
-    language->would_join = grammar->ignores_spaces ? would_join : NULL;
+    language->would_join = grammar->ignores_spaces ? would_join : nullptr;
     language->line_based = grammar->line_end != 0;
 }

@@ -13,7 +13,7 @@ enum { FIRST_STACK = 32 << 10, LARGEST_STACK = 256 << 20, BYTE_VALUES = 256 };
 typedef struct {
     const char *name;
     IrText literal;
-    pcre2_code *pattern; /* NULL for a literal */
+    pcre2_code *pattern; /* null for a literal */
     bool is_ignored, is_compiled;
 } Kind;
 
@@ -28,9 +28,9 @@ struct GrLexer {
     int failure; /* of the last match that PCRE2 gave up on, or 0 */
 };
 
-static void *allocate(size_t size, void *data) { return (void)data, ir_realloc(NULL, size); }
+static void *allocate(size_t size, void *) { return ir_realloc(nullptr, size); }
 
-static void release(void *block, void *data) { (void)data, free(block); }
+static void release(void *block, void *) { free(block); }
 
 static pcre2_code *compile(const GrLexer *lexer, IrText text, int *code, size_t *offset) {
     pcre2_compile_context *context = pcre2_compile_context_create(lexer->memory);
@@ -43,18 +43,18 @@ static pcre2_code *compile(const GrLexer *lexer, IrText text, int *code, size_t 
     return pattern;
 }
 
-GrLexer *gr_lexer_new(void) {
+GrLexer *gr_lexer_new() {
     GrLexer *lexer = ir_alloc(sizeof *lexer);
     int code;
     size_t offset;
-    lexer->memory = pcre2_general_context_create(allocate, release, NULL);
+    lexer->memory = pcre2_general_context_create(allocate, release, nullptr);
     lexer->empty = compile(lexer, ir_text(""), &code, &offset);
     lexer->match = pcre2_match_data_create(1, lexer->memory);
     lexer->context = pcre2_match_context_create(lexer->memory);
-    lexer->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL);
-    pcre2_jit_stack_assign(lexer->context, NULL, lexer->stack);
+    lexer->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, nullptr);
+    pcre2_jit_stack_assign(lexer->context, nullptr, lexer->stack);
     ir_vec_push(&lexer->kinds, (Kind){"the end of the file"});
-    while (lexer->kinds.count < GR_FIRST_TOKEN) ir_vec_push(&lexer->kinds, (Kind){0});
+    while (lexer->kinds.count < GR_FIRST_TOKEN) ir_vec_push(&lexer->kinds, (Kind){});
     return lexer;
 }
 
@@ -88,7 +88,7 @@ static bool may_start_with(const pcre2_code *pattern, unsigned byte) {
         uint32_t first = about(pattern, PCRE2_INFO_FIRSTCODEUNIT);
         return byte == first || (ir_is_letter((char)first) && byte == (first ^ 32)) || byte > 127;
     }
-    const uint8_t *bitmap = NULL;
+    const uint8_t *bitmap = nullptr;
     pcre2_pattern_info(pattern, PCRE2_INFO_FIRSTBITMAP, (void *)&bitmap);
     return !bitmap || (bitmap[byte / 8] >> byte % 8 & 1);
 }
@@ -101,12 +101,12 @@ bool gr_lexer_add_pattern(GrLexer *lexer, const char *name, IrText text, bool is
     if (!pattern) {
         PCRE2_UCHAR cause[256];
         pcre2_get_error_message(code, cause, sizeof cause);
-        return ir_fail(error, (IrSpan){0}, "token %.100s, at offset %zu: %s", name, offset, cause);
+        return ir_fail(error, (IrSpan){}, "token %.100s, at offset %zu: %s", name, offset, cause);
     }
     if (about(pattern, PCRE2_INFO_MATCHEMPTY) && !about(pattern, PCRE2_INFO_MINLENGTH)) {
         pcre2_code_free(pattern);
         return ir_fail(
-            error, (IrSpan){0},
+            error, (IrSpan){},
             "token %.100s can match nothing: it must take at least one character, not be empty",
             name);
     }
@@ -154,7 +154,7 @@ static inline uint32_t longest(GrLexer *lexer, IrText text, size_t at, size_t *e
 
 static bool is_utf8(GrLexer *lexer, IrText text) {
     return pcre2_match(lexer->empty, (PCRE2_SPTR)text.data, text.length, 0, 0, lexer->match,
-                       NULL) >= 0;
+                       nullptr) >= 0;
 }
 
 uint32_t gr_lexer_kind_of(GrLexer *lexer, IrText text) {
@@ -189,7 +189,7 @@ static inline void note_if_on_lines(IrParser *parser, IrSpan span) {
         ir_parser_trivia(parser, (IrTrivia){span, IR_LITERAL});
 }
 
-static _Noreturn void give_up(const GrLexer *lexer, IrParser *parser, uint32_t at) {
+[[noreturn]] static void give_up(const GrLexer *lexer, IrParser *parser, uint32_t at) {
     PCRE2_UCHAR cause[256];
     pcre2_get_error_message(lexer->failure, cause, sizeof cause);
     ir_parser_fail(parser, (IrSpan){at, at}, "the token here cannot be read: %s", cause);

@@ -17,7 +17,7 @@ typedef IR_VEC(GrToken) GrTokens;
 
 typedef struct GrLexer GrLexer;
 
-GrLexer *gr_lexer_new(void);
+GrLexer *gr_lexer_new();
 void gr_lexer_free(GrLexer *lexer);
 
 /* These keep `name` and `text`, which must outlive the lexer. */

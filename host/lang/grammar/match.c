@@ -33,7 +33,7 @@ static inline void count_repeat(GrMatcher *m) {
                        "from each of its items, and then given up");
 }
 
-__attribute__((noinline)) static void note_expected(GrMatcher *m, const char *tokens) {
+[[gnu::noinline]] static void note_expected(GrMatcher *m, const char *tokens) {
     for (uint32_t kind = gr_lexer_kind_count(m->grammar->lexer); kind-- > GR_FIRST_TOKEN;)
         m->expected[kind] |= tokens[kind];
 }
@@ -91,7 +91,7 @@ static bool match_group(GrMatcher *m, const GrOp *op) {
 
 static inline GrResult match_alternative(GrMatcher *m, const GrAlternative *alternative) {
     uint32_t at = m->at, first = m->captures.count;
-    if (!match(m, alternative->body)) return (GrResult){0};
+    if (!match(m, alternative->body)) return (GrResult){};
     IrId node = alternative->kind ? gr_build(m, alternative->kind, at, first)
                                   : m->captures.items[first].node;
     m->captures.count = first;
@@ -99,7 +99,7 @@ static inline GrResult match_alternative(GrMatcher *m, const GrAlternative *alte
 }
 
 /* `$NAME` may start many alternatives, so the longest is taken; or it stands for the whole rule. */
-__attribute__((noinline)) static GrResult choose_at_hole(GrMatcher *m, const GrRule *rule) {
+[[gnu::noinline]] static GrResult choose_at_hole(GrMatcher *m, const GrRule *rule) {
     uint32_t at = m->at;
     GrResult best = {0, at + 1};
     for (uint32_t i = 0; i < rule->count; i++) {
@@ -119,7 +119,7 @@ static inline GrResult choose(GrMatcher *m, const GrRule *rule) {
         GrResult result = match_alternative(m, each);
         if (result.node) return result;
     }
-    return (GrResult){0};
+    return (GrResult){};
 }
 
 static inline bool may_grow(const GrMatcher *m, const GrRule *rule, uint32_t end) {
@@ -172,7 +172,7 @@ static GrResult unshared(GrMatcher *m, GrResult result, uint32_t at) {
     return result.end == at ? (GrResult){gr_copy_empty(m, result.node), at} : result;
 }
 
-__attribute__((noinline)) static GrResult evaluate(GrMatcher *m, uint32_t index) {
+[[gnu::noinline]] static GrResult evaluate(GrMatcher *m, uint32_t index) {
     const GrRule *rule = &m->grammar->rules[index];
     GrRuleState *state = &m->rules[index];
     uint32_t at = m->at;
@@ -185,7 +185,7 @@ __attribute__((noinline)) static GrResult evaluate(GrMatcher *m, uint32_t index)
 
     GrResult result = rule->level_count && is_lasting && next_kind(m) != GR_HOLE
                           ? match_levels(m, rule)
-                      : rule->cycle ? match_recursive(m, index, at, (GrResult){0})
+                      : rule->cycle ? match_recursive(m, index, at, (GrResult){})
                                     : choose(m, rule);
     if (!is_lasting) return result;
     if (result.end != at) state->last_at = at, state->last = result;

@@ -46,7 +46,7 @@ static bool match_with_line_end(GrMatcher *m, unsigned goal) {
     return false;
 }
 
-static _Noreturn void report(GrMatcher *m, unsigned goal) {
+[[noreturn]] static void report(GrMatcher *m, unsigned goal) {
     uint32_t kinds = gr_lexer_kind_count(m->grammar->lexer), left = 0;
     m->report_at = m->reach;
     m->expected = ir_alloc(kinds);

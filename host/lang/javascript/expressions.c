@@ -50,8 +50,8 @@ static IrId parse_tagged(JsParser *p, uint32_t start, IrId tag, bool is_chain) {
 typedef enum { ANYWHERE, IN_NEW, IN_DECORATOR } Place;
 
 /* `!`, or type arguments and what they belong to; or 0. */
-__attribute__((noinline)) static IrId parse_typed_suffix(JsParser *p, uint32_t start, IrId base,
-                                                         Place place, bool *is_chain) {
+[[gnu::noinline]] static IrId parse_typed_suffix(JsParser *p, uint32_t start, IrId base,
+                                                 Place place, bool *is_chain) {
     if (!p->token.after_newline && js_accept(p, T_NOT))
         return TS_BUILD(p, TSNonNullExpression, start, base);
     uint32_t end = p->last_end;
@@ -134,10 +134,10 @@ static IrId parse_new(JsParser *p) {
 
 IrId js_parse_left_hand_side(JsParser *p) {
     uint32_t start = p->token.from;
-    static const bool may_be_suffix[T_COUNT] = {
-        [T_DOT] = true,          [T_OPEN_PAREN] = true, [T_OPEN_BRACKET] = true,
-        [T_QUESTION_DOT] = true, [T_BACKTICK] = true,   [T_NOT] = true,
-        [T_LESS] = true,         [T_LEFT_SHIFT] = true};
+    static const bool may_be_suffix[T_COUNT] = {[T_DOT] = true,          [T_OPEN_PAREN] = true,
+                                                [T_OPEN_BRACKET] = true, [T_QUESTION_DOT] = true,
+                                                [T_BACKTICK] = true,     [T_NOT] = true,
+                                                [T_LESS] = true,         [T_LEFT_SHIFT] = true};
     IrId base = js_at(p, T_NEW) ? parse_new(p) : js_parse_primary(p);
     return may_be_suffix[p->token.type] ? parse_suffixes(p, start, base, ANYWHERE) : base;
 }
@@ -193,7 +193,7 @@ static IrId parse_unary(JsParser *p) {
     IrId operand = js_parse_left_hand_side(p);
     if (!(js_at(p, T_INCREMENT) || js_at(p, T_DECREMENT)) || p->token.after_newline) return operand;
     js_check_simple_target(p, operand);
-    IrAtom operator= js_atom(p, p->token.type);
+    IrAtom operator = js_atom(p, p->token.type);
     js_next(p);
     return JS_BUILD(p, UpdateExpression, start, operand, operator, false);
 }
@@ -201,12 +201,12 @@ static IrId parse_unary(JsParser *p) {
 static inline void check_not_mixed(JsParser *p, JsTokenType type, IrId operand) {
     if (is_bare(p, operand, JS_LogicalExpression) &&
         (type == T_COALESCE) !=
-            (JS(LogicalExpression, js_tree(p), operand)->operator== js_atom(p, T_COALESCE)))
+            (JS(LogicalExpression, js_tree(p), operand)->operator == js_atom(p, T_COALESCE)))
         js_fail(p, js_span(p, operand), "'?\?' next to '||' or '&&' needs parentheses");
 }
 
 /* (`as` | `satisfies`) Type */
-__attribute__((noinline)) static IrId parse_cast(JsParser *p, uint32_t start, IrId operand) {
+[[gnu::noinline]] static IrId parse_cast(JsParser *p, uint32_t start, IrId operand) {
     JsKind kind = js_at(p, T_AS) ? JS_TSAsExpression : JS_TSSatisfiesExpression;
     js_next(p);
     IrId type = ts_parse_type(p);
@@ -258,7 +258,7 @@ static IrId parse_yield(JsParser *p, bool no_in) {
 }
 
 /* An AssignmentExpression, or the test of a conditional one. */
-__attribute__((always_inline)) static inline IrId parse_up_to_condition(JsParser *p, bool no_in) {
+[[gnu::always_inline]] static inline IrId parse_up_to_condition(JsParser *p, bool no_in) {
     if (js_at(p, T_YIELD) && js_may(p, JS_MAY_YIELD)) return parse_yield(p, no_in);
     uint32_t start = p->arrow_start = p->token.from;
     bool outer_no_in = p->no_in;
@@ -306,7 +306,7 @@ static IrId parse_conditionals(JsParser *p, uint32_t start, IrId test, bool no_i
     return test;
 }
 
-__attribute__((noinline)) static IrId parse_assignment(JsParser *p, bool no_in) {
+[[gnu::noinline]] static IrId parse_assignment(JsParser *p, bool no_in) {
     uint32_t start = p->token.from;
     ir_parser_enter(&p->base, start);
     IrId result = parse_up_to_condition(p, no_in);

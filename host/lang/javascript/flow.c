@@ -49,12 +49,12 @@ static bool test(IrFlowBuilder *b, IrTree *tree, IrId id, IrBlockId yes, IrBlock
         ir_flow_test(b, slots[0], no, yes);
         return true;
     }
-    JsTokenType operator= ir_kind(tree, id) == JS_LogicalExpression
-        ? js_word(tree, id, JS(LogicalExpression, tree, id)->operator)
-        : 0;
-    if (operator!= T_AND && operator!= T_OR) return false;
+    JsTokenType operator = ir_kind(tree, id) == JS_LogicalExpression
+                               ? js_word(tree, id, JS(LogicalExpression, tree, id)->operator)
+                               : 0;
+    if (operator != T_AND && operator != T_OR) return false;
     IrBlockId right = ir_flow_block(b);
-    ir_flow_test(b, slots[0], operator== T_AND ? right : yes, operator== T_AND ? no : right);
+    ir_flow_test(b, slots[0], operator == T_AND ? right : yes, operator == T_AND ? no : right);
     ir_flow_place(b, right);
     ir_flow_test(b, slots[1], yes, no);
     return true;
@@ -67,7 +67,7 @@ static void test_loop(IrFlowBuilder *b, IrTree *tree, IrId id, IrBlockId again, 
                                                    : IR_TRUE;
     IrText text = ir_atom_text(tree, value);
     if (value == IR_TRUE || (value >= IR_FIRST_ATOM && text.length &&
-                             (ir_is_string(tree, value) || strtod(text.data, NULL) != 0))) {
+                             (ir_is_string(tree, value) || strtod(text.data, nullptr) != 0))) {
         ir_flow_visit(b, id);
         ir_flow_jump(b, again);
     } else {
@@ -225,14 +225,14 @@ static void visit_escape(IrFlowBuilder *b, const IrTree *tree, IrId id, IrEscape
 
 static void visit_assignment(IrFlowBuilder *b, IrTree *tree, IrId id) {
     const JsAssignmentExpression *node = JS(AssignmentExpression, tree, id);
-    JsTokenType operator= js_word(tree, id, node->operator);
-    bool is_logical = operator== T_AND_ASSIGN || operator== T_OR_ASSIGN || operator==
-        T_COALESCE_ASSIGN;
+    JsTokenType operator = js_word(tree, id, node->operator);
+    bool is_logical =
+        operator == T_AND_ASSIGN || operator == T_OR_ASSIGN || operator == T_COALESCE_ASSIGN;
     bool is_member = ir_kind(tree, ts_without_casts(tree, node->left)) == JS_MemberExpression;
-    if (is_member || operator!= T_ASSIGN) ir_flow_visit(b, node->left);
+    if (is_member || operator != T_ASSIGN) ir_flow_visit(b, node->left);
     if (is_logical) visit_perhaps(b, node->right);
     else ir_flow_visit(b, node->right);
-    if (!is_member && operator== T_ASSIGN) ir_flow_visit(b, node->left);
+    if (!is_member && operator == T_ASSIGN) ir_flow_visit(b, node->left);
     ir_flow_emit(b, id);
 }
 

@@ -64,7 +64,7 @@ static IrId parse_from_parameters(JsParser *p, JsKind kind, uint32_t start, IrId
     }
     p->context = outer;
     TsFunctionExpression fields = {
-        {0},   name,  params, body, !!(flags & JS_MAY_AWAIT), !!(flags & JS_MAY_YIELD),
+        {},    name,  params, body, !!(flags & JS_MAY_AWAIT), !!(flags & JS_MAY_YIELD),
         false, types, result};
     return ir_parser_build(&p->base, kind, (IrSpan){start, p->last_end}, &fields,
                            p->is_typed ? sizeof fields : sizeof(JsFunctionExpression));

@@ -120,7 +120,7 @@ static IrId parse_closing(JsParser *p, uint32_t start, uint32_t at, IrId opening
     IrId wanted = js_kind(p, opening) == JS_JSXOpeningElement
                       ? JS(JSXOpeningElement, js_tree(p), opening)->name
                       : 0;
-    if (name && wanted ? !ir_equals(js_tree(p), name, wanted, NULL) : name != wanted)
+    if (name && wanted ? !ir_equals(js_tree(p), name, wanted, nullptr) : name != wanted)
         js_fail(p, ((IrSpan){start, p->token.to}), "expected '</%.*s>' to close the tag on line %u",
                 IR_TEXT_ARGS(ir_span_text(js_tree(p), js_span(p, wanted))),
                 ir_sources_position(&js_tree(p)->sources, js_span(p, opening).from).line);

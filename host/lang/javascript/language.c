@@ -17,7 +17,7 @@ static const char *const file_marks[] = {"/// <",
                                          "@jest-environment",
                                          "@vitest-environment",
                                          "eslint-disable ",
-                                         NULL};
+                                         nullptr};
 
 static const IrTypeSpec types[] = {
 #define FIELD IR_FIELD_AS_SPEC
@@ -81,11 +81,11 @@ static bool may_hide_names(IrText text) {
 const IrLanguage ir_javascript = {
     .name = "javascript",
     .extensions = ".js .mjs .cjs .jsx",
-    .categories = (const char *const[]){CATEGORIES, NULL},
+    .categories = (const char *const[]){CATEGORIES, nullptr},
     .types = types,
     .type_count = IR_COUNT(types),
     .word_count = T_FIRST_TYPED,
-    .goals = (const char *const[]){GOALS, NULL},
+    .goals = (const char *const[]){GOALS, nullptr},
     .maps = js_maps,
     .source_map_link = "//# sourceMappingURL=",
     .normalise = js_normalise,
@@ -96,11 +96,11 @@ const IrLanguage ir_typescript = {
     .name = "typescript",
     .extensions = ".ts .mts .cts .tsx",
     .extends = &ir_javascript,
-    .categories = (const char *const[]){CATEGORIES, "Type", "TypeElement", NULL},
+    .categories = (const char *const[]){CATEGORIES, "Type", "TypeElement", nullptr},
     .types = typed_types,
     .type_count = IR_COUNT(typed_types),
     .word_count = T_COUNT,
-    .goals = (const char *const[]){GOALS, "type", "signature", NULL},
+    .goals = (const char *const[]){GOALS, "type", "signature", nullptr},
     .dialect_goal = JS_GOAL_TYPE,
     .maps = ts_maps,
     .normalise = ts_normalise,

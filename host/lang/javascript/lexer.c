@@ -10,7 +10,7 @@ static uint32_t position(const JsParser *p, const char *at) {
 }
 static const char *text_end(const JsParser *p) { return p->base.text + p->base.source->span.to; }
 
-static _Noreturn void fail_at(JsParser *p, const char *at, const char *message) {
+[[noreturn]] static void fail_at(JsParser *p, const char *at, const char *message) {
     js_fail(p, ((IrSpan){position(p, at), position(p, at)}), "%s", message);
 }
 
@@ -37,7 +37,7 @@ static const char *skip_line_comment(JsParser *p, const char *start) {
 
 static const char *skip_block_comment(JsParser *p, const char *start) {
     const char *at = start + 2;
-    do at = at < text_end(p) ? memchr(at + 1, '/', (size_t)(text_end(p) - at)) : NULL;
+    do at = at < text_end(p) ? memchr(at + 1, '/', (size_t)(text_end(p) - at)) : nullptr;
     while (at && at[-1] != '*');
     if (!at) fail_at(p, start, "expected '*/' to close this comment, found the end of the file");
     for (const char *inner = start;
@@ -90,7 +90,7 @@ uint32_t js_skip_space(JsParser *p, uint32_t from) {
 
 /* Names. */
 
-__attribute__((noinline)) static const char *read_unusual_name(JsParser *p, const char *start) {
+[[gnu::noinline]] static const char *read_unusual_name(JsParser *p, const char *start) {
     const char *at = start;
     bool has_escape = false, is_legacy = false;
     for (p->scratch.length = 0;;) {
@@ -118,7 +118,7 @@ __attribute__((noinline)) static const char *read_unusual_name(JsParser *p, cons
     return at;
 }
 
-__attribute__((always_inline)) static inline const char *read_name(JsParser *p, const char *start) {
+[[gnu::always_inline]] static inline const char *read_name(JsParser *p, const char *start) {
     const char *at = ir_scan_name(start, '$');
     if (IR_UNLIKELY(*at == '\\' || (*at & 0x80))) return read_unusual_name(p, start);
     p->token.name = ir_atoms_add_padded(&js_tree(p)->atoms, start, (size_t)(at - start));
@@ -292,11 +292,11 @@ static inline bool may_start_space(char c) {
 
 /* These are apart from js_next() so that it saves no registers for a token of one character. */
 
-__attribute__((noinline, flatten)) static void next_name(JsParser *p, const char *at) {
+[[gnu::noinline, gnu::flatten]] static void next_name(JsParser *p, const char *at) {
     p->token.to = position(p, read_name(p, at));
 }
 
-__attribute__((noinline)) static void next_other(JsParser *p, const char *at) {
+[[gnu::noinline]] static void next_other(JsParser *p, const char *at) {
     if (may_start_space(*at)) at = p->base.text + (p->token.from = js_skip_space(p, p->token.from));
     uint8_t type = starting_with[(uint8_t)*at];
     if (type == T_NAME) next_name(p, at);

@@ -189,7 +189,7 @@ static bool has_lead(IrTree *tree, IrId id) {
 }
 
 const IrComputed js_computed[] = {
-    {"access", NULL, write_access},
+    {"access", nullptr, write_access},
     {"fits_a_line", fits_a_line},
     {"follows_arrow", follows_arrow},
     {"follows_is", follows_is},
@@ -205,5 +205,5 @@ const IrComputed js_computed[] = {
     {"is_loop_head", is_loop_head},
     {"is_method", is_method},
     {"is_word", is_word},
-    {0},
+    {},
 };

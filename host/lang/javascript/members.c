@@ -28,7 +28,7 @@ bool js_starts_key(JsToken token) {
 }
 
 static Head parse_head(JsParser *p, bool in_class) {
-    Head head = {0};
+    Head head = {};
     if (js_at(p, T_ASYNC) || js_at(p, T_GET) || js_at(p, T_SET)) {
         JsToken next = js_peek(p);
         if (!js_at(p, T_ASYNC)) head.accessor = js_starts_key(next) ? p->token.type : 0;
@@ -160,8 +160,8 @@ static IrId parse_field(JsParser *p, uint32_t start, Head head, const TsModifier
 
 static IrId parse_member(JsParser *p, unsigned constructor_flags, unsigned *constructors) {
     uint32_t start = p->token.from;
-    TsModifiers m = p->is_typed ? ts_parse_modifiers(p) : (TsModifiers){0};
-    JsToken next = js_at(p, T_STATIC) ? js_peek(p) : (JsToken){0};
+    TsModifiers m = p->is_typed ? ts_parse_modifiers(p) : (TsModifiers){};
+    JsToken next = js_at(p, T_STATIC) ? js_peek(p) : (JsToken){};
     if (js_starts_key(next) || next.type == T_STAR || next.type == T_OPEN_BRACE)
         m.is_static = js_accept(p, T_STATIC);
     if (next.type == T_OPEN_BRACE) return parse_static_block(p, start);

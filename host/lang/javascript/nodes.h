@@ -165,7 +165,7 @@ bool js_has_jsx(const IrSource *source);
 
 /* places.c: what a node's place makes of it. */
 IrCategories js_narrow(const IrTree *tree, IrId id);
-/* The `computed` flag that governs `id`, if it is a key or a member's property; or NULL. */
+/* The `computed` flag that governs `id`, if it is a key or a member's property; or null. */
 const uint32_t *js_computed_flag(const IrTree *tree, IrId id);
 bool js_is_method(const IrTree *tree, IrId function);
 bool js_is_loop_head(const IrTree *tree, IrId id);

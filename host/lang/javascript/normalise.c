@@ -114,7 +114,7 @@ static void make_negation(IrTree *tree, IrId literal) {
     IrError unused;
     IrText digits = ir_atom_text(tree, JS(Literal, tree, literal)->value);
     IrId negation = js_draft(tree, literal, JS_UnaryExpression);
-    JS(UnaryExpression, tree, negation)->operator= word_atom(tree, literal, T_MINUS);
+    JS(UnaryExpression, tree, negation)->operator = word_atom(tree, literal, T_MINUS);
     ir_set_value(
         tree, literal, JS_FIELD(Literal, value),
         ir_atoms_add(&tree->atoms, IR_ATOM_NUMBER, (IrText){digits.data + 1, digits.length - 1}),
@@ -228,7 +228,7 @@ static void repair_specifier(IrTree *tree, IrId id) {
     bool is_short = (names[JS_FIELD(ImportSpecifier, shorthand)] || ir_has(tree, id, IR_NEW) ||
                      ir_has(tree, names[0], IR_NEW | IR_EDITED) ||
                      ir_has(tree, names[1], IR_NEW | IR_EDITED)) &&
-                    ir_equals(tree, names[0], names[1], NULL);
+                    ir_equals(tree, names[0], names[1], nullptr);
     ir_put_value(tree, id, JS_FIELD(ImportSpecifier, shorthand), is_short);
 }
 
@@ -251,7 +251,7 @@ static IrText raw_of(IrTree *tree, IrId element) {
 /* Adds the texts that follow `element` to it, up to `most` of them. Returns how many. */
 static uint32_t join_elements(IrTree *tree, IrId element, uint32_t most) {
     IrError unused;
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     uint32_t count = 0;
     ir_buffer_text(&raw, raw_of(tree, element));
     for (; count < most && ir_kind(tree, ir_next(tree, element)) == JS_TemplateElement; count++) {
@@ -314,7 +314,8 @@ static void repair(IrTree *tree, IrId id) {
         break;
     case JS_MemberExpression: repair_key(tree, id, JS(MemberExpression, tree, id)->property); break;
     case JS_MethodDefinition:
-        repair_method(tree, id, JS(MethodDefinition, tree, id)->value); /* fall through */
+        repair_method(tree, id, JS(MethodDefinition, tree, id)->value);
+        [[fallthrough]];
     case JS_AccessorProperty:
     case JS_TSAbstractAccessorProperty:
     case JS_TSAbstractMethodDefinition:

@@ -13,7 +13,7 @@ static void contain(IrTree *tree, IrId id) {
 /* Joins the texts that follow `id` to it, and returns the child after them. */
 static IrId join_texts(IrTree *tree, IrId id) {
     IrError unused;
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     IrId next = ir_next(tree, id);
     ir_buffer_text(&raw, ir_atom_text(tree, ir_value(tree, id, JS_FIELD(JSXText, raw))));
     for (; ir_kind(tree, next) == JS_JSXText; next = ir_next(tree, id)) {
@@ -44,7 +44,7 @@ static void match_tags(IrTree *tree, IrId id) {
         ir_set_children(tree, id, JS_FIELD(JSXElement, closingElement),
                         IR_ITEMS(js_draft(tree, id, JS_JSXClosingElement)), &unused);
     IrId name = JS(JSXClosingElement, tree, element->closingElement)->name;
-    if (name && ir_equals(tree, name, opening->name, NULL)) return;
+    if (name && ir_equals(tree, name, opening->name, nullptr)) return;
     if (name && !ir_has(tree, element->openingElement, IR_DIRTY | IR_MOVED))
         ir_replace(tree, opening->name, IR_ITEMS(name), &unused);
     else ir_set_children(tree, element->closingElement, 0, IR_ITEMS(opening->name), &unused);

@@ -109,12 +109,13 @@ static bool is_plain_integer(IrTree *tree, IrId id) {
 bool js_runs_into(const IrTree *tree, IrId id, JsTokenType operator) {
     switch (ir_kind(tree, id)) {
     case JS_JSXElement:
-    case JS_JSXFragment: return operator== T_LESS;
+    case JS_JSXFragment: return operator == T_LESS;
     case JS_TSAsExpression:
     case JS_TSSatisfiesExpression:
-        return operator== T_LESS || operator== T_BAR || operator== T_AMPERSAND;
+        return operator == T_LESS || operator == T_BAR || operator == T_AMPERSAND;
     case JS_TSInstantiationExpression:
-        return js_token_precedence[operator] >= JS_RELATION && js_token_precedence[operator] <= JS_SUM;
+        return js_token_precedence[operator] >= JS_RELATION &&
+               js_token_precedence[operator] <= JS_SUM;
     default: return false;
     }
 }

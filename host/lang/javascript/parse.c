@@ -127,7 +127,7 @@ static void start(JsParser *p, bool is_module, bool has_jsx) {
 static bool parse_dialect(IrTree *tree, const IrSchema *schema, const IrSource *source,
                           unsigned goal, bool has_jsx, IrId *result, IrError *error) {
     IrMark mark = ir_tree_mark(tree);
-    JsParser p = {0};
+    JsParser p = {};
     ir_parser_init(&p.base, tree, schema, source, error);
     start(&p, has_extension(source, 'm'), has_jsx);
     if (attempt(&p, goal, result)) return true;
@@ -138,7 +138,7 @@ static bool parse_dialect(IrTree *tree, const IrSchema *schema, const IrSource *
     bool is_sure = p.wants_module;
     IrError as_script = *error;
     ir_tree_backtrack(tree, mark);
-    p = (JsParser){0};
+    p = (JsParser){};
     ir_parser_init(&p.base, tree, schema, source, error);
     start(&p, true, has_jsx);
     if (attempt(&p, goal, result)) return true;

@@ -83,14 +83,14 @@ static const uint8_t js_field_kinds[][8] = {
 #define JS_BUILD(p, Type, ...) JS_BUILD_FROM(p, Type, __VA_ARGS__, )
 #define JS_BUILD_FROM(p, Type, start, ...) \
     ir_parser_build_known(&(p)->base, JS_##Type, (IrSpan){start, (p)->last_end}, \
-                          &(Js##Type){{0}, __VA_ARGS__}, sizeof(Js##Type), \
+                          &(Js##Type){{}, __VA_ARGS__}, sizeof(Js##Type), \
                           js_field_kinds[JS_##Type])
 
 #define TS_BUILD(p, Type, ...) TS_BUILD_AS(p, JS_##Type, Type, __VA_ARGS__, )
 /* A node of a kind that has the fields of `Type`. */
 #define TS_BUILD_AS(p, kind, Type, start, ...) \
     ir_parser_build(&(p)->base, kind, (IrSpan){start, (p)->last_end}, \
-                    &(Ts##Type){{0}, __VA_ARGS__}, sizeof(Ts##Type))
+                    &(Ts##Type){{}, __VA_ARGS__}, sizeof(Ts##Type))
 /* Puts a child or a list, unless it is 0, in a field that was left empty. Gives the node. */
 #define TS_PUT(p, Type, id, field, first) ts_put(p, id, JS_FIELD(Type, field), first)
 
@@ -130,8 +130,8 @@ static inline bool js_accept(JsParser *p, JsTokenType type) {
 }
 
 /* parse.c */
-_Noreturn void js_expected(JsParser *p, const char *what);
-_Noreturn void js_expected_token(JsParser *p, JsTokenType type, uint32_t opener);
+[[noreturn]] void js_expected(JsParser *p, const char *what);
+[[noreturn]] void js_expected_token(JsParser *p, JsTokenType type, uint32_t opener);
 /* Fails in strict code; otherwise notes that this is no module. */
 void js_only_sloppy(JsParser *p, IrSpan span, const char *what);
 /* Fails in a script; otherwise reads on as a module. */

@@ -65,7 +65,7 @@ static void retype(JsParser *p, IrId id, JsKind kind) {
     ir_node(js_tree(p), id)->type = p->base.schema->types[kind].id;
 }
 
-static _Noreturn void refuse(JsParser *p, IrId id, bool binds) {
+[[noreturn]] static void refuse(JsParser *p, IrId id, bool binds) {
     js_fail(p, js_span(p, id), binds ? "this cannot be a parameter" : "this cannot be assigned to");
 }
 
@@ -100,12 +100,12 @@ void js_to_element(JsParser *p, IrId id, bool binds) {
         js_to_element(p, JS(Property, tree, id)->value, binds);
         return;
     case JS_AssignmentExpression:
-        if (JS(AssignmentExpression, tree, id)->operator!= js_atom(p, T_ASSIGN) ||
+        if (JS(AssignmentExpression, tree, id)->operator != js_atom(p, T_ASSIGN) ||
             ir_has(tree, id, IR_GROUPED))
             refuse(p, id, binds);
-        JS(AssignmentExpression, tree, id)->operator= IR_ABSENT; /* where decorators would be */
+        JS(AssignmentExpression, tree, id)->operator = IR_ABSENT; /* where decorators would be */
         retype(p, id, JS_AssignmentPattern);
-        /* fall through */
+        [[fallthrough]];
     case JS_AssignmentPattern: {
         IrId left = JS(AssignmentPattern, tree, id)->left;
         if (binds || js_kind(p, left) == JS_Identifier) js_to_pattern(p, left, binds);

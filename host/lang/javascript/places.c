@@ -6,7 +6,7 @@ const uint32_t *js_computed_flag(const IrTree *tree, IrId id) {
     IrId parent = ir_parent(tree, id);
     bool is_member = ir_kind(tree, parent) == JS_MemberExpression;
     if (ir_node(tree, id)->field != (is_member ? JS_FIELD(MemberExpression, property) : 0))
-        return NULL;
+        return nullptr;
     switch (ir_kind(tree, parent)) {
     case JS_MemberExpression: return &JS(MemberExpression, tree, parent)->computed;
     case JS_Property: return &JS(Property, tree, parent)->computed;
@@ -18,7 +18,7 @@ const uint32_t *js_computed_flag(const IrTree *tree, IrId id) {
     case JS_TSAbstractAccessorProperty: return &JS(PropertyDefinition, tree, parent)->computed;
     case JS_TSPropertySignature: return &TS(TSPropertySignature, tree, parent)->computed;
     case JS_TSMethodSignature: return &TS(TSMethodSignature, tree, parent)->computed;
-    default: return NULL;
+    default: return nullptr;
     }
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     unsigned long groups, highest_reference;
 } Regex;
 
-static _Noreturn void refuse(const Regex *r, const char *what) {
+[[noreturn]] static void refuse(const Regex *r, const char *what) {
     uint32_t at = (uint32_t)(r->at - r->parser->base.text);
     js_fail(r->parser, ((IrSpan){at, at}), "this regular expression has %s", what);
 }

@@ -77,7 +77,7 @@ static void plan_name(Plan *plan, IrId name) {
     if (ir_map_get(&plan->marks, name)) return;
     IrError unused;
     IrScopes *scopes = ir_scopes(tree, name, &unused);
-    IrIds names = {0};
+    IrIds names = {};
     ir_binding_nodes(scopes, ir_binding_of(scopes, name), IR_DECLARATIONS, &names);
     ir_sort_by_location(tree, &names);
     bool is_type = true;

@@ -93,7 +93,7 @@ static inline void declare(IrCollector *c, IrOccurrence name, IrScopeId hoisted)
                                                  : c->scope);
 }
 
-__attribute__((noinline)) static void declare_typed_or_hoisted(IrCollector *c, IrOccurrence name) {
+[[gnu::noinline]] static void declare_typed_or_hoisted(IrCollector *c, IrOccurrence name) {
     if (js_is_typed(c->tree, name.node) && !ts_describe_declaration(c, &name)) return;
     IrScopeId hoisted = name.kind == VAR ? hoisted_scope(c, &name) : 0;
     if (name.kind == FUNCTION_DECLARED &&
@@ -288,7 +288,8 @@ static bool visit(IrCollector *c, IrId id, unsigned role) {
     case JS_UpdateExpression: schedule(c, slots[0], UPDATED); return true;
     case JS_VariableDeclarator: visit_declarator(c, id); return true;
     case JS_FunctionDeclaration:
-        schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED); /* fall through */
+        schedule(c, JS(FunctionDeclaration, tree, id)->id, FUNCTION_DECLARED);
+        [[fallthrough]];
     case JS_FunctionExpression:
     case JS_ArrowFunctionExpression: open_function(c, id); return true;
     case JS_StaticBlock:

@@ -27,7 +27,7 @@ bool js_would_join(IrText before, IrText next) {
     case '.': {
         IrText digits = ir_is_one_of(b, "ioas")
                             ? last_word((IrText){before.data, before.length - 1})
-                            : (IrText){0};
+                            : (IrText){};
         return digits.length && ir_is_digit(digits.data[0]) && starts_with_word_operator(next);
     }
     case '+': return b == '+';

@@ -240,7 +240,7 @@ static JsLabel *find_label(JsParser *p, IrId label) {
     for (uint32_t i = p->context.first_label; i < p->labels.count; i++)
         if (p->labels.items[i].name == JS(Identifier, js_tree(p), label)->name)
             return &p->labels.items[i];
-    return NULL;
+    return nullptr;
 }
 
 /* (`break` | `continue`) Label? `;` */
@@ -249,7 +249,7 @@ static IrId parse_jump(JsParser *p) {
     bool is_break = js_at(p, T_BREAK);
     js_next(p);
     IrId label = at_statement_end(p) ? 0 : js_parse_reference(p);
-    const JsLabel *target = label ? find_label(p, label) : NULL;
+    const JsLabel *target = label ? find_label(p, label) : nullptr;
     bool has_target = label ? target && (is_break || target->is_loop)
                             : js_may(p, is_break ? JS_MAY_BREAK : JS_MAY_CONTINUE);
     if (!has_target && !p->is_snippet)
@@ -407,7 +407,7 @@ IrId js_parse_item(JsParser *p, bool is_top_level) {
 IrId js_parse_directives(JsParser *p) {
     IrTree *tree = js_tree(p);
     IrId items = 0;
-    IrSpan octal = {0};
+    IrSpan octal = {};
     while (js_at(p, T_STRING)) {
         IrSpan string = js_token_span(p);
         if (p->token.is_legacy) octal = string;

@@ -99,7 +99,7 @@ void js_unescape_jsx(IrBuffer *out, IrText text) {
     enum { LONGEST_ENTITY = 10 };
     for (const char *at = text.data, *end = at + text.length; at < end; at++) {
         const char *stop =
-            *at == '&' ? memchr(at, ';', (size_t)IR_MIN(end - at, LONGEST_ENTITY + 1)) : NULL;
+            *at == '&' ? memchr(at, ';', (size_t)IR_MIN(end - at, LONGEST_ENTITY + 1)) : nullptr;
         int32_t character =
             stop ? entity_value((IrText){at + 1, (size_t)(stop - at - 1)}) : JS_BAD_ESCAPE;
         if (character != JS_BAD_ESCAPE) {
@@ -118,7 +118,7 @@ void js_escape_jsx(IrBuffer *out, IrText value, const char *special) {
                            : c == '<' ? "lt"
                            : c == '>' ? "gt"
                            : c == '"' ? "quot"
-                                      : NULL;
+                                      : nullptr;
         if (c != '&' && c != '\r' && !ir_is_one_of(c, special)) ir_buffer_char(out, c);
         else if (name) ir_buffer_format(out, "&%s;", name);
         else ir_buffer_format(out, "&#%d;", c);
@@ -141,7 +141,7 @@ static int plain_digits(IrText text, IrBuffer *digits) {
 }
 
 void js_write_bigint(IrBuffer *out, IrText text) {
-    IrBuffer digits = {0};
+    IrBuffer digits = {};
     int base = plain_digits(text, &digits);
     mpz_t number;
     mpz_init_set_str(number, digits.data, base);
@@ -152,12 +152,12 @@ void js_write_bigint(IrBuffer *out, IrText text) {
 }
 
 double js_number_value(IrText text) {
-    IrBuffer digits = {0};
+    IrBuffer digits = {};
     if (plain_digits(text, &digits) != 10) {
         digits.length = 0;
         js_write_bigint(&digits, text);
     }
-    double value = strtod(ir_buffer_view(&digits).data, NULL);
+    double value = strtod(ir_buffer_view(&digits).data, nullptr);
     ir_buffer_free(&digits);
     return value;
 }
@@ -175,7 +175,7 @@ void js_write_number(IrBuffer *out, double value) {
     } else {
         int digits = size < DBL_MIN ? 1 : DBL_DIG;
         do snprintf(text, sizeof text, "%.*g", digits++, size);
-        while (strtod(text, NULL) != size);
+        while (strtod(text, nullptr) != size);
         ir_buffer_string(out, text);
     }
 }

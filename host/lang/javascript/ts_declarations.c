@@ -83,7 +83,7 @@ static IrId parse_class(JsParser *p, JsForm form) {
 }
 
 static const IrField *declare_field(const IrTree *tree, IrId id) {
-    return id ? ir_type_field(ir_type(tree, id), ir_text("declare")) : NULL;
+    return id ? ir_type_field(ir_type(tree, id), ir_text("declare")) : nullptr;
 }
 
 bool ts_is_erased(const IrTree *tree, IrId declaration) {

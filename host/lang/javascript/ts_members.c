@@ -31,7 +31,7 @@ TsModifiers ts_parse_modifiers(JsParser *p) {
                      : js_at(p, T_DECLARE)  ? &m.declare
                      : js_at(p, T_OVERRIDE) ? &m.override
                      : js_at(p, T_READONLY) ? &m.readonly
-                                            : NULL;
+                                            : nullptr;
         if ((flag ? *flag : !is_access || m.accessibility) || !modifies(p)) return m;
         if (flag) *flag = true;
         else m.accessibility = p->token.name;
@@ -116,7 +116,7 @@ static TsTSCallSignatureDeclaration parse_call(JsParser *p) {
     IrId types = ts_parse_type_parameters(p), params = ts_parse_signature_parameters(p);
     IrId result = ts_parse_return_type(p, T_COLON);
     parse_separator(p);
-    return (TsTSCallSignatureDeclaration){{0}, types, params, result};
+    return (TsTSCallSignatureDeclaration){{}, types, params, result};
 }
 
 static bool starts_call(JsTokenType type) { return type == T_OPEN_PAREN || type == T_LESS; }

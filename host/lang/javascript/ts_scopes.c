@@ -56,7 +56,7 @@ bool ts_describe_declaration(const IrCollector *c, IrOccurrence *name) {
 
 /* Declarations that merge see each other's members, which may hide any name from further out. */
 bool ts_merges(IrScopes *scopes, const IrTree *tree, IrId declaration) {
-    IrIds names = {0};
+    IrIds names = {};
     unsigned count = 0;
     IrId name = ts_leftmost(tree, ir_slots(tree, declaration)[0]);
     ir_binding_nodes(scopes, ir_binding_of(scopes, name), IR_DECLARATIONS, &names);

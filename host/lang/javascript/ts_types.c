@@ -86,7 +86,7 @@ static bool is_subject(JsToken token) { return token.type >= T_FIRST_NAME || tok
 /* `asserts`? (Name | `this`) (`is` Type)?; or 0 */
 static IrId parse_predicate(JsParser *p) {
     uint32_t start = p->token.from;
-    JsToken next = is_subject(p->token) ? js_peek(p) : (JsToken){0};
+    JsToken next = is_subject(p->token) ? js_peek(p) : (JsToken){};
     bool asserts = js_at(p, T_ASSERTS) && is_subject(next) && next.type != T_IS;
     if (next.after_newline || (!asserts && next.type != T_IS)) return 0;
     if (asserts) js_next(p);
@@ -155,7 +155,7 @@ static IrId parse_literal_type(JsParser *p) {
 /* Name `?`? `:` Type | Type `?`? */
 static IrId parse_tuple_member(JsParser *p) {
     uint32_t start = p->token.from;
-    JsToken next = p->token.type >= T_FIRST_WORD ? js_peek(p) : (JsToken){0};
+    JsToken next = p->token.type >= T_FIRST_WORD ? js_peek(p) : (JsToken){};
     if (next.type == T_QUESTION) next = ts_peek_after(p, next);
     if (next.type != T_COLON) {
         IrId type = ts_parse_type(p);

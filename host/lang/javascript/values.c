@@ -15,27 +15,27 @@ static IrAtom take(IrTree *tree, IrAtomKind kind, IrBuffer *text) {
 }
 
 static IrAtom number(IrTree *tree, double value) {
-    IrBuffer text = {0};
+    IrBuffer text = {};
     js_write_number(&text, value);
     return take(tree, IR_ATOM_NUMBER, &text);
 }
 
 static IrAtom unescaped(IrTree *tree, IrText text, bool is_template) {
-    IrBuffer value = {0};
+    IrBuffer value = {};
     if (js_unescape(&value, text, is_template)) return take(tree, IR_ATOM_STRING, &value);
     ir_buffer_free(&value);
     return IR_NULL;
 }
 
 static IrAtom unescaped_jsx(IrTree *tree, IrText text) {
-    IrBuffer value = {0};
+    IrBuffer value = {};
     js_unescape_jsx(&value, text);
     return take(tree, IR_ATOM_STRING, &value);
 }
 
 /* A template's raw text has line feeds, whatever the file has. */
 static IrAtom with_line_feeds(IrTree *tree, IrText text) {
-    IrBuffer value = {0};
+    IrBuffer value = {};
     for (size_t i = 0; i < text.length; i++)
         if (text.data[i] != '\n' || !i || text.data[i - 1] != '\r')
             ir_buffer_char(&value, (char)(text.data[i] == '\r' ? '\n' : text.data[i]));
@@ -45,7 +45,7 @@ static IrAtom with_line_feeds(IrTree *tree, IrText text) {
 static IrAtom decode_literal(IrTree *tree, IrId id, unsigned field, IrText text) {
     IrText inner = {text.data + 1, text.length - 2};
     const char *slash = memrchr(text.data, '/', text.length);
-    IrBuffer digits = {0};
+    IrBuffer digits = {};
     switch (field) {
     case JS_FIELD(Literal, raw): return ir_string(tree, text);
     case JS_FIELD(Literal, pattern):
@@ -65,7 +65,7 @@ static IrAtom decode_literal(IrTree *tree, IrId id, unsigned field, IrText text)
 
 /* The names after each `@jsx` and `@jsxFrag` in a file, each ended by a space. */
 static IrAtom jsx_factories(IrTree *tree, IrText text) {
-    IrBuffer names = {0};
+    IrBuffer names = {};
     const char *at = text.data, *end = at + text.length;
     while ((at = memmem(at, (size_t)(end - at), "@jsx", 4))) {
         at += strncmp(at + 4, "Frag", 4) ? 4 : 8;
@@ -97,7 +97,7 @@ bool js_is_string(IrTree *tree, IrId id) {
 /* The node of `kind` that `before`, `text` and `after` spell, with nothing around it; or 0. */
 static IrId spelt(IrTree *tree, IrId like, JsKind kind, const char *before, IrText text,
                   const char *after) {
-    IrBuffer code = {0};
+    IrBuffer code = {};
     ir_buffer_string(&code, before);
     ir_buffer_text(&code, text);
     ir_buffer_string(&code, after);
@@ -116,23 +116,23 @@ static bool is_template_text(IrText text) {
     return true;
 }
 
-/* What `text` should have been, or NULL if it is right. */
+/* What `text` should have been, or null if it is right. */
 static const char *fault_in_literal(IrTree *tree, IrId id, unsigned field, IrText text) {
     switch (field) {
     case JS_FIELD(Literal, raw):
-        return spelt(tree, id, JS_Literal, "", text, "") ? NULL : "one literal";
+        return spelt(tree, id, JS_Literal, "", text, "") ? nullptr : "one literal";
     case JS_FIELD(Literal, pattern):
         return spelt(tree, id, JS_Literal, "/", text, "/")
-                   ? NULL
+                   ? nullptr
                    : "a regular expression with each '/' escaped";
     case JS_FIELD(Literal, flags):
-        return spelt(tree, id, JS_Literal, "/a/", text, "") ? NULL : "flags from 'dgimsuvy'";
+        return spelt(tree, id, JS_Literal, "/a/", text, "") ? nullptr : "flags from 'dgimsuvy'";
     case JS_FIELD(Literal, bigint):
         return strspn(text.data, "0123456789") == text.length &&
                        spelt(tree, id, JS_Literal, "", text, "n")
-                   ? NULL
+                   ? nullptr
                    : "decimal digits";
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -141,23 +141,23 @@ static const char *fault_in(IrTree *tree, IrId id, unsigned field, IrText text) 
     if (!ir_utf8_is_valid(text)) return "UTF-8 text";
     switch (ir_kind(tree, id)) {
     case JS_Identifier:
-    case JS_PrivateIdentifier: return js_is_name(text, false) ? NULL : "a name";
-    case JS_JSXIdentifier: return js_is_name(text, true) ? NULL : "a name";
+    case JS_PrivateIdentifier: return js_is_name(text, false) ? nullptr : "a name";
+    case JS_JSXIdentifier: return js_is_name(text, true) ? nullptr : "a name";
     case JS_Literal: return fault_in_literal(tree, id, field, text);
     case JS_JSXText:
         return field == JS_FIELD(JSXText, raw) && strpbrk(text.data, "<>{}")
                    ? "text with none of < > { }"
-                   : NULL;
+                   : nullptr;
     case JS_TemplateElement:
         return field == JS_FIELD(TemplateElement, raw) && !is_template_text(text)
                    ? "text with ` and ${ escaped"
-                   : NULL;
+                   : nullptr;
     case JS_VariableDeclaration:
         return word == T_VAR || word == T_LET || word == T_CONST || word == T_USING ||
                        word == T_AWAIT_USING
-                   ? NULL
+                   ? nullptr
                    : "var, let, const, using or await using";
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -170,11 +170,11 @@ bool js_check_value(IrTree *tree, IrId id, unsigned field, IrAtom *value, IrErro
                        "TSMappedType.%s takes a boolean, '+' or '-', not '%.60s'",
                        ir_type(tree, id)->fields[field].name, text.data);
     }
-    const char *wanted = ir_is_string(tree, *value) ? fault_in(tree, id, field, text) : NULL;
+    const char *wanted = ir_is_string(tree, *value) ? fault_in(tree, id, field, text) : nullptr;
     if (ir_atoms_kind(&tree->atoms, *value) == IR_ATOM_NUMBER) {
-        double parsed = strtod(text.data, NULL);
+        double parsed = strtod(text.data, nullptr);
         bool is_exact =
-            strpbrk(text.data, ".eni") || (long double)parsed == strtold(text.data, NULL);
+            strpbrk(text.data, ".eni") || (long double)parsed == strtold(text.data, nullptr);
         if (isnan(parsed)) wanted = "a number that has a literal";
         else if (!is_exact) wanted = "a number that JavaScript can hold exactly";
         else *value = number(tree, parsed);
@@ -191,7 +191,7 @@ static void spell_literal(IrTree *tree, IrId id) {
     const JsLiteral *literal = JS(Literal, tree, id);
     IrText value = ir_atom_text(tree, literal->value);
     char quote = old.data[0] == '\'' ? '\'' : '"';
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     if (literal->pattern) {
         ir_buffer_format(&raw, "/%s/%s", ir_atom_text(tree, literal->pattern).data,
                          ir_atom_text(tree, literal->flags).data);
@@ -229,7 +229,7 @@ static void literal_changed(IrTree *tree, IrId id, unsigned field) {
 }
 
 static IrAtom template_text(IrTree *tree, IrText value) {
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     for (size_t i = 0; i < value.length; i++) {
         char c = value.data[i];
         if (c == '\\' || c == '`' || c == '\r' || (c == '$' && value.data[i + 1] == '{'))
@@ -242,7 +242,7 @@ static IrAtom template_text(IrTree *tree, IrText value) {
 void js_value_changed(IrTree *tree, IrId id, unsigned field) {
     IrAtom atom = ir_slots(tree, id)[field];
     IrText text = ir_atom_text(tree, atom);
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     if (ir_kind(tree, id) == JS_Literal) {
         literal_changed(tree, id, field);
     } else if (ir_kind(tree, id) == JS_TemplateElement && ir_is_string(tree, atom)) {

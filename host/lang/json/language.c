@@ -23,16 +23,14 @@ static void write_key(IrTree *tree, IrId node, IrBuffer *out) {
     write_scalar(tree, JSON(Member, tree, node)->key, out);
 }
 
-static const IrComputed computed[] = {{"json_key", .write = write_key}, {0}};
+static const IrComputed computed[] = {{"json_key", .write = write_key}, {}};
 
 static unsigned open_kind(const char *name) { return *name ? KIND_JSONObject : 0; }
 
 static bool may_hide_names(IrText text) { return memmem(text.data, text.length, "\\u", 2); }
 
 /* A node that is removed from a member leaves null. */
-static IrId enclose(IrTree *tree, const IrField *field, IrId parent, const IrId *items,
-                    uint32_t count) {
-    (void)field, (void)items;
+static IrId enclose(IrTree *tree, const IrField *, IrId parent, const IrId *, uint32_t count) {
     return count ? 0 : ir_draft_scalar(tree, ir_type(tree, parent)->schema, IR_NULL);
 }
 
@@ -45,7 +43,7 @@ const IrLanguage ir_json = {
     .open_kind = open_kind,
     .open_fields = &json_open_fields,
     .parse = json_parse,
-    .goals = (const char *const[]){"parse", "expr", NULL},
+    .goals = (const char *const[]){"parse", "expr", nullptr},
     .patterns = &json_patterns,
     .may_hide_names = may_hide_names,
     .enclose = enclose,

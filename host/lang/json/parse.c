@@ -22,11 +22,11 @@ typedef struct {
 
 static uint32_t position(const Parser *p, const char *at) { return (uint32_t)(at - p->base.text); }
 
-static _Noreturn void refuse(Parser *p, const char *at, const char *cause) {
+[[noreturn]] static void refuse(Parser *p, const char *at, const char *cause) {
     ir_parser_fail(&p->base, (IrSpan){position(p, at), position(p, at) + 1}, "%s", cause);
 }
 
-static _Noreturn void expected(Parser *p, const char *what, IrId unclosed) {
+[[noreturn]] static void expected(Parser *p, const char *what, IrId unclosed) {
     const char *at = p->at, *end = at + 1;
     if (at[0] == '/' && ir_is_one_of(at[1], "/*")) refuse(p, at, "JSON has no comments");
     if (at[0] == '\'') refuse(p, at, "JSON's strings are in double quotes");
@@ -170,7 +170,7 @@ static void descend(Parser *p) {
         if (c != '{' && c != '[') break;
         p->open = add(p, c == '{' ? KIND_JSONObject : KIND_JSONArray);
         p->at++;
-        if (c == '{') ir_vec_push(&p->objects, (FormMembers){0});
+        if (c == '{') ir_vec_push(&p->objects, (FormMembers){});
         if (skip_space(p) == (c == '{' ? '}' : ']')) return;
         if (c == '{') open_member(p);
     }
@@ -196,7 +196,7 @@ static bool ascend(Parser *p) {
         }
         if (*p->at != closer) expected(p, is_object ? "',' or '}'" : "',' or ']'", p->open);
         p->at++;
-        FormMembers members = is_object ? ir_vec_pop(&p->objects) : (FormMembers){0};
+        FormMembers members = is_object ? ir_vec_pop(&p->objects) : (FormMembers){};
         if (members.type) json_classify(tree, p->open, members.type, members.fields);
     }
     return false;

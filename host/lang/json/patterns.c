@@ -1,8 +1,7 @@
 /* What JSON adds to the patterns of every language. Members are IR_KEYED, which does the rest. */
 #include "lang/json/json.h"
 
-static bool study(IrTree *tree, IrPattern *pattern, IrError *error) {
-    (void)error;
+static bool study(IrTree *tree, IrPattern *pattern, IrError *) {
     IrId first = pattern->readings[0].first;
     IrAtom type = json_is_object(tree, first) ? JSON(Object, tree, first)->json_type : IR_ABSENT;
     if (type && ir_atom_text(tree, type).data[0] != '$') pattern->type_name = type;
@@ -49,7 +48,7 @@ static bool pair_children(const IrTree *tree, IrIds *pairs, IrId a, IrId b) {
 }
 
 static bool are_alike(IrTree *tree, IrId a, IrId b) {
-    IrIds pairs = {0};
+    IrIds pairs = {};
     bool alike;
     while ((alike = pair_children(tree, &pairs, a, b)) && pairs.count) {
         b = ir_vec_pop(&pairs);
@@ -71,7 +70,7 @@ static bool replace(IrTree *tree, IrItems old, IrItems items, IrError *error) {
     if (ir_parent(tree, root) || !json_is_object(tree, root) || items.count != 1 ||
         ir_type(tree, items.ids[0]) != ir_type(tree, root))
         return ir_replace_run(tree, old, items, error);
-    IrIds members = {0};
+    IrIds members = {};
     IR_EACH_CHILD (member, tree, items.ids[0]) ir_vec_push(&members, ir_real(tree, member));
     bool done = ir_set_children(tree, root, IR_FIELD_INDEX(JSONObject, json_members),
                                 IR_ITEMS_OF(&members), error);

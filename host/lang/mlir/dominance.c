@@ -35,10 +35,10 @@ static void search(Graph *g, const IrTree *tree, IrId region) {
         uint32_t vertex;
         IrId successor;
     } Visit;
-    IR_VEC(Visit) path = {0};
-    IrMap number_of = {0};
-    ir_vec_push(&g->vertices, (Vertex){0});
-    ir_vec_push(&g->edges, (Edge){0});
+    IR_VEC(Visit) path = {};
+    IrMap number_of = {};
+    ir_vec_push(&g->vertices, (Vertex){});
+    ir_vec_push(&g->edges, (Edge){});
     uint32_t from = 0;
     for (IrId block = MLIR(Region, tree, region)->blocks;;) {
         uint32_t to = ir_map_get(&number_of, block);
@@ -116,7 +116,7 @@ void mlir_order_blocks(const IrTree *tree, IrId region, MlirBlockOrder *out) {
         if (first) ir_vec_push(out, (MlirDominated){first});
         return;
     }
-    Graph g = {0};
+    Graph g = {};
     search(&g, tree, region);
     find_dominators(&g);
     lay_out(&g, out);

@@ -84,7 +84,7 @@ static bool check_unused(Splice *s, IrId definition, const IrMap *going) {
 
 static bool splice_definitions(Splice *s) {
     IrTree *tree = s->tree;
-    IrMap going = {0};
+    IrMap going = {};
     bool right = true;
     for (uint32_t i = 0; i < s->old.count; i++) ir_map_set(&going, s->old.ids[i], true);
     for (uint32_t i = 0; i < s->items.count && right; i++) {
@@ -189,8 +189,8 @@ static bool splice_by_field(Splice *s) {
         if (s->field == MLIR_FIELD(Operation, attrs)) return splice_attributes(s);
     }
     if (!replaces_operation(s)) return splice_definitions(s);
-    IrIds values = {0};
-    Rewirings uses = {0};
+    IrIds values = {};
+    Rewirings uses = {};
     bool done = replace_operation(s, &values, &uses);
     ir_vec_free(&values);
     ir_vec_free(&uses);
@@ -227,7 +227,7 @@ bool mlir_move(IrTree *tree, IrId id, IrId parent, IrId next, IrError *error) {
 
 /* A copy starts out with its original's links, and a definition's first use tells which that is. */
 void mlir_copied(IrTree *tree, IrId copy) {
-    IrMap copy_of = {0};
+    IrMap copy_of = {};
     for (IrId id = copy; id; id = ir_following(tree, copy, id, true)) {
         if (ir_kind(tree, id) != MLIR_Value && ir_kind(tree, id) != MLIR_Block) continue;
         IrId *uses = &MLIR(Value, tree, id)->uses;

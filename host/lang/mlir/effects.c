@@ -13,7 +13,7 @@ unsigned mlir_effects(IrTree *tree, IrId op, MlirTouches *touches) {
     unsigned effects = 0;
     for (IrId id = op; id;) {
         unsigned kind = ir_kind(tree, id);
-        const MlirInfo *info = kind == MLIR_Operation ? mlir_info(tree, id) : NULL;
+        const MlirInfo *info = kind == MLIR_Operation ? mlir_info(tree, id) : nullptr;
         effects |= info                  ? info->traits
                    : kind == MLIR_Region ? mlir_effects_of_branching(tree, id)
                    : kind == IR_BORROW   ? MLIR_GLOBAL

@@ -17,7 +17,7 @@ typedef IR_VEC(MlirTouch) MlirTouches;
 /* An operand that `op` lacks gives neither a value nor a name. */
 MlirTouch mlir_touch_of(const IrTree *tree, IrId op, MlirAccess access);
 /* The MLIR_EFFECTS of an operation and all that it runs. Appends to `touches`, unless that
- * is NULL. */
+ * is null. */
 unsigned mlir_effects(IrTree *tree, IrId op, MlirTouches *touches);
 
 /* A region of several blocks may loop for ever. */

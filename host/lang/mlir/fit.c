@@ -30,7 +30,7 @@ static bool read_segments(Fitting *f, uint32_t *sizes) {
     IrText list = {text.data + strlen("array<i32:"), text.length - strlen("array<i32:>")};
     unsigned count = 0;
     for (; mlir_take_item(&list, &item); count++)
-        if (count < MLIR_GROUP_LIMIT) sizes[count] = (uint32_t)strtoul(item.data, NULL, 10);
+        if (count < MLIR_GROUP_LIMIT) sizes[count] = (uint32_t)strtoul(item.data, nullptr, 10);
     return count == f->format->group_count;
 }
 
@@ -146,7 +146,7 @@ static void check_typed_attributes(Fitting *f) {
 MlirFit mlir_fit(IrTree *tree, IrId op, const MlirFormat *format, MlirParts *parts,
                  IrError *error) {
     Fitting f = {tree, op, format, parts, error};
-    *parts = (MlirParts){0};
+    *parts = (MlirParts){};
     if (!divide_operands(&f)) return f.fit;
     for (int round = 0; round < 2; round++) {
         f.is_deriving = round;

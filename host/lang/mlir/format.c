@@ -30,7 +30,7 @@ static bool is_variable(IrText text) {
 
 static IrAtom fixed_type(Compiler *c, IrText text) {
     IrAtom type = ir_string(c->tree, text);
-    if (!mlir_check_text(c->tree, MLIR_A_TYPE, &type, &(IrError){0})) c->problem = "has no type";
+    if (!mlir_check_text(c->tree, MLIR_A_TYPE, &type, &(IrError){})) c->problem = "has no type";
     return type;
 }
 
@@ -97,7 +97,7 @@ static void read_attribute(Compiler *c, MlirElement *e, IrText word) {
 
 /* fn(INPUTS,RESULTS) or fn(INPUTS,RESULTS,WHOLE) */
 static void read_function_type(Compiler *c, MlirElement *e, IrText arguments) {
-    IrText inputs = {0}, results = {"", 0}, whole;
+    IrText inputs = {}, results = {"", 0}, whole;
     mlir_take_item(&arguments, &inputs);
     mlir_take_item(&arguments, &results);
     for (size_t i = 0; i < inputs.length; i++)
@@ -198,7 +198,7 @@ static void read_word(Compiler *c, IrText word, bool *in_results) {
         c->problem = "closes no optional part";
     } else {
         c->optional->end = (uint8_t)format->count;
-        c->optional = NULL;
+        c->optional = nullptr;
     }
 }
 
@@ -209,9 +209,9 @@ MlirFormat *mlir_format_compile(IrTree *tree, const char *text, IrError *error) 
     while (!c.problem && mlir_take_word(&text, &word)) read_word(&c, word, &in_results);
     if (!c.problem && c.optional) word = ir_text("{"), c.problem = "is never closed";
     if (!c.problem) return c.format;
-    ir_fail(error, (IrSpan){0}, "in this format, '%.*s' %s", IR_TEXT_ARGS(word), c.problem);
+    ir_fail(error, (IrSpan){}, "in this format, '%.*s' %s", IR_TEXT_ARGS(word), c.problem);
     free(c.format);
-    return NULL;
+    return nullptr;
 }
 
 bool mlir_format_spells(const MlirFormat *format, IrAtom attribute) {
@@ -242,5 +242,5 @@ IrAtom mlir_apply_rule(IrTree *tree, MlirRule rule, IrAtom type) {
 const char *mlir_default_dialect(IrText operation) {
     return ir_text_is(operation, "func.func")        ? "func"
            : ir_text_is(operation, "builtin.module") ? "builtin"
-                                                     : NULL;
+                                                     : nullptr;
 }

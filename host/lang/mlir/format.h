@@ -70,7 +70,7 @@ struct MlirFormat {
     MlirElement elements[MLIR_ELEMENT_LIMIT];
 };
 
-/* Released with free(). NULL on error. */
+/* Released with free(). null on error. */
 MlirFormat *mlir_format_compile(IrTree *tree, const char *text, IrError *error);
 bool mlir_format_spells(const MlirFormat *format, IrAtom attribute);
 /* Takes the next run of characters that are not spaces. */
@@ -82,7 +82,7 @@ IrAtom mlir_enum_attribute(IrTree *tree, const MlirElement *element, int choice)
 /* The type that a rule gives when its variable is `type`; or 0. */
 IrAtom mlir_apply_rule(IrTree *tree, MlirRule rule, IrAtom type);
 
-/* The dialect that may be left out of the names in the regions of a custom operation; or NULL. */
+/* The dialect that may be left out of the names in the regions of a custom operation; or null. */
 const char *mlir_default_dialect(IrText operation);
 
 /* fit.c: an operation's parts, as a format divides them. */

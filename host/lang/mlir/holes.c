@@ -12,7 +12,7 @@ typedef struct {
 
 const char *mlir_next_hole(const char *at, const char *end) {
     while (at < end && ir_scan_hole(at) == at) {
-        const char *string = *at == '"' ? mlir_scan_string(&(MlirScan){0}, at) : NULL;
+        const char *string = *at == '"' ? mlir_scan_string(&(MlirScan){}, at) : nullptr;
         at = string ? string : at + 1;
     }
     return IR_MIN(at, end);
@@ -36,7 +36,7 @@ static bool add_text(Study *s, IrAtom atom, bool may_be_run) {
         IrHole hole;
         ir_read_hole((IrText){at, (size_t)(ir_scan_hole(at) - at)}, &hole);
         if (hole.many && !(may_be_run && at == text.data))
-            return ir_fail(s->error, (IrSpan){0},
+            return ir_fail(s->error, (IrSpan){},
                            "$$$%.*s cannot stand here: a run of types goes with a run of operands, "
                            "or with results",
                            IR_TEXT_ARGS(hole.name));

@@ -2,7 +2,7 @@
 #include "lang/mlir/patterns.h"
 #include "lang/mlir/uses.h"
 
-static const char *const categories[] = {"Statement", NULL};
+static const char *const categories[] = {"Statement", nullptr};
 
 static const IrTypeSpec types[] = {
 #define FIELD IR_FIELD_AS_SPEC
@@ -25,7 +25,7 @@ static bool check_name(IrTree *tree, const char *sigils, IrAtom *value, IrError 
     const char *bare = text.data + ir_is_one_of(text.data[0], sigils),
                *end = mlir_scan_suffix(bare);
     if (end == bare || end != text.data + text.length)
-        return ir_fail(error, (IrSpan){0}, "'%.100s' cannot be a name in MLIR", text.data);
+        return ir_fail(error, (IrSpan){}, "'%.100s' cannot be a name in MLIR", text.data);
     if (bare == text.data) *value = mlir_atom(tree, "%c%s", sigils[0], bare);
     return true;
 }
@@ -43,7 +43,7 @@ static bool check_value(IrTree *tree, IrId node, unsigned field, IrAtom *value, 
     case MLIR_Alias: return check_name(tree, "#!", value, error);
     case MLIR_Operation:
         return open_kind(ir_atom_text(tree, *value).data) ||
-               ir_fail(error, (IrSpan){0}, "an operation is named 'dialect.name', not '%.100s'",
+               ir_fail(error, (IrSpan){}, "an operation is named 'dialect.name', not '%.100s'",
                        ir_atom_text(tree, *value).data);
     default: return true;
     }
@@ -66,7 +66,7 @@ const IrLanguage ir_mlir = {
     .type_count = IR_COUNT(types),
     .open_kind = open_kind,
     .parse = mlir_parse,
-    .goals = (const char *const[]){"parse", "expr", "stmt", NULL},
+    .goals = (const char *const[]){"parse", "expr", "stmt", nullptr},
     .patterns = &patterns,
     .decode = decode,
     .check_value = check_value,

@@ -20,7 +20,7 @@ typedef struct {
 static bool same_item(IrTree *tree, IrId a, IrId b) {
     unsigned kind = ir_kind(tree, a);
     if (kind == IR_SCALAR) return mlir_same_text(tree, ir_slots(tree, a)[0], ir_slots(tree, b)[0]);
-    return a == b || (kind != MLIR_Block && ir_equals(tree, a, b, NULL));
+    return a == b || (kind != MLIR_Block && ir_equals(tree, a, b, nullptr));
 }
 
 /* Binds a hole to `value`, or else to the captured nodes from `start` on. */
@@ -44,8 +44,8 @@ static const char *end_of_piece(const char *at, char stop) {
     if (stop == 'x') return at + strspn(at, "0123456789?*[]");
     const char *end = at;
     while (at && *(at = mlir_scan_space(at)) && *at != stop && !ir_is_one_of(*at, ",)]}>"))
-        end = at = *at == '"'                  ? mlir_scan_string(&(MlirScan){0}, at)
-                   : ir_is_one_of(*at, "<([{") ? mlir_scan_brackets(&(MlirScan){0}, at)
+        end = at = *at == '"'                  ? mlir_scan_string(&(MlirScan){}, at)
+                   : ir_is_one_of(*at, "<([{") ? mlir_scan_brackets(&(MlirScan){}, at)
                                                : at + 1 + (at[0] == '-' && at[1] == '>');
     return end;
 }
@@ -62,7 +62,7 @@ static bool match_token(const char **wanted, const char **found) {
         *wanted = wanted_end, *found = found_end;
         return same;
     }
-    const char *end = **wanted == '"' ? mlir_scan_string(&(MlirScan){0}, *wanted) : NULL;
+    const char *end = **wanted == '"' ? mlir_scan_string(&(MlirScan){}, *wanted) : nullptr;
     size_t length = end ? (size_t)(end - *wanted) : 1;
     if (strncmp(*wanted, *found, length) != 0) return false;
     *wanted += length, *found += length;
@@ -168,7 +168,7 @@ static bool is_in_group(IrTree *tree, unsigned mark, MlirRun run) {
     if (!mark || !run.count) return true;
     IrId op = ir_parent(tree, run.first);
     MlirParts parts;
-    mlir_fit(tree, op, mlir_info(tree, op)->format, &parts, &(IrError){0});
+    mlir_fit(tree, op, mlir_info(tree, op)->format, &parts, &(IrError){});
     for (MlirRun group = parts.groups[mark - 1]; group.count >= run.count;
          group.count--, group.first = ir_next(tree, group.first))
         if (group.first == run.first) return true;

@@ -44,7 +44,7 @@ static void define(Namer *n, IrId value) {
     const char *digits = ir_atom_text(tree, name).data + 1;
     uint64_t *next = &n->next_number.items[n->unit];
     if (ir_is_digit(*digits))
-        *next = IR_MAX(*next, IR_MIN(strtoull(digits, NULL, 10), UINT32_MAX) + 1);
+        *next = IR_MAX(*next, IR_MIN(strtoull(digits, nullptr, 10), UINT32_MAX) + 1);
 }
 
 /* `%a#2` must still be two after `%a`. */
@@ -142,7 +142,7 @@ void mlir_name_values(IrTree *tree, IrId root) {
 }
 
 void mlir_name_blocks(IrTree *tree, IrId region) {
-    IrMap taken = {0};
+    IrMap taken = {};
     IrId first = MLIR(Region, tree, region)->blocks;
     IR_EACH (block, tree, first) {
         IrAtom name = MLIR(Block, tree, block)->name;

@@ -6,7 +6,7 @@
 
 const char *const mlir_trait_names[] = {
     "allocate",   "read",        "write",    "global", "trap", "partial", "regions", "loop",
-    "terminator", "commutative", "isolated", "graph",  "load", "store",   "inspect", NULL};
+    "terminator", "commutative", "isolated", "graph",  "load", "store",   "inspect", nullptr};
 
 /* An info, and its format if it does not share an earlier one's. */
 typedef struct {
@@ -22,12 +22,11 @@ static void release(void *data) {
 /* `read(1)`, `write(stdout)` */
 static bool add_access(IrTree *tree, MlirInfo *info, bool writes, IrText resource, IrError *error) {
     if (info->access_count == MLIR_ACCESS_LIMIT)
-        return ir_fail(error, (IrSpan){0}, "an operation may name at most %d resources",
+        return ir_fail(error, (IrSpan){}, "an operation may name at most %d resources",
                        MLIR_ACCESS_LIMIT);
-    uint32_t operand = (uint32_t)strtoul(resource.data, NULL, 10);
+    uint32_t operand = (uint32_t)strtoul(resource.data, nullptr, 10);
     if (!resource.length || (!operand && ir_is_digit(resource.data[0])))
-        return ir_fail(error, (IrSpan){0},
-                       "a resource is an operand's position, from 1, or a name");
+        return ir_fail(error, (IrSpan){}, "a resource is an operand's position, from 1, or a name");
     info->accesses[info->access_count++] =
         (MlirAccess){writes, operand, operand ? 0 : ir_string(tree, resource)};
     return true;
@@ -41,7 +40,7 @@ static bool read_traits(IrTree *tree, MlirInfo *info, const char *words, IrError
         while (mlir_trait_names[bit] && !ir_text_is(name, mlir_trait_names[bit])) bit++;
         if (ir_text_is(word, "pure")) continue;
         if (!mlir_trait_names[bit])
-            return ir_fail(error, (IrSpan){0}, "there is no effect or trait '%.*s'",
+            return ir_fail(error, (IrSpan){}, "there is no effect or trait '%.*s'",
                            IR_TEXT_ARGS(name));
         info->traits |= 1U << bit;
         if ((1U << bit & (MLIR_READ | MLIR_WRITE)) &&
@@ -54,16 +53,16 @@ static bool read_traits(IrTree *tree, MlirInfo *info, const char *words, IrError
 
 static const MlirInfo *attach(IrTree *tree, IrAtom name, MlirInfo info, const char *traits,
                               const char *format, IrError *error) {
-    if (traits && !read_traits(tree, &info, traits, error)) return NULL;
-    if (format && !(info.format = mlir_format_compile(tree, format, error))) return NULL;
+    if (traits && !read_traits(tree, &info, traits, error)) return nullptr;
+    if (format && !(info.format = mlir_format_compile(tree, format, error))) return nullptr;
     Declaration *declaration = ir_alloc(sizeof *declaration);
-    *declaration = (Declaration){info, format ? info.format : NULL};
+    *declaration = (Declaration){info, format ? info.format : nullptr};
     ir_tree_attach(tree, (IrAttachment){ir_key(IR_KEY_LANGUAGE, MLIR_KEY_OPERATION, name),
                                         declaration, release});
     return &declaration->info;
 }
 
-__attribute__((noinline)) static const MlirInfo *from_table(IrTree *tree, IrAtom name) {
+[[gnu::noinline]] static const MlirInfo *from_table(IrTree *tree, IrAtom name) {
     const char *text = ir_atom_text(tree, name).data, *dot = strchr(text, '.');
     const MlirRow *row = mlir_table;
     while (row->dialect &&

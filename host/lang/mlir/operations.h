@@ -26,7 +26,7 @@ enum {
     MLIR_INSPECT = 1 << 14, /* looks only at the shape of its operands */
 };
 
-extern const char *const mlir_trait_names[]; /* ended by NULL */
+extern const char *const mlir_trait_names[]; /* ended by null */
 
 /* The memory that an operand, counted from 1, refers to; or else a resource with a name. */
 typedef struct {
@@ -43,17 +43,17 @@ typedef struct {
     unsigned traits;
     unsigned access_count;
     MlirAccess accesses[MLIR_ACCESS_LIMIT];
-    MlirFormat *format; /* NULL: it has only the generic syntax */
+    MlirFormat *format; /* null: it has only the generic syntax */
 } MlirInfo;
 
-/* Never NULL: an operation that is not declared is MLIR_GLOBAL and MLIR_GRAPH. */
+/* Never null: an operation that is not declared is MLIR_GLOBAL and MLIR_GRAPH. */
 const MlirInfo *mlir_info_named(IrTree *tree, IrAtom name);
 
 static inline const MlirInfo *mlir_info(IrTree *tree, IrId op) {
     return mlir_info_named(tree, MLIR(Operation, tree, op)->name);
 }
 
-/* Until the tree is rewound. A NULL `traits` or `format` leaves that as it was. */
+/* Until the tree is rewound. A null `traits` or `format` leaves that as it was. */
 bool mlir_declare(IrTree *tree, IrAtom name, const char *traits, const char *format,
                   IrError *error);
 

@@ -45,7 +45,7 @@ IrId mlir_parse_region(MlirParser *p, IrId op, IrId arguments) {
     ir_parser_enter(&p->base, opener);
     IrId outer = p->region, block = 0;
     IrId region = p->region =
-        mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0});
+        mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){});
     if (arguments && *p->at == '^')
         mlir_expected(p, "an operation: the arguments of this block are named above", 0);
     if (arguments || (*p->at != '}' && *p->at != '^')) block = add_entry_block(p, arguments);
@@ -113,7 +113,7 @@ static uint32_t parse_generic(MlirParser *p, IrId op) {
         ir_atoms_add_padded(&tree->atoms, name.data + 1, name.length - 2);
     MLIR(Operation, tree, op)->generic = IR_TRUE;
     uint32_t opener = mlir_open_with(p, "'('"), inputs;
-    MlirRun operands = {0};
+    MlirRun operands = {};
     for (bool more = *p->at != ')'; more; more = mlir_accept(p, ','))
         mlir_parse_operand(p, op, &operands, true);
     mlir_close_with(p, "')'", opener);
@@ -158,7 +158,7 @@ static void define_results(MlirParser *p, IrId op, uint32_t first_group, uint32_
         ir_parser_fail(&p->base, p->results.items[first_group].span,
                        "%.100s has %u results here, but the names are for %llu",
                        ir_type_name(p->tree, op), count, (unsigned long long)named);
-    for (uint32_t i = 0; i < count && !named; i++) add_result(p, op, *type++, (IrSpan){0});
+    for (uint32_t i = 0; i < count && !named; i++) add_result(p, op, *type++, (IrSpan){});
     for (uint32_t i = first_group; i < p->results.count; i++) {
         MlirResultGroup group = p->results.items[i];
         for (uint32_t index = 0; index < group.count; index++) {
@@ -172,7 +172,7 @@ static void define_results(MlirParser *p, IrId op, uint32_t first_group, uint32_
 /* operation: results? (generic-operation | custom-operation) location? */
 static IrId parse_operation(MlirParser *p, IrId parent, unsigned field) {
     uint32_t from = mlir_here(p), types = p->types.count, groups = p->results.count;
-    IrId op = mlir_add(p, parent, field, MLIR_Operation, (IrSpan){0});
+    IrId op = mlir_add(p, parent, field, MLIR_Operation, (IrSpan){});
     if (mlir_is_value(p, p->at)) parse_result_groups(p);
     uint32_t count = *p->at == '"' ? parse_generic(p, op) : mlir_parse_custom(p, op);
     MLIR(Operation, p->tree, op)->loc = mlir_parse_optional_location(p);
@@ -241,8 +241,8 @@ static bool sees_values(const MlirParser *p) {
 }
 
 static void parse_values(MlirParser *p, IrIds *out) {
-    IrId holder = mlir_add(p, 0, 0, MLIR_Operation, (IrSpan){0});
-    MlirRun run = {0};
+    IrId holder = mlir_add(p, 0, 0, MLIR_Operation, (IrSpan){});
+    MlirRun run = {};
     do mlir_parse_operand(p, holder, &run, true);
     while (mlir_accept(p, ','));
     for (IrId operand; (operand = MLIR(Operation, p->tree, holder)->operands);) {
@@ -294,7 +294,7 @@ static bool run_parser(MlirParser *p, IrIds *out) {
 bool mlir_parse_snippet(IrTree *tree, const IrSchema *schema, const IrSource *source,
                         const IrCaptures *captures, IrIds *out, IrError *error) {
     MlirParser parser = {
-        .tree = tree, .scan = {captures ? tree : NULL, true}, .captures = captures};
+        .tree = tree, .scan = {captures ? tree : nullptr, true}, .captures = captures};
     ir_parser_init(&parser.base, tree, schema, source, error);
     return run_parser(&parser, out);
 }
@@ -303,9 +303,9 @@ bool mlir_parse(IrTree *tree, const IrSchema *schema, const IrSource *source, un
                 IrId *result, IrError *error) {
     bool is_file = goal == IR_GOAL_FILE;
     MlirParser parser = {
-        .tree = tree, .scan = {is_file ? tree : NULL, !is_file}, .dialect = "builtin"};
+        .tree = tree, .scan = {is_file ? tree : nullptr, !is_file}, .dialect = "builtin"};
     ir_parser_init(&parser.base, tree, schema, source, error);
-    IrIds items = {0};
+    IrIds items = {};
     bool done = run_parser(&parser, &items);
     *result = done && is_file ? items.items[0] : 0;
     for (uint32_t i = 0; i < items.count && !is_file; i++)

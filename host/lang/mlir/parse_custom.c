@@ -126,7 +126,7 @@ static void ensure_terminator(MlirParser *p, IrId region, IrAtom name) {
     MLIR(Operation, tree, op)->name = name;
     const MlirFormat *format = mlir_info(tree, op)->format;
     if (format && format->elements[0].kind == MLIR_BODY)
-        ensure_block(p, mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0}),
+        ensure_block(p, mlir_add(p, op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){}),
                      nothing);
 }
 
@@ -168,13 +168,13 @@ static bool is_written(Reading *r, const MlirElement *e) {
         end = mlir_scan_type(&(MlirScan){.has_holes = p->scan.has_holes}, p->at);
         return end && (e[1].kind != MLIR_LITERAL || e[-1].end == e + 1 - r->format->elements ||
                        *mlir_scan_space(end) == *spelling(r, e[1].text));
-    default: return !mlir_sees_brace(p) && mlir_scan_attribute(&(MlirScan){0}, p->at);
+    default: return !mlir_sees_brace(p) && mlir_scan_attribute(&(MlirScan){}, p->at);
     }
 }
 
 static void leave_out(Reading *r, const MlirElement *e) {
     if (e->kind == MLIR_REGION)
-        mlir_add(r->p, r->op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){0});
+        mlir_add(r->p, r->op, MLIR_FIELD(Operation, regions), MLIR_Region, (IrSpan){});
     if (e->kind == MLIR_TYPE && e->rule.fixed) bind_one(r, e->rule.variable, e->rule.fixed);
 }
 

@@ -72,7 +72,7 @@ void mlir_resolve_operand(MlirParser *p, IrId operand, IrAtom type) {
     mlir_link_use(tree, operand, value);
 }
 
-_Noreturn void mlir_refuse_redefinition(MlirParser *p, IrSpan span, IrId earlier) {
+[[noreturn]] void mlir_refuse_redefinition(MlirParser *p, IrSpan span, IrId earlier) {
     const MlirValue *other = MLIR(Value, p->tree, earlier);
     ir_parser_fail(&p->base, span, "%.100s is already defined on line %u",
                    mlir_spelling(p, other->name),

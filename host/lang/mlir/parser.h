@@ -26,7 +26,7 @@ typedef struct {
     uint32_t end; /* of the last token */
     MlirScan scan;
     IrId region;         /* the innermost; at first, the file */
-    const char *dialect; /* that a name with no dot belongs to, or NULL */
+    const char *dialect; /* that a name with no dot belongs to, or null */
 
     IrMap names;          /* a visible value by its name; a block by its region and name */
     IrIds visible;        /* the values of the open regions */
@@ -72,7 +72,7 @@ static inline bool mlir_accept(MlirParser *p, char c) {
     return true;
 }
 
-_Noreturn void mlir_expected(MlirParser *p, const char *what, uint32_t opener);
+[[noreturn]] void mlir_expected(MlirParser *p, const char *what, uint32_t opener);
 bool mlir_sees(const MlirParser *p, const char *token);
 bool mlir_accept_token(MlirParser *p, const char *token);
 void mlir_expect(MlirParser *p, const char *token);
@@ -155,7 +155,7 @@ IrAtom mlir_result_name(MlirParser *p, IrAtom name, uint32_t index);
 void mlir_define_value(MlirParser *p, IrId id);
 /* The block of that name, which has no parent until it is defined. */
 IrId mlir_parse_label(MlirParser *p, bool is_use);
-_Noreturn void mlir_refuse_redefinition(MlirParser *p, IrSpan span, IrId earlier);
+[[noreturn]] void mlir_refuse_redefinition(MlirParser *p, IrSpan span, IrId earlier);
 /* At the end: fails if a name that was used is still not defined. */
 void mlir_check_forward(MlirParser *p);
 

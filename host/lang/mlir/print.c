@@ -84,8 +84,7 @@ void mlir_print_attributes(MlirPrinter *p, IrId op, MlirAttributeFilter *wanted,
 
 /* Operations. */
 
-static bool is_property(const MlirAttribute *attribute, const MlirFormat *format) {
-    (void)format;
+static bool is_property(const MlirAttribute *attribute, const MlirFormat *) {
     return attribute->inherent;
 }
 
@@ -107,13 +106,13 @@ static void print_generic(MlirPrinter *p, IrId id) {
         mlir_print_names(p, mlir_run_from(tree, op->successors));
         mlir_put(p, "]");
     }
-    mlir_print_attributes(p, id, is_property, NULL, " <{", "}>");
+    mlir_print_attributes(p, id, is_property, nullptr, " <{", "}>");
     IR_EACH (region, tree, op->regions) {
         mlir_put(p, region == op->regions ? " (" : ", ");
-        mlir_print_region(p, region, (MlirRegionForm){0});
+        mlir_print_region(p, region, (MlirRegionForm){});
         if (!ir_next(tree, region)) mlir_put(p, ")");
     }
-    mlir_print_attributes(p, id, is_discardable, NULL, " {", "}");
+    mlir_print_attributes(p, id, is_discardable, nullptr, " {", "}");
     mlir_put(p, " : (");
     mlir_print_types(p, operands);
     mlir_put(p, ") -> ");
@@ -327,7 +326,7 @@ static void print_node(MlirPrinter *p, IrId id) {
     const IrTree *tree = p->tree;
     switch (ir_kind(tree, id)) {
     case MLIR_File: print_file(p, id); break;
-    case MLIR_Region: mlir_print_region(p, id, (MlirRegionForm){0}); break;
+    case MLIR_Region: mlir_print_region(p, id, (MlirRegionForm){}); break;
     case MLIR_Block:
         print_label(p, id);
         print_items(p, MLIR(Block, tree, id)->operations, 1, false);

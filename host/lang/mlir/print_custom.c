@@ -53,7 +53,7 @@ static void put_text(Writing *w, IrText text) { ir_buffer_text(w->p->out, text);
 /* Values and types. */
 
 static bool write_arguments(Writing *w, const MlirElement *e) {
-    MlirRun inits = e->kind == MLIR_INITS ? w->parts.groups[e->group] : (MlirRun){0};
+    MlirRun inits = e->kind == MLIR_INITS ? w->parts.groups[e->group] : (MlirRun){};
     uint32_t count = e->kind == MLIR_INITS ? inits.count : e->rule.many ? w->parts.many_bound : 1;
     w->hides_arguments = true;
     for (; count--; w->argument = ir_next(w->tree, w->argument)) {
@@ -190,7 +190,7 @@ static bool write_switch(Writing *w, const MlirElement *e) {
     mlir_put(w->p, "[ default");
     if (!write_target(w, w->parts.groups[e->group])) return false;
     while (mlir_take_item(&sizes, &size)) {
-        uint32_t count = (uint32_t)strtoul(size.data, NULL, 10);
+        uint32_t count = (uint32_t)strtoul(size.data, nullptr, 10);
         if (!mlir_take_item(&values, &value) || !is_integer(value) || count > operands.count)
             return false;
         mlir_put(w->p, ", ");
@@ -227,7 +227,7 @@ static bool write_bounds(Writing *w, const MlirElement *e) {
 /* Turns an enumeration's attribute into its word. */
 static bool name_choice(Writing *w, const MlirElement *e, IrText *text) {
     IrText choices = ir_atom_text(w->tree, e->choices), source = *text;
-    int choice = ir_text_is(source, "true") ? 1 : (int)strtol(source.data, NULL, 10);
+    int choice = ir_text_is(source, "true") ? 1 : (int)strtol(source.data, nullptr, 10);
     if (choice < 0 || !ir_text_is(source, spelling(w, mlir_enum_attribute(w->tree, e, choice))))
         return false;
     while (mlir_take_item(&choices, text))

@@ -27,7 +27,7 @@ typedef struct {
     bool in_comment;     /* so the line must end first */
     size_t start;        /* no line end is written while the output is this short */
     uint32_t header_end; /* the comments before this place in the source are printed already */
-    const char *dialect; /* that a name may leave out here, or NULL */
+    const char *dialect; /* that a name may leave out here, or null */
     uint32_t depth;
     IrId too_deep;
     IrComments comments;

@@ -68,7 +68,7 @@ static bool agree(Check *c, const char *what, Types found, const char *whose, co
     do x = take_type(c->tree, &a), y = take_type(c->tree, &b);
     while (x && y && !mlir_types_differ(c->tree, x, y));
     if (!x && !y) return true;
-    IrBuffer text = {0};
+    IrBuffer text = {};
     write_types(c->tree, &text, what, found);
     ir_buffer_format(&text, ", but %s ", whose);
     write_types(c->tree, &text, verb, wanted);
@@ -96,9 +96,9 @@ static IrAtom symbol_in(IrTree *tree, IrId op, const char *attribute) {
     IrText text = attribute_of(tree, op, attribute);
     const char *quote = text.data + (text.data[0] == '@');
     if (*quote != '"') return text.data[0] == '@' ? ir_string(tree, text) : 0;
-    IrBuffer name = {0};
+    IrBuffer name = {};
     ir_buffer_char(&name, '@');
-    mlir_unquote(&name, (IrText){quote, (size_t)(mlir_scan_string(&(MlirScan){0}, quote) - quote)});
+    mlir_unquote(&name, (IrText){quote, (size_t)(mlir_scan_string(&(MlirScan){}, quote) - quote)});
     IrAtom atom = ir_string(tree, ir_buffer_view(&name));
     ir_buffer_free(&name);
     return atom;
@@ -228,7 +228,7 @@ static bool check_branch(Check *c) {
             group++;
         } else if (mlir_take_item(&cases, &size)) {
             MlirRun *rest = &parts.groups[group];
-            uint32_t count = IR_MIN(rest->count, (uint32_t)strtoul(size.data, NULL, 10));
+            uint32_t count = IR_MIN(rest->count, (uint32_t)strtoul(size.data, nullptr, 10));
             passed.run = mlir_take_run(tree, &rest->first, count);
             rest->count -= count;
         } else {

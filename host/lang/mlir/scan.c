@@ -9,7 +9,7 @@ static const char *fail(MlirScan *scan, const char *at, const char *expected, co
     scan->at = at;
     scan->expected = expected;
     scan->opener = opener;
-    return NULL;
+    return nullptr;
 }
 
 static inline bool is_word_part(char c) {
@@ -42,20 +42,20 @@ const char *mlir_scan_space(const char *at) {
 }
 
 const char *mlir_scan_string(MlirScan *scan, const char *at) {
-    if (*at != '"') return fail(scan, at, "a string", NULL);
+    if (*at != '"') return fail(scan, at, "a string", nullptr);
     for (const char *next = at + 1;; next++) {
         next += strcspn(next, "\"\\\n\v\f");
         if (*next == '"') return next + 1;
         if (*next++ != '\\') return fail(scan, next - 1, "'\"'", at);
         if (!ir_is_one_of(*next, "\"\\nt") &&
             (ir_digit_value(next[0]) > 15 || ir_digit_value(next[1]) > 15))
-            return fail(scan, next, "one of \" \\ n t, or two hex digits, after '\\'", NULL);
+            return fail(scan, next, "one of \" \\ n t, or two hex digits, after '\\'", nullptr);
     }
 }
 
 static bool enter(MlirScan *scan, const char *at) {
     return ++scan->depth <= IR_NESTING_LIMIT ||
-           fail(scan, at, "at most 5000 levels of nesting", NULL);
+           fail(scan, at, "at most 5000 levels of nesting", nullptr);
 }
 
 static const char *leave(MlirScan *scan, const char *end) {
@@ -65,14 +65,14 @@ static const char *leave(MlirScan *scan, const char *end) {
 
 /* An arrow is no bracket, and nor is a comparison in an integer set. */
 const char *mlir_scan_brackets(MlirScan *scan, const char *at) {
-    static const bool stops[UCHAR_MAX + 1] = {
-        [0] = 1,   ['"'] = 1, ['<'] = 1, ['('] = 1, ['['] = 1, ['{'] = 1,
-        ['>'] = 1, [')'] = 1, [']'] = 1, ['}'] = 1, ['/'] = 1};
+    static const bool stops[UCHAR_MAX + 1] = {[0] = 1,   ['"'] = 1, ['<'] = 1, ['('] = 1,
+                                              ['['] = 1, ['{'] = 1, ['>'] = 1, [')'] = 1,
+                                              [']'] = 1, ['}'] = 1, ['/'] = 1};
     const char *opener = at++, *closer = *opener == '<'   ? "'>'"
                                          : *opener == '(' ? "')'"
                                          : *opener == '[' ? "']'"
                                                           : "'}'";
-    if (!enter(scan, opener)) return NULL;
+    if (!enter(scan, opener)) return nullptr;
     while (at) {
         while (!stops[(uint8_t)*at]) at++;
         bool is_operator = (*at == '>' && (at[-1] == '-' || (at[1] == '=' && *opener != '<'))) ||
@@ -85,22 +85,22 @@ const char *mlir_scan_brackets(MlirScan *scan, const char *at) {
         else if (ir_is_one_of(*at, "<([{")) at = mlir_scan_brackets(scan, at);
         else return fail(scan, at, closer, opener);
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *scan_body(MlirScan *scan, const char *at, const char *opener) {
     at = mlir_scan_space(at);
-    return *at == opener[1] ? mlir_scan_brackets(scan, at) : fail(scan, at, opener, NULL);
+    return *at == opener[1] ? mlir_scan_brackets(scan, at) : fail(scan, at, opener, nullptr);
 }
 
 /* Items between brackets, the first of which is at `at`. */
 static const char *scan_list(MlirScan *scan, const char *at, const char *closer,
                              MlirScanner *item) {
     const char *opener = at;
-    if (!enter(scan, at)) return NULL;
+    if (!enter(scan, at)) return nullptr;
     at = mlir_scan_space(at + 1);
     for (bool more = *at != closer[1]; more;) {
-        if (!(at = item(scan, at))) return NULL;
+        if (!(at = item(scan, at))) return nullptr;
         at = mlir_scan_space(at);
         more = *at == ',';
         if (more) at = mlir_scan_space(at + 1);
@@ -111,20 +111,20 @@ static const char *scan_list(MlirScan *scan, const char *at, const char *closer,
 /* `!dialect.type<...>`, `#dialect<...>` or an alias */
 static const char *scan_extended(MlirScan *scan, const char *at) {
     const char *end = mlir_scan_suffix(at + 1);
-    if (end == at + 1) return fail(scan, end, "a name", NULL);
+    if (end == at + 1) return fail(scan, end, "a name", nullptr);
     if (*end == '<') return mlir_scan_brackets(scan, end);
     if (!scan->aliases || memchr(at, '.', (size_t)(end - at))) return end;
     IrAtom name = ir_string((IrTree *)scan->aliases, (IrText){at, (size_t)(end - at)});
     return mlir_resolve(scan->aliases, name) != name
                ? end
-               : fail(scan, at, "an alias that is defined earlier", NULL);
+               : fail(scan, at, "an alias that is defined earlier", nullptr);
 }
 
 /* function-type: `(` type* `)` `->` (`(` type* `)` | non-function-type) */
 static const char *scan_function_type(MlirScan *scan, const char *at) {
-    if (!(at = scan_list(scan, at, "')'", mlir_scan_type))) return NULL;
+    if (!(at = scan_list(scan, at, "')'", mlir_scan_type))) return nullptr;
     at = mlir_scan_space(at);
-    if (at[0] != '-' || at[1] != '>') return fail(scan, at, "'->'", NULL);
+    if (at[0] != '-' || at[1] != '>') return fail(scan, at, "'->'", nullptr);
     at = mlir_scan_space(at + 2);
     return *at == '(' ? scan_list(scan, at, "')'", mlir_scan_type) : mlir_scan_type(scan, at);
 }
@@ -147,24 +147,24 @@ const char *mlir_scan_type(MlirScan *scan, const char *at) {
         return end;
     if (word.length && ir_words_have("memref tensor vector complex tuple", word))
         return scan_body(scan, end, "'<'");
-    return is_hole(scan, at) ? ir_scan_hole(at) : fail(scan, at, "a type", NULL);
+    return is_hole(scan, at) ? ir_scan_hole(at) : fail(scan, at, "a type", nullptr);
 }
 
 const char *mlir_scan_symbol(MlirScan *scan, const char *at) {
-    if (*at != '@') return fail(scan, at, "a symbol, such as @name", NULL);
+    if (*at != '@') return fail(scan, at, "a symbol, such as @name", nullptr);
     if (at[1] == '"') return mlir_scan_string(scan, at + 1);
     const char *end = mlir_scan_word(at + 1);
-    return end > at + 1 ? end : fail(scan, end, "a name after '@'", NULL);
+    return end > at + 1 ? end : fail(scan, end, "a name after '@'", nullptr);
 }
 
 const char *mlir_scan_location(MlirScan *scan, const char *at) {
-    if (strncmp(at, "loc", 3) != 0) return fail(scan, at, "'loc'", NULL);
+    if (strncmp(at, "loc", 3) != 0) return fail(scan, at, "'loc'", nullptr);
     return scan_body(scan, at + 3, "'('");
 }
 
 static const char *scan_number(MlirScan *scan, const char *at) {
     if (*at == '-') at = mlir_scan_space(at + 1);
-    if (!ir_is_digit(*at)) return fail(scan, at, "a number", NULL);
+    if (!ir_is_digit(*at)) return fail(scan, at, "a number", nullptr);
     if (at[0] == '0' && at[1] == 'x' && ir_digit_value(at[2]) < 16) {
         for (at += 2; ir_digit_value(*at) < 16;) at++;
         return at;
@@ -178,7 +178,7 @@ static const char *scan_number(MlirScan *scan, const char *at) {
 /* (bare-id | string) (`=` attribute)? */
 static const char *scan_entry(MlirScan *scan, const char *at) {
     const char *end = *at == '"' ? mlir_scan_string(scan, at) : mlir_scan_word(at);
-    if (end == at) return fail(scan, at, "the name of an attribute", NULL);
+    if (end == at) return fail(scan, at, "the name of an attribute", nullptr);
     if (!end || *mlir_scan_space(end) != '=') return end;
     return mlir_scan_attribute(scan, mlir_scan_space(mlir_scan_space(end) + 1));
 }
@@ -191,7 +191,7 @@ static const char *scan_symbol_path(MlirScan *scan, const char *at) {
 
 /* (`:` type)? */
 static const char *scan_typed(MlirScan *scan, const char *end) {
-    const char *colon = end ? mlir_scan_space(end) : NULL;
+    const char *colon = end ? mlir_scan_space(end) : nullptr;
     if (!colon || *colon != ':') return end;
     scan->type_at = mlir_scan_space(colon + 1);
     return mlir_scan_type(scan, scan->type_at);
@@ -200,7 +200,7 @@ static const char *scan_typed(MlirScan *scan, const char *end) {
 static const char *scan_named_attribute(MlirScan *scan, const char *at) {
     const char *end = mlir_scan_word(at);
     IrText word = {at, (size_t)(end - at)};
-    if (!word.length && *at != '(' && *at != '!') return fail(scan, at, "an attribute", NULL);
+    if (!word.length && *at != '(' && *at != '!') return fail(scan, at, "an attribute", nullptr);
     if (!word.length) return mlir_scan_type(scan, at);
     if (ir_words_have("true false unit", word)) return end;
     if (ir_words_have("array affine_map affine_set strided", word))
@@ -209,17 +209,17 @@ static const char *scan_named_attribute(MlirScan *scan, const char *at) {
         return scan_typed(scan, scan_body(scan, end, "'<'"));
     if (ir_text_is(word, "loc")) return mlir_scan_location(scan, at);
     if (ir_text_is(word, "distinct"))
-        return (end = scan_body(scan, end, "'['")) ? scan_body(scan, end, "'<'") : NULL;
+        return (end = scan_body(scan, end, "'['")) ? scan_body(scan, end, "'<'") : nullptr;
     end = mlir_scan_type(scan, at);
-    return end || scan->at != at ? end : fail(scan, at, "an attribute", NULL);
+    return end || scan->at != at ? end : fail(scan, at, "an attribute", nullptr);
 }
 
 const char *mlir_scan_attribute(MlirScan *scan, const char *at) {
-    scan->type_at = NULL;
+    scan->type_at = nullptr;
     if (*at == '[' || *at == '{') {
         at = *at == '[' ? scan_list(scan, at, "']'", mlir_scan_attribute)
                         : scan_list(scan, at, "'}'", scan_entry);
-        scan->type_at = NULL;
+        scan->type_at = nullptr;
         return at;
     }
     if (*at == '#') return scan_typed(scan, scan_extended(scan, at));

@@ -44,7 +44,7 @@ static void stamp(Sharing *s, MlirTouch touch) {
 }
 
 static void stamp_loop(Sharing *s, IrId op) {
-    MlirTouches touches = {0};
+    MlirTouches touches = {};
     if (mlir_effects(s->tree, op, &touches) & MLIR_GLOBAL) s->global_stamp = ++s->clock;
     for (uint32_t i = 0; i < touches.count; i++) stamp(s, touches.items[i]);
     ir_vec_free(&touches);
@@ -55,7 +55,7 @@ static bool still_holds(Sharing *s, const Entry *entry) {
     for (unsigned i = 0; i < info->access_count; i++) {
         uint64_t class = class_of(s, mlir_touch_of(s->tree, entry->op, info->accesses[i]));
         if (ir_map_get(&s->stamps, class) > entry->time || s->universal_stamp > entry->time ||
-            ((uint32_t) class == HEAP && s->global_stamp > entry->time))
+            ((uint32_t)class == HEAP && s->global_stamp > entry->time))
             return false;
     }
     return true;
@@ -134,7 +134,7 @@ static const Entry *look_up(Sharing *s, uint64_t hash) {
     uint32_t number = ir_map_get(&s->table, hash | 1);
     return number && (!s->knows_memory || still_holds(s, &s->entries.items[number - 1]))
                ? &s->entries.items[number - 1]
-               : NULL;
+               : nullptr;
 }
 
 static void remember(Sharing *s, uint64_t hash, IrId op) {
@@ -181,8 +181,8 @@ static bool forward_store(Sharing *s, IrId load) {
 static unsigned share_items(Sharing *s, IrId first);
 
 static unsigned share_region(Sharing *s, IrId region) {
-    MlirBlockOrder order = {0};
-    IR_VEC(uint32_t) scopes = {0};
+    MlirBlockOrder order = {};
+    IR_VEC(uint32_t) scopes = {};
     uint32_t outer = s->entries.count;
     mlir_order_blocks(s->tree, region, &order);
     unsigned effects = order.count > 1 ? MLIR_TRAP : 0;
@@ -204,7 +204,7 @@ static unsigned share_regions(Sharing *s, IrId op, unsigned traits) {
     bool is_apart = (traits & (MLIR_REGIONS | MLIR_ISOLATED)) != MLIR_REGIONS;
     IrMap outer = s->table;
     unsigned effects = 0;
-    if (is_apart) s->table = (IrMap){0};
+    if (is_apart) s->table = (IrMap){};
     else if ((traits & MLIR_LOOP) && s->knows_memory) stamp_loop(s, op);
     s->depth++;
     IR_EACH (region, s->tree, MLIR(Operation, s->tree, op)->regions)

@@ -11,8 +11,8 @@ static const IrCapture *capture_for(MlirParser *p, const IrHole *hole) {
     return capture;
 }
 
-static _Noreturn void refuse(MlirParser *p, const IrHole *hole, const char *wanted) {
-    ir_parser_fail(&p->base, (IrSpan){0}, "%s%.*s must be %s", ir_hole_sigil(hole),
+[[noreturn]] static void refuse(MlirParser *p, const IrHole *hole, const char *wanted) {
+    ir_parser_fail(&p->base, (IrSpan){}, "%s%.*s must be %s", ir_hole_sigil(hole),
                    IR_TEXT_ARGS(hole->name), wanted);
 }
 
@@ -41,7 +41,7 @@ static IrText checked(MlirParser *p, IrAtom filled, MlirScanner *scanner) {
                                      ir_string(p->tree, ir_text(": i1"))))
         return (IrText){text.data, (size_t)(end - text.data)};
     if (end != text.data + text.length)
-        ir_parser_fail(&p->base, (IrSpan){0}, "'%.200s' does not fit its place: expected %s",
+        ir_parser_fail(&p->base, (IrSpan){}, "'%.200s' does not fit its place: expected %s",
                        text.data, end ? "only its first part" : scan.expected);
     return text;
 }
@@ -85,7 +85,7 @@ bool mlir_fill_operands(MlirParser *p, IrId op, IrAtom name, MlirRun *run) {
     if (is_own(p, name, name)) return false;
     IrItems values = nodes_for(p, name, MLIR_Value, "a Value");
     for (uint32_t i = 0; i < values.count; i++) {
-        IrId operand = mlir_add_operand(p, op, run, (IrSpan){0});
+        IrId operand = mlir_add_operand(p, op, run, (IrSpan){});
         mlir_link_use(p->tree, operand, values.ids[i]);
     }
     return true;
@@ -130,8 +130,8 @@ static void make_draft(IrTree *tree, IrId id) {
     node->flags |= IR_DRAFT | IR_LOOSE;
     if (is_operation && node->span.from == node->span.to) return;
     node->flags |= IR_NEW | IR_DIRTY | IR_MOVED;
-    if (!is_operation) node->span = (IrSpan){0};
-    IrAtom *name = ir_kind(tree, id) == MLIR_Value ? &MLIR(Value, tree, id)->name : NULL;
+    if (!is_operation) node->span = (IrSpan){};
+    IrAtom *name = ir_kind(tree, id) == MLIR_Value ? &MLIR(Value, tree, id)->name : nullptr;
     if (name && ir_atom_text(tree, *name).data[0] == '$') *name = 0;
 }
 
@@ -150,6 +150,6 @@ bool mlir_build(IrTree *tree, const IrPattern *pattern, const IrCaptures *captur
                 IrError *error) {
     const IrSource *source = ir_sources_find(&tree->sources, pattern->span.from);
     if (mlir_parse_snippet(tree, pattern->schema, source, captures, out, error)) return true;
-    error->span = (IrSpan){0};
+    error->span = (IrSpan){};
     return false;
 }

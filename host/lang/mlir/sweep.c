@@ -39,7 +39,7 @@ static bool is_used(IrTree *tree, IrId op) {
 
 bool mlir_is_dead(IrTree *tree, IrId op) {
     return !is_used(tree, op) &&
-           !((mlir_info(tree, op)->traits | mlir_effects(tree, op, NULL)) & KEEPS);
+           !((mlir_info(tree, op)->traits | mlir_effects(tree, op, nullptr)) & KEEPS);
 }
 
 /* Returns the effects of what stays. */

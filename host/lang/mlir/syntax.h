@@ -7,15 +7,15 @@
 #include "lang/mlir/nodes.h"
 
 typedef struct {
-    const IrTree *aliases; /* if not NULL, an alias must have been defined in it */
+    const IrTree *aliases; /* if not null, an alias must have been defined in it */
     bool has_holes;        /* `$NAME` may stand for a type or an attribute */
     uint32_t depth;
-    const char *type_at; /* the type after the last attribute's `:`, or NULL */
+    const char *type_at; /* the type after the last attribute's `:`, or null */
     /* After a failure. */
     const char *at, *expected, *opener;
 } MlirScan;
 
-/* Each returns the end of what starts at `at`, or NULL. */
+/* Each returns the end of what starts at `at`, or null. */
 typedef const char *MlirScanner(MlirScan *scan, const char *at);
 MlirScanner mlir_scan_type, mlir_scan_attribute, mlir_scan_location, mlir_scan_string,
     mlir_scan_brackets, mlir_scan_symbol;

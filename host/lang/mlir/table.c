@@ -114,5 +114,5 @@ const MlirRow mlir_table[] = {
 
     {"basicpy", "binary_expr binary_compare unary_expr call_builtin assert", "trap"},
     {"basicpy", "to_boolean unknown_cast str_constant singleton unbound", "pure"},
-    {0},
+    {},
 };

@@ -12,12 +12,12 @@ bool mlir_check_text(IrTree *tree, MlirText what, IrAtom *text, IrError *error) 
                                             mlir_scan_location};
     static const char *const names[] = {"a type", "an attribute", "a location"};
     IrText whole = ir_atom_text(tree, *text);
-    MlirScan scan = {0};
+    MlirScan scan = {};
     const char *start = mlir_scan_space(whole.data), *end = scanners[what](&scan, start);
     if (end && mlir_scan_space(end) != whole.data + whole.length)
         scan = (MlirScan){.at = end, .expected = "its end"};
     if (scan.expected)
-        return ir_fail(error, (IrSpan){0}, "'%.100s' is not %s: expected %s at byte %d", whole.data,
+        return ir_fail(error, (IrSpan){}, "'%.100s' is not %s: expected %s at byte %d", whole.data,
                        names[what], scan.expected, (int)(scan.at - whole.data) + 1);
     if ((size_t)(end - start) < whole.length)
         *text = ir_string(tree, (IrText){start, (size_t)(end - start)});
@@ -72,13 +72,13 @@ static IrText trimmed(const char *from, const char *to) {
 }
 
 IrText mlir_inside(IrText text) {
-    const char *opener = text.data + strcspn(text.data, "<([{"), *end = NULL;
-    if (opener < text.data + text.length) end = mlir_scan_brackets(&(MlirScan){0}, opener);
+    const char *opener = text.data + strcspn(text.data, "<([{"), *end = nullptr;
+    if (opener < text.data + text.length) end = mlir_scan_brackets(&(MlirScan){}, opener);
     return end ? trimmed(opener + 1, end - 1) : (IrText){"", 0};
 }
 
 IrText mlir_function_results(IrText type) {
-    const char *arrow = mlir_scan_space(mlir_scan_brackets(&(MlirScan){0}, type.data));
+    const char *arrow = mlir_scan_space(mlir_scan_brackets(&(MlirScan){}, type.data));
     IrText results = trimmed(mlir_scan_space(arrow + 2), type.data + type.length);
     return results.data[0] == '(' ? mlir_inside(results) : results;
 }
@@ -87,8 +87,8 @@ bool mlir_take_item(IrText *list, IrText *item) {
     const char *at = list->data, *end = at + list->length;
     if (!list->length) return false;
     while (at && at < end && *at != ',')
-        at = *at == '"'                  ? mlir_scan_string(&(MlirScan){0}, at)
-             : ir_is_one_of(*at, "<([{") ? mlir_scan_brackets(&(MlirScan){0}, at)
+        at = *at == '"'                  ? mlir_scan_string(&(MlirScan){}, at)
+             : ir_is_one_of(*at, "<([{") ? mlir_scan_brackets(&(MlirScan){}, at)
                                          : at + 1;
     if (!at || at > end) at = end;
     *item = trimmed(list->data, at);
@@ -116,8 +116,8 @@ static void squeeze(IrTree *tree, IrAtom text, IrBuffer *out, unsigned depth) {
          at = end) {
         bool is_name = *at == '!' || *at == '#';
         end = is_name      ? mlir_scan_suffix(at + 1)
-              : *at == '"' ? mlir_scan_string(&(MlirScan){0}, at)
-                           : NULL;
+              : *at == '"' ? mlir_scan_string(&(MlirScan){}, at)
+                           : nullptr;
         if (!end) end = at + 1;
         IrText token = {at, (size_t)(end - at)};
         IrAtom name = is_name && *end != '<' ? ir_string(tree, token) : 0;
@@ -135,7 +135,7 @@ static size_t certain_length(const char *type) {
 }
 
 static bool agree(IrTree *tree, IrAtom a, IrAtom b, bool where_certain) {
-    IrBuffer x = {0}, y = {0};
+    IrBuffer x = {}, y = {};
     squeeze(tree, a, &x, 0);
     squeeze(tree, b, &y, 0);
     IrText first = ir_buffer_view(&x), second = ir_buffer_view(&y);
@@ -168,7 +168,7 @@ bool mlir_plain_integer(const IrTree *tree, IrId value, int64_t *number) {
     if (type[0] != 'i' || !ir_text_is(ir_atom_text(tree, attribute->name), "value")) return false;
     char *end;
     uint64_t bits = strtoull(text, &end, 10);
-    long width = ir_is_digit(type[1]) ? strtol(type + 1, NULL, 10) : 64;
+    long width = ir_is_digit(type[1]) ? strtol(type + 1, nullptr, 10) : 64;
     if (end == text || *end != ' ' || width < 2 || width > 64) return false;
     *number = (int64_t)(bits << (64 - width)) >> (64 - width);
     return true;
@@ -178,7 +178,7 @@ bool mlir_plain_integer(const IrTree *tree, IrId value, int64_t *number) {
 
 IrAtom mlir_attribute_type(IrTree *tree, IrAtom attribute) {
     IrText text = ir_atom_text(tree, mlir_resolve(tree, attribute));
-    MlirScan scan = {0};
+    MlirScan scan = {};
     if (!mlir_scan_attribute(&scan, text.data)) return 0;
     const char *type = scan.type_at;
     if (ir_text_is(text, "true") || ir_text_is(text, "false")) type = "i1";
@@ -198,7 +198,7 @@ static bool split_shaped(const IrTree *tree, IrAtom type, Shaped *parts) {
     if (!parts->kind.length || !ir_words_have("memref tensor vector", parts->kind)) return false;
     const char *shape = mlir_scan_space(opener) + 1,
                *element = shape + strspn(shape, "0123456789x?*[] \t\r\n"),
-               *end = mlir_scan_type(&(MlirScan){0}, element);
+               *end = mlir_scan_type(&(MlirScan){}, element);
     if (!end) return false;
     parts->shape = (IrText){shape, (size_t)(element - shape)};
     parts->element = (IrText){element, (size_t)(end - element)};

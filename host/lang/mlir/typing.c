@@ -15,7 +15,7 @@ typedef enum { ANY_WIDTH, WIDENS, NARROWS, KEEPS_WIDTH, CHANGES_KIND } Change;
 
 /* The kinds of the first operand and of the first result. The first row that fits counts. */
 static const struct {
-    const char *dialect, *names; /* NULL: all others */
+    const char *dialect, *names; /* null: all others */
     unsigned from, to;           /* 0: any */
     Change change;
 } rows[] = {
@@ -28,9 +28,9 @@ static const struct {
     {"arith.", "index_cast index_castui", WHOLE, WHOLE, CHANGES_KIND},
     {"arith.", "bitcast", INTEGER | FLOAT, INTEGER | FLOAT, KEEPS_WIDTH},
     {"arith.", "negf addf subf mulf divf remf maximumf minimumf maxnumf minnumf cmpf", FLOAT},
-    {"arith.", NULL, WHOLE},
+    {"arith.", nullptr, WHOLE},
     {"math.", "absi ctlz cttz ctpop ipowi", WHOLE},
-    {"math.", NULL, FLOAT},
+    {"math.", nullptr, FLOAT},
 };
 
 static Number number_of(IrTree *tree, IrAtom type, bool may_be_memref) {
@@ -44,7 +44,7 @@ static Number number_of(IrTree *tree, IrAtom type, bool may_be_memref) {
     }
     if (*text == 'i') number.kind = ir_is_digit(text[1]) ? INTEGER : INDEX;
     if (*text == 'f' || (ir_is_one_of(*text, "bt") && text[1] == 'f')) number.kind = FLOAT;
-    number.width = strtol(text + strcspn(text, "0123456789"), NULL, 10);
+    number.width = strtol(text + strcspn(text, "0123456789"), nullptr, 10);
     return number;
 }
 
@@ -89,7 +89,7 @@ static bool is_literal_of(const char *text, Number type) {
     bool is_float = digits[strspn(digits, "0123456789")] == '.';
     if (type.kind == FLOAT) return is_hex || is_float;
     if (is_float || type.kind != INTEGER || type.width >= 64) return !is_float;
-    uint64_t magnitude = strtoull(digits, NULL, is_hex ? 16 : 10),
+    uint64_t magnitude = strtoull(digits, nullptr, is_hex ? 16 : 10),
              limit = (uint64_t)1 << type.width;
     return digits == text ? magnitude < limit : magnitude <= limit / 2;
 }
@@ -152,7 +152,7 @@ static bool check_flags(IrTree *tree, IrId op, IrError *error) {
         const char *known = ir_text_starts(text, "#arith.overflow<") ? "none nsw nuw"
                             : ir_text_starts(text, "#arith.fastmath<")
                                 ? "none reassoc nnan ninf nsz arcp contract afn fast"
-                                : NULL;
+                                : nullptr;
         for (IrText flags = known ? mlir_inside(text) : ir_text(""); mlir_take_item(&flags, &flag);)
             if (!ir_words_have(known, flag))
                 return ir_fail(error, ir_location(tree, op),

@@ -53,7 +53,7 @@ static bool verify_successors(Verifier *v, IrId op) {
                           : ir_parent(tree, block) != region
                               ? "branches to a block that is not in its region"
                           : !ir_prev(tree, block) ? "branches to the entry block of its region"
-                                                  : NULL;
+                                                  : nullptr;
         if (why)
             return ir_fail(v->error, ir_location(tree, op), "%.100s %s", ir_type_name(tree, op),
                            why);
@@ -109,7 +109,7 @@ static bool verify_items(Verifier *v, IrId first) {
 /* A block that cannot be reached may use any value of its region. */
 static bool verify_unreachable(Verifier *v, IrId region, const MlirBlockOrder *order) {
     IrTree *tree = v->tree;
-    IrMap reached = {0};
+    IrMap reached = {};
     bool right = true;
     for (uint32_t i = 0; i < order->count; i++) ir_map_set(&reached, order->items[i].block, true);
     IR_EACH (block, tree, MLIR(Region, tree, region)->blocks) {
@@ -126,8 +126,8 @@ static bool verify_unreachable(Verifier *v, IrId region, const MlirBlockOrder *o
 static bool verify_region(Verifier *v, IrId region, bool may_be_graph) {
     IrTree *tree = v->tree;
     uint32_t outer = v->visible.count, count = mlir_count(tree, MLIR(Region, tree, region)->blocks);
-    MlirBlockOrder order = {0};
-    IR_VEC(uint32_t) scopes = {0};
+    MlirBlockOrder order = {};
+    IR_VEC(uint32_t) scopes = {};
     bool right = true;
     mlir_order_blocks(tree, region, &order);
     for (uint32_t i = 0; i < order.count && right; i++) {
@@ -167,7 +167,7 @@ bool mlir_report_faults(IrTree *tree, IrId root) {
     IrError error;
     if (!mlir_verify(tree, root, false, &error))
         return ir_report(tree, IR_ERROR, error.span, error.message), false;
-    IrMap symbols = {0};
+    IrMap symbols = {};
     bool right = true;
     for (IrId id = root; id; id = ir_following(tree, root, id, true)) {
         if (ir_kind(tree, id) != MLIR_Operation ||

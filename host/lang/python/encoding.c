@@ -18,7 +18,7 @@ IrText py_coding_in(IrText comment) {
         while (is_in_name(name.data[name.length])) name.length++;
         if (name.length) return name;
     }
-    return (IrText){0};
+    return (IrText){};
 }
 
 /* The second line counts only if the first has no code. */
@@ -30,7 +30,7 @@ static IrText declaration_in(const char *at) {
         if (name.length || !ir_is_line_end(*at)) return name;
         at += 1 + (at[0] == '\r' && at[1] == '\n');
     }
-    return (IrText){0};
+    return (IrText){};
 }
 
 /* Whether `name` is `family`, or that with a suffix such as Emacs's "-unix". */
@@ -54,7 +54,7 @@ static const char *name_for_iconv(IrText name) {
         return "latin1";
     for (size_t i = 0; i < IR_COUNT(aliases); i++)
         if (ir_text_is(name, aliases[i][0])) return aliases[i][1];
-    return NULL;
+    return nullptr;
 }
 
 /* In these the declaration itself could not be read. */
@@ -71,11 +71,11 @@ bool py_declared_encoding(IrText text, IrBuffer *name, IrError *error) {
     IrText own = ir_buffer_view(name);
     bool is_default = !own.length || is_in_family(own, "utf-8");
     if (has_mark && !is_default)
-        return ir_fail(error, (IrSpan){0},
+        return ir_fail(error, (IrSpan){},
                        "the file starts with the byte order mark of UTF-8, but declares '%.60s'",
                        own.data);
     if (is_wide(own))
-        return ir_fail(error, (IrSpan){0},
+        return ir_fail(error, (IrSpan){},
                        "a comment declares the encoding '%.60s', which Python cannot read",
                        own.data);
     const char *alias = is_default || ir_words_have("utf8 utf u8", own) ? "" : name_for_iconv(own);

@@ -84,7 +84,7 @@ static bool is_always_true(IrTree *tree, IrId id) {
     IrAtom value = ir_value(tree, id, PY_FIELD(Constant, value));
     IrText text = ir_atom_text(tree, value);
     return value == IR_TRUE || (value >= IR_FIRST_ATOM && text.length &&
-                                (ir_is_string(tree, value) || strtod(text.data, NULL) != 0));
+                                (ir_is_string(tree, value) || strtod(text.data, nullptr) != 0));
 }
 
 static void finish_loop(IrFlowBuilder *b, IrId body, IrId orelse, IrBlockId head, IrBlockId ended) {

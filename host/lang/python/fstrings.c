@@ -45,7 +45,7 @@ static void tidy_pieces(IrTree *tree, IrId id) {
             continue;
         }
         IrError unused;
-        IrBuffer value = {0};
+        IrBuffer value = {};
         ir_forget_text(tree, piece);
         ir_buffer_text(&value, text_of(tree, PY(Constant, tree, piece)->value));
         for (; py_is_string(tree, next); next = ir_next(tree, piece)) {
@@ -60,7 +60,7 @@ static void tidy_pieces(IrTree *tree, IrId id) {
 
 static void spell_piece(IrTree *tree, IrId piece, const char *quote, bool in_spec) {
     PyConstant *constant = PY(Constant, tree, piece);
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     py_escape(&raw, text_of(tree, constant->value),
               PY_FORMAT | (quote[1] ? PY_TRIPLE : 0) | (in_spec ? PY_SPEC : 0), quote[0]);
     py_escape_strangers(tree, &raw);
@@ -126,7 +126,7 @@ static void requote(IrTree *tree, IrId id, const char *quote) {
     bool has_no_escape = constant->raw && !holds_any(text_of(tree, constant->raw), "\\ \r \n");
     py_spell(tree, id, quote);
     if (!has_no_escape || !py_is_string(tree, id)) return;
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     ir_buffer_format(&raw, "%s%s", constant->kind ? "u" : "", quote);
     ir_buffer_text(&raw, text_of(tree, constant->value));
     ir_buffer_string(&raw, quote);
@@ -154,7 +154,7 @@ static bool avoid_quotes(IrTree *tree, IrId id, const char *around) {
 
 /* Tells the fields of a string, itself within a field, of the quotes `around` that. */
 static void pass_on_quotes(IrTree *tree, IrId string, const char *around) {
-    IrBuffer all = {0};
+    IrBuffer all = {};
     IR_EACH_CHILD (piece, tree, string) {
         if (!py_is_replacement_field(ir_kind(tree, piece)) ||
             !PY(FormattedValue, tree, piece)->quote)

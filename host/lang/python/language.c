@@ -2,7 +2,7 @@
 #include "lang/python/text.h"
 
 static const char *const categories[] = {"Statement", "Expression", "Pattern", "TypeParameter",
-                                         "Loop",      "Function",   NULL};
+                                         "Loop",      "Function",   nullptr};
 
 static const IrTypeSpec types[] = {
 #define FIELD IR_FIELD_AS_SPEC
@@ -24,10 +24,10 @@ const PyWordInfo py_words[T_COUNT] = {
 #include "lang/python/tokens.def"
 };
 
-static const char *const goals[] = {"parse", "expr", "stmt", "handler", "case", "pattern", NULL};
+static const char *const goals[] = {"parse", "expr", "stmt", "handler", "case", "pattern", nullptr};
 
 static const char *const file_marks[] = {
-    "# type: ignore", "# mypy:", "# pyright:", "# ruff: noqa", "# flake8: noqa", NULL};
+    "# type: ignore", "# mypy:", "# pyright:", "# ruff: noqa", "# flake8: noqa", nullptr};
 
 const IrLanguage ir_python = {
     .name = "python",

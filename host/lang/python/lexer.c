@@ -61,7 +61,7 @@ static const char *measure_indent(PyParser *p, const char *at) {
         if (*at == ' ') indent = (PyIndent){indent.wide + 1, indent.narrow + 1};
         else if (*at == '\t')
             indent = (PyIndent){(indent.wide / TAB_STOP + 1) * TAB_STOP, indent.narrow + 1};
-        else if (*at == '\f') indent = (PyIndent){0};
+        else if (*at == '\f') indent = (PyIndent){};
         else {
             p->line = settled ? (PyIndent){settled, settled} : indent;
             return at;
@@ -72,7 +72,7 @@ static const char *measure_indent(PyParser *p, const char *at) {
 
 /* Numbers. */
 
-static _Noreturn void refuse_number(PyParser *p, const char *at, const char *cause) {
+[[noreturn]] static void refuse_number(PyParser *p, const char *at, const char *cause) {
     py_fail(p, ((IrSpan){p->token.from, position(p, ir_scan_name(at, '_'))}), "%s", cause);
 }
 
@@ -161,13 +161,13 @@ static const char *skip_string(PyParser *p, const char *at, unsigned prefix) {
     return at;
 }
 
-/* Returns NULL if no string starts at `at`. */
+/* Returns null if no string starts at `at`. */
 static const char *read_string(PyParser *p, const char *at) {
     unsigned prefix;
     const char *text = py_read_opening(at, &prefix);
     if (!text && (prefix & PY_UNICODE) && (prefix & PY_RAW))
         py_fail(p, span_of(p, at, at + 2), PY_2 "a string can no longer start with ur");
-    if (!text) return NULL;
+    if (!text) return nullptr;
     p->token.type = T_STRING;
     p->token.prefix = (uint8_t)prefix;
     return prefix & PY_HAS_FIELDS ? text : skip_string(p, text, prefix);
@@ -175,7 +175,7 @@ static const char *read_string(PyParser *p, const char *at) {
 
 /* Names. */
 
-static _Noreturn void refuse_character(PyParser *p, const char *at) {
+[[noreturn]] static void refuse_character(PyParser *p, const char *at) {
     const char *end = at;
     int32_t c = ir_utf8_next(&end, p->base.text + p->base.source->span.to);
     if (c == '`') py_fail(p, span_of(p, at, end), PY_2 "`x` is now repr(x)");

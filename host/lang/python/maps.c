@@ -139,7 +139,7 @@ static void write_symbol(IrTree *tree, IrId id, IrBuffer *out) {
 }
 
 static long number_in(const IrTree *tree, IrAtom number) {
-    return strtol(ir_atom_text(tree, number).data, NULL, 10);
+    return strtol(ir_atom_text(tree, number).data, nullptr, 10);
 }
 
 static void write_dots(IrTree *tree, IrId id, IrBuffer *out) {
@@ -175,5 +175,5 @@ const IrComputed py_computed[] = {
     {"dots", .write = write_dots},
     {"conversion_text", .write = write_conversion},
     {"closing", .write = write_closing},
-    {0},
+    {},
 };

@@ -22,7 +22,7 @@ static void make_negation(IrTree *tree, IrId constant) {
     PY(UnaryOp, tree, negation)->op = py_word_atom(tree, constant, T_USub);
     PY(Constant, tree, constant)->value =
         ir_atoms_add(&tree->atoms, IR_ATOM_NUMBER, (IrText){digits.data + 1, digits.length - 1});
-    py_spell(tree, constant, NULL);
+    py_spell(tree, constant, nullptr);
     ir_enclose(tree, constant, negation, PY_FIELD(UnaryOp, operand));
 }
 
@@ -33,7 +33,7 @@ static void join_strings(IrTree *tree, IrId id, IrFormat format) {
     if (PY(Constant, tree, id)->is_piece || !py_read_opening(raw.data, &prefix) ||
         !strpbrk(raw.data, "\r\n"))
         return;
-    IrBuffer joined = {0};
+    IrBuffer joined = {};
     for (const char *at = raw.data, *end; *at; at = py_skip_to_string(end)) {
         end = py_skip_string(at);
         if (joined.length) ir_buffer_char(&joined, ' ');
@@ -51,7 +51,7 @@ void py_flatten(IrTree *tree, IrId root) {
         if (ir_kind(tree, id) == PY_Constant) join_strings(tree, id, IR_FORMAT_KEEP);
         ir_forget_text(tree, id);
         if (id != root) ir_forget_place(tree, id);
-        if (ir_has(tree, id, IR_HAS_EXTRA)) ir_extra_for_writing(tree, id)->filling = (IrSpan){0};
+        if (ir_has(tree, id, IR_HAS_EXTRA)) ir_extra_for_writing(tree, id)->filling = (IrSpan){};
     }
 }
 

@@ -40,7 +40,7 @@ IrId py_take_scalar(PyParser *p, IrAtom value) {
 
 /* After this the lexer may take the text to be UTF-8, and a NUL to be its end. It stays out
  * of line so that setjmp() does not concern its variables. */
-__attribute__((noinline)) static void check_characters(PyParser *p) {
+[[gnu::noinline]] static void check_characters(PyParser *p) {
     const char *text = p->base.text, *end = text + p->base.source->span.to;
     for (const char *at = text + p->base.source->start; (at = ir_scan_ascii(at)) < end;) {
         IrSpan span = {(uint32_t)(at - text), (uint32_t)(at - text) + 1};

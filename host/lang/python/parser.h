@@ -51,7 +51,7 @@ typedef struct {
 #define PY_BUILD_AS(p, kind, Type, ...) PY_BUILD_FROM(p, kind, Type, __VA_ARGS__, )
 #define PY_BUILD_FROM(p, kind, Type, start, ...) \
     ir_parser_build(&(p)->base, kind, (IrSpan){start, (p)->last_end}, \
-                    &(Py##Type){{0}, __VA_ARGS__}, sizeof(Py##Type))
+                    &(Py##Type){{}, __VA_ARGS__}, sizeof(Py##Type))
 
 /* lexer.c */
 void py_next(PyParser *p);
@@ -98,8 +98,8 @@ typedef struct {
 /* parse.c */
 PyCheckpoint py_checkpoint(const PyParser *p);
 void py_go_back(PyParser *p, const PyCheckpoint *checkpoint);
-_Noreturn void py_expected(PyParser *p, const char *what);
-_Noreturn void py_expected_token(PyParser *p, PyWord type, uint32_t opener);
+[[noreturn]] void py_expected(PyParser *p, const char *what);
+[[noreturn]] void py_expected_token(PyParser *p, PyWord type, uint32_t opener);
 IrAtom py_number_atom(PyParser *p, int number);
 /* A scalar node for the current token, which it passes. */
 IrId py_take_scalar(PyParser *p, IrAtom value);

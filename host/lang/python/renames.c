@@ -6,7 +6,7 @@
 
 static bool is_mentioned(IrTree *tree, IrScopes *scopes, const IrUse *use, IrAtom manner,
                          IrAtom name) {
-    return ir_scope_mentions(scopes, use->scope, mention(tree, manner, name), NULL);
+    return ir_scope_mentions(scopes, use->scope, mention(tree, manner, name), nullptr);
 }
 
 static bool is_passed_by_keyword(IrTree *tree, IrScopes *scopes, const IrUse *use) {
@@ -24,7 +24,7 @@ static bool is_passed_by_keyword(IrTree *tree, IrScopes *scopes, const IrUse *us
             is_mentioned(tree, scopes, use, PY(ClassDef, tree, owner)->name, use->name));
 }
 
-/* Why an occurrence must keep its name, or NULL. */
+/* Why an occurrence must keep its name, or null. */
 static const char *obstacle(IrTree *tree, IrScopes *scopes, const IrUse *use, IrText name) {
     IrAtom old = ir_slots(tree, use->node)[use->field];
     IrText spelling = ir_atom_text(tree, old);
@@ -41,7 +41,7 @@ static const char *obstacle(IrTree *tree, IrScopes *scopes, const IrUse *use, Ir
     bool is_field = home->kind == CLASS && /* as of a dataclass */
                     is_mentioned(tree, scopes, use, PY(ClassDef, tree, home->node)->name, old);
     return is_field || is_passed_by_keyword(tree, scopes, use) ? "a call passes it by keyword"
-                                                               : NULL;
+                                                               : nullptr;
 }
 
 bool py_check_rename(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name, IrError *error) {
@@ -52,9 +52,9 @@ bool py_check_rename(IrTree *tree, const IrSchema *schema, IrId id, IrAtom name,
         return ir_fail(error, ir_location(tree, id), "'%.100s' is not a name", text.data);
     if (py_is(tree, id, PY_PATTERN) && ir_schema_word(schema, name) == T_WILDCARD)
         return ir_fail(error, ir_location(tree, id), "in a pattern, '_' binds nothing");
-    IrScopes *scopes = id ? ir_scopes(tree, id, error) : NULL;
-    const IrUse *use = scopes ? ir_use_of(scopes, id) : NULL;
-    const char *why = use ? obstacle(tree, scopes, use, text) : NULL;
+    IrScopes *scopes = id ? ir_scopes(tree, id, error) : nullptr;
+    const IrUse *use = scopes ? ir_use_of(scopes, id) : nullptr;
+    const char *why = use ? obstacle(tree, scopes, use, text) : nullptr;
     return !why || ir_fail(error, ir_location(tree, id), "%s", why);
 }
 

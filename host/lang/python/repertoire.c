@@ -31,7 +31,7 @@ static bool is_ascii(IrText text) {
 
 /* A word in a comment or a string will do as well as one in the code. */
 static void note_words(IrTree *tree, IrText text, IrMap *spellings) {
-    IrBuffer normal = {0};
+    IrBuffer normal = {};
     for (const char *at = text.data, *end = at + text.length; at < end; at++) {
         IrText word = {at, (size_t)(py_skip_name(at, end) - at)};
         at += word.length;
@@ -44,7 +44,7 @@ static void note_words(IrTree *tree, IrText text, IrMap *spellings) {
 }
 
 static void study(IrTree *tree, IrText text, Repertoire *repertoire) {
-    IrBuffer encoding = {0};
+    IrBuffer encoding = {};
     IrError unused;
     repertoire->is_limited = py_declared_encoding(text, &encoding, &unused) && encoding.length;
     ir_buffer_free(&encoding);
@@ -54,10 +54,10 @@ static void study(IrTree *tree, IrText text, Repertoire *repertoire) {
     note_words(tree, text, &repertoire->spellings);
 }
 
-/* That of the file being worked on; NULL if it can hold anything. */
+/* That of the file being worked on; null if it can hold anything. */
 static const Repertoire *repertoire_of(IrTree *tree) {
     uint32_t at = ir_node(tree, tree->root)->span.from;
-    if (!at || ir_language_of(tree, tree->root) != &ir_python) return NULL;
+    if (!at || ir_language_of(tree, tree->root) != &ir_python) return nullptr;
     uint64_t key = ir_key(IR_KEY_LANGUAGE, KEY_REPERTOIRE, at);
     Repertoire *repertoire = ir_tree_attachment(tree, key);
     if (!repertoire) {
@@ -65,14 +65,14 @@ static const Repertoire *repertoire_of(IrTree *tree) {
         study(tree, ir_span_text(tree, ir_sources_find(&tree->sources, at)->span), repertoire);
         ir_tree_attach(tree, (IrAttachment){key, repertoire, free_repertoire});
     }
-    return repertoire->is_limited ? repertoire : NULL;
+    return repertoire->is_limited ? repertoire : nullptr;
 }
 
 IrAtom py_spelling(IrTree *tree, IrAtom name) {
     IrText text = ir_atom_text(tree, name);
-    const Repertoire *repertoire = is_ascii(text) ? NULL : repertoire_of(tree);
+    const Repertoire *repertoire = is_ascii(text) ? nullptr : repertoire_of(tree);
     if (!repertoire) return name;
-    IrBuffer spelt = {0};
+    IrBuffer spelt = {};
     for (const char *at = text.data; at < text.data + text.length; at++) {
         IrText part = {at, strcspn(at, ".")};
         IrAtom own = ir_map_get(&repertoire->spellings, ir_string(tree, part));
@@ -87,9 +87,9 @@ IrAtom py_spelling(IrTree *tree, IrAtom name) {
 
 void py_escape_strangers(IrTree *tree, IrBuffer *text) {
     IrText old = ir_buffer_view(text);
-    const Repertoire *repertoire = is_ascii(old) ? NULL : repertoire_of(tree);
+    const Repertoire *repertoire = is_ascii(old) ? nullptr : repertoire_of(tree);
     if (!repertoire) return;
-    IrBuffer escaped = {0};
+    IrBuffer escaped = {};
     for (const char *at = old.data, *end = at + old.length; at < end;) {
         int32_t c = ir_utf8_next(&at, end);
         if (c < 0x80 || ir_map_get(&repertoire->characters, (uint32_t)c)) ir_utf8_add(&escaped, c);

@@ -19,15 +19,15 @@ static IrId first_misplaced_target(const IrTree *tree, IrId id) {
     return found;
 }
 
-/* Why `id` cannot stand where `place` does, or NULL. The tuple around a slice answers for it. */
+/* Why `id` cannot stand where `place` does, or null. The tuple around a slice answers for it. */
 static const char *objection(const IrTree *tree, IrId place, IrId id) {
     unsigned kind = ir_kind(tree, id);
     if (kind == PY_Starred && !takes_starred(tree, place)) return "'*' cannot unpack a value here";
-    if (kind == PY_Slice && ir_kind(tree, ir_parent(tree, place)) == PY_Tuple) return NULL;
+    if (kind == PY_Slice && ir_kind(tree, ir_parent(tree, place)) == PY_Tuple) return nullptr;
     bool is_index = kind == PY_Slice || (kind == PY_Tuple && py_has_slice(tree, id));
     if (is_index && !PY_IS_AT(tree, place, Subscript, slice))
         return "a slice can stand only in a subscript";
-    return NULL;
+    return nullptr;
 }
 
 bool py_check_rewrite(const IrTree *tree, IrId old, IrId item, IrError *error) {

@@ -26,7 +26,7 @@ static IrAtom mangle_private(const IrCollector *c, IrAtom name) {
     if (!owner) return name;
     const char *prefix = ir_atom_text(c->tree, PY(ClassDef, c->tree, owner)->name).data;
     prefix += strspn(prefix, "_");
-    IrBuffer whole = {0};
+    IrBuffer whole = {};
     ir_buffer_format(&whole, "%s%s%s", *prefix ? "_" : "", prefix, text.data);
     name = ir_string(c->tree, ir_buffer_view(&whole));
     ir_buffer_free(&whole);

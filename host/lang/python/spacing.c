@@ -37,14 +37,14 @@ static const char *joint_of_parameters(const IrTree *tree, IrId previous, IrId i
         if (ir_kind(tree, item) == IR_SCALAR) return "";
         return ir_kind(tree, previous) == PY_arg && PY(arg, tree, previous)->annotation ? " = "
                                                                                         : "=";
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
 static const char *changed_operator(const IrTree *tree, IrId id) {
     IrAtom op = PY(BoolOp, tree, id)->op;
     if (!ir_has(tree, id, IR_EDITED) || PY(BoolOp, tree, ir_extra(tree, id)->origin)->op == op)
-        return NULL;
+        return nullptr;
     return py_word(tree, id, op) == T_And ? " and " : " or ";
 }
 
@@ -52,15 +52,15 @@ const char *py_joint(const IrTree *tree, IrId previous, IrId item) {
     unsigned field = ir_node(tree, item)->field;
     bool follows_scalar = ir_kind(tree, previous) == IR_SCALAR;
     switch (ir_kind(tree, ir_parent(tree, item))) {
-    case PY_Dict: return field != PY_FIELD(Dict, values) ? NULL : follows_scalar ? "" : ": ";
-    case PY_MatchMapping: return field == PY_FIELD(MatchMapping, patterns) ? ": " : NULL;
-    case PY_MatchClass: return field == PY_FIELD(MatchClass, kwd_patterns) ? "=" : NULL;
+    case PY_Dict: return field != PY_FIELD(Dict, values) ? nullptr : follows_scalar ? "" : ": ";
+    case PY_MatchMapping: return field == PY_FIELD(MatchMapping, patterns) ? ": " : nullptr;
+    case PY_MatchClass: return field == PY_FIELD(MatchClass, kwd_patterns) ? "=" : nullptr;
     case PY_BoolOp: return changed_operator(tree, ir_parent(tree, item));
     case PY_arguments: return joint_of_parameters(tree, previous, item);
     case PY_FunctionDef:
     case PY_AsyncFunctionDef:
-    case PY_ClassDef: return follows_scalar ? "" : NULL; /* after `@` */
-    default: return NULL;
+    case PY_ClassDef: return follows_scalar ? "" : nullptr; /* after `@` */
+    default: return nullptr;
     }
 }
 

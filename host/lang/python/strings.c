@@ -37,7 +37,7 @@ static void end_piece(PyParser *p, Pieces *pieces) {
         py_append(p, &pieces->first, id);
     }
     p->pieces.length = pieces->value_start;
-    pieces->text = (IrSpan){0};
+    pieces->text = (IrSpan){};
     pieces->kind = IR_ABSENT;
 }
 

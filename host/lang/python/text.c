@@ -33,9 +33,10 @@ static unsigned prefix_letter(char c) {
 const char *py_read_opening(const char *at, unsigned *prefix) {
     unsigned first = prefix_letter(at[0]), second = first ? prefix_letter(at[1]) : 0;
     *prefix = first | second;
-    if (second && (first == second || !(*prefix & PY_RAW) || (*prefix & PY_UNICODE))) return NULL;
+    if (second && (first == second || !(*prefix & PY_RAW) || (*prefix & PY_UNICODE)))
+        return nullptr;
     at += (first != 0) + (second != 0);
-    if (*at != '\'' && *at != '"') return NULL;
+    if (*at != '\'' && *at != '"') return nullptr;
     if (at[1] != at[0] || at[2] != at[0]) return at + 1;
     *prefix |= PY_TRIPLE;
     return at + 3;
@@ -161,7 +162,7 @@ static bool is_name_part(int32_t c, bool is_first) {
     if (!(is_first ? ir_is_id_start(c) : ir_is_id_continue(c))) return false;
     int32_t parts[LONGEST_DECOMPOSITION];
     ssize_t count = utf8proc_decompose_char(c, parts, LONGEST_DECOMPOSITION,
-                                            UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, NULL);
+                                            UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, nullptr);
     for (ssize_t i = 0; i < count; i++)
         if (!(is_first && !i ? ir_is_id_start(parts[i]) : ir_is_id_continue(parts[i])))
             return false;
@@ -177,7 +178,7 @@ const char *py_skip_name(const char *at, const char *end) {
 }
 
 void py_normalise_name(IrBuffer *out, IrText name) {
-    uint8_t *normal = NULL;
+    uint8_t *normal = nullptr;
     ssize_t length = utf8proc_map((const uint8_t *)name.data, (ssize_t)name.length, &normal,
                                   UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
     if (length == UTF8PROC_ERROR_NOMEM) ir_out_of_memory();
@@ -202,14 +203,14 @@ void py_write_float(IrBuffer *out, double value) {
     char text[40];
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value) break;
+        if (strtod(text, nullptr) == value) break;
     }
     if (isinf(value)) ir_buffer_string(out, value < 0 ? "-1e999" : "1e999");
     else ir_buffer_format(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
 }
 
 void py_write_number(IrBuffer *out, IrText text) {
-    IrBuffer plain = {0};
+    IrBuffer plain = {};
     for (size_t i = 0; i < text.length; i++)
         if (text.data[i] != '_') ir_buffer_char(&plain, text.data[i]);
     const char *digits = ir_buffer_view(&plain).data;
@@ -217,7 +218,7 @@ void py_write_number(IrBuffer *out, IrText text) {
     if (digits[0] == '0' && ir_is_one_of(digits[1], "xXoObB"))
         base = (digits[1] | 32) == 'x' ? 16 : (digits[1] | 32) == 'o' ? 8 : 2;
     if (base == 10 && strpbrk(digits, ".eEjJ")) {
-        py_write_float(out, strtod(digits, NULL));
+        py_write_float(out, strtod(digits, nullptr));
     } else if (base == 10) {
         ir_buffer_string(out, digits[0] == '0' ? "0" : digits);
     } else {

@@ -19,7 +19,7 @@ enum {
 
 enum { PY_BAD_ESCAPE = -1, PY_NO_CHARACTER = -2 };
 
-/* Reads a string's prefix and quote. Returns where its text starts, or NULL if `at` starts none. */
+/* Reads a string's prefix and quote. Returns where its text starts, or null if `at` starts none. */
 const char *py_read_opening(const char *at, unsigned *prefix);
 /* Past the string at `at`, which is known to end. It does not look into replacement fields. */
 const char *py_skip_string(const char *at);

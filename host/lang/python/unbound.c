@@ -101,7 +101,7 @@ static bool has_value(const Reach *r, IrId read) {
 /* A read that may find the binding with no value, or 0. */
 static IrId find_early_read(IrScopes *scopes, IrTree *tree, IrBindingId binding) {
     Reach reach = {tree, ir_scope(scopes, ir_binding(scopes, binding)->scope)->node};
-    IrIds nodes = {0};
+    IrIds nodes = {};
     IrId found = 0;
     ir_binding_nodes(scopes, binding, IR_DECLARATIONS, &nodes);
     for (uint32_t i = 0; i < nodes.count; i++) note_declaration(&reach, nodes.items[i]);
@@ -117,7 +117,7 @@ static IrId find_early_read(IrScopes *scopes, IrTree *tree, IrBindingId binding)
 
 /* A read in a class that may pass by the class's own name, and find the module's; or 0. */
 static IrId find_class_read(IrScopes *scopes, IrTree *tree, const IrBinding *binding) {
-    IrIds reads = {0};
+    IrIds reads = {};
     IrId found = 0;
     IrError unused;
     ir_scope_mentions(scopes, binding->scope, mention(tree, READ_IN_CLASS, binding->name), &reads);
@@ -136,7 +136,7 @@ IrId py_find_doubt(IrScopes *scopes, IrTree *tree, IrBindingId id) {
     unsigned kind = ir_scope(scopes, binding->scope)->kind;
     if (kind != MODULE) return kind == CLASS ? find_early_read(scopes, tree, id) : 0;
     bool hides =
-        ir_scope_mentions(scopes, binding->scope, mention(tree, STAR_IMPORT, IR_ABSENT), NULL) ||
+        ir_scope_mentions(scopes, binding->scope, mention(tree, STAR_IMPORT, IR_ABSENT), nullptr) ||
         ir_scopes_have_builtin(scopes, binding->name);
     IrId early = hides ? find_early_read(scopes, tree, id) : 0;
     return early ? early : find_class_read(scopes, tree, binding);

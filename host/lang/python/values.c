@@ -20,7 +20,7 @@ IrAtom py_decode(IrTree *tree, IrId id, unsigned field) {
     if (ir_kind(tree, id) != PY_Constant) return py_word_atom(tree, id, py_context(tree, id));
     IrText text = ir_span_text(tree, ir_node(tree, id)->span);
     if (field == PY_FIELD(Constant, raw)) return ir_string(tree, text);
-    IrBuffer value = {0};
+    IrBuffer value = {};
     (starts_number(text) ? py_write_number : py_decode_strings)(&value, text);
     return take(tree, starts_number(text) ? IR_ATOM_NUMBER : IR_ATOM_STRING, &value);
 }
@@ -49,46 +49,47 @@ static bool is_name(IrTree *tree, IrId like, IrText text, bool may_have_dots) {
     }
 }
 
-/* These give what the value should have been, or NULL if it is right. */
+/* These give what the value should have been, or null if it is right. */
 
 static const char *fault_in_constant(IrTree *tree, IrId id, unsigned field, IrAtom *value) {
     IrText text = ir_atom_text(tree, *value);
-    if (field == PY_FIELD(Constant, raw)) return spelt(tree, id, text) ? NULL : "one literal";
+    if (field == PY_FIELD(Constant, raw)) return spelt(tree, id, text) ? nullptr : "one literal";
     if (ir_atoms_kind(&tree->atoms, *value) == IR_ATOM_NUMBER && strpbrk(text.data, ".eE")) {
-        IrBuffer usual = {0};
-        py_write_float(&usual, strtod(text.data, NULL));
+        IrBuffer usual = {};
+        py_write_float(&usual, strtod(text.data, nullptr));
         *value = take(tree, IR_ATOM_NUMBER, &usual);
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *fault_in_name(IrTree *tree, IrId id, unsigned field, IrAtom *value) {
     unsigned kind = ir_kind(tree, id);
     bool is_module = (kind == PY_alias || kind == PY_ImportFrom) && field == 0;
-    if (kind == PY_alias && is_module && py_word(tree, id, *value) == T_STAR) return NULL;
+    if (kind == PY_alias && is_module && py_word(tree, id, *value) == T_STAR) return nullptr;
     if (!is_name(tree, id, ir_atom_text(tree, *value), is_module))
         return is_module ? "a dotted name" : "a name";
-    IrBuffer normal = {0};
+    IrBuffer normal = {};
     py_normalise_name(&normal, ir_atom_text(tree, *value));
     *value = take(tree, IR_ATOM_STRING, &normal);
-    return NULL;
+    return nullptr;
 }
 
 static const char *fault_in(IrTree *tree, IrId id, const IrField *field, IrAtom *value) {
     IrText text = ir_atom_text(tree, *value);
     unsigned kind = ir_kind(tree, id);
     if (kind == PY_Constant) return fault_in_constant(tree, id, field->index, value);
-    if (kind == PY_MatchSingleton) return *value < IR_LAZY ? NULL : "a boolean or ir.null";
+    if (kind == PY_MatchSingleton) return *value < IR_LAZY ? nullptr : "a boolean or ir.null";
     if (field->kind == IR_NUMBER && kind == PY_ImportFrom)
         return strspn(text.data, "0123456789") == text.length &&
-                       strtod(text.data, NULL) <= DEEPEST_IMPORT
-                   ? NULL
+                       strtod(text.data, nullptr) <= DEEPEST_IMPORT
+                   ? nullptr
                    : "a number of dots";
     if (field->kind == IR_NUMBER)
-        return ir_words_have("-1 115 114 97", text) ? NULL : "-1, or the code of 's', 'r' or 'a'";
+        return ir_words_have("-1 115 114 97", text) ? nullptr
+                                                    : "-1, or the code of 's', 'r' or 'a'";
     bool holds_name = field->kind == IR_STRING && *value && !field->spec->accepts &&
                       !(field->options & IR_DERIVED);
-    return holds_name ? fault_in_name(tree, id, field->index, value) : NULL;
+    return holds_name ? fault_in_name(tree, id, field->index, value) : nullptr;
 }
 
 bool py_check_value(IrTree *tree, IrId id, unsigned field, IrAtom *value, IrError *error) {
@@ -105,7 +106,7 @@ IrAtom py_take_raw(IrTree *tree, IrBuffer *raw) {
     uint32_t at = ir_node(tree, tree->root)->span.from;
     const char *newline =
         at ? ir_source_newline(&tree->sources, ir_sources_find(&tree->sources, at)) : "\n";
-    IrBuffer converted = {0};
+    IrBuffer converted = {};
     for (size_t i = 0; i < raw->length; i++)
         ir_buffer_text(&converted,
                        raw->data[i] == '\n' ? ir_text(newline) : (IrText){raw->data + i, 1});
@@ -128,8 +129,8 @@ static PyWord settle_kind(IrTree *tree, IrId id) {
     if (ir_is_string(tree, constant->value)) {
         kind = !ir_utf8_is_valid(value) ? T_KIND_BYTES : kind <= T_KIND_BYTES ? kind : T_END;
     } else if (kind == T_KIND_COMPLEX && constant->value >= IR_FIRST_ATOM) {
-        IrBuffer number = {0};
-        py_write_float(&number, strtod(value.data, NULL));
+        IrBuffer number = {};
+        py_write_float(&number, strtod(value.data, nullptr));
         constant->value = take(tree, IR_ATOM_NUMBER, &number);
     } else if (kind != T_KIND_ELLIPSIS || constant->value != IR_NULL) {
         kind = T_END;
@@ -143,7 +144,7 @@ void py_spell(IrTree *tree, IrId id, const char *quote) {
     PyWord kind = settle_kind(tree, id);
     PyConstant *constant = PY(Constant, tree, id);
     IrAtom value = constant->value;
-    IrBuffer raw = {0};
+    IrBuffer raw = {};
     if (ir_is_string(tree, value)) spell_string(&raw, ir_atom_text(tree, value), kind, quote);
     else if (value == IR_NULL) ir_buffer_string(&raw, kind ? "..." : "None");
     else if (value < IR_FIRST_ATOM) ir_buffer_string(&raw, value == IR_TRUE ? "True" : "False");

@@ -6,5 +6,5 @@ here=$(cd "$(dirname "$0")" && pwd)
 . "$here/../../tools.sh"
 # shellcheck source=tests/bench/javascript/peers.sh
 . "$here/../javascript/peers.sh"
-need_npm closure google-closure-compiler-linux@20261109.0.0
+need_npm closure google-closure-compiler-linux@20261209.0.0
 PYTHONPATH=$here/.. python3 -B "$here/bench.py"

@@ -1,5 +1,4 @@
 /* The two jobs of jobs.lua, written in C for just that pattern and that query. */
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,7 +67,7 @@ static long query(const char *at, const char *end) {
 int main(int count, char **arguments) {
     enum { PASSES = 10 };
     static char text[1 << 24];
-    FILE *file = count == 3 ? fopen(arguments[2], "rb") : NULL;
+    FILE *file = count == 3 ? fopen(arguments[2], "rb") : nullptr;
     if (!file) return 2;
     size_t size = fread(text, 1, sizeof text, file);
     fclose(file);

@@ -14,7 +14,6 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,18 +39,18 @@ static atomic_bool is_exhausted;
 static char chosen[32], effect[8];
 static long chosen_count;
 
-__attribute__((constructor)) static void read_choice(void) {
+[[gnu::constructor]] static void read_choice() {
     /* Shared, since a child of irhost's makes some of the calls. */
-    counts =
-        mmap(NULL, sizeof early_counts, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    counts = mmap(nullptr, sizeof early_counts, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+                  -1, 0);
     char count[16] = "";
     const char *choice = getenv("DISTURB");
     if (choice) sscanf(choice, "%31s %15s %7s", chosen, count, effect);
-    chosen_count = strtol(count, NULL, 10);
+    chosen_count = strtol(count, nullptr, 10);
     irhost = getpid();
 }
 
-__attribute__((destructor)) static void report(void) {
+[[gnu::destructor]] static void report() {
     int files = 0;
     for (int file = STDERR_FILENO + 1; file < 64; file++) files += fcntl(file, F_GETFD) >= 0;
     chosen_count = 0;
@@ -85,27 +84,27 @@ void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t size);
 void __libc_free(void *block);
 
-static void *counted(void *block) { return blocks += block != NULL, block; }
+static void *counted(void *block) { return blocks += block != nullptr, block; }
 
-void *malloc(size_t size) { return fails(CALL_malloc) ? NULL : counted(__libc_malloc(size)); }
+void *malloc(size_t size) { return fails(CALL_malloc) ? nullptr : counted(__libc_malloc(size)); }
 
 void *calloc(size_t count, size_t size) {
-    return fails(CALL_calloc) ? NULL : counted(__libc_calloc(count, size));
+    return fails(CALL_calloc) ? nullptr : counted(__libc_calloc(count, size));
 }
 
 void *realloc(void *block, size_t size) {
-    if (fails(CALL_realloc)) return NULL;
+    if (fails(CALL_realloc)) return nullptr;
     return block ? __libc_realloc(block, size) : counted(__libc_malloc(size));
 }
 
 void free(void *block) {
-    blocks -= block != NULL;
+    blocks -= block != nullptr;
     __libc_free(block);
 }
 
 /* The rest. */
 
-#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
+#define REAL(name) ((typeof(&(name)))dlsym(RTLD_NEXT, #name))
 #define WRAP(Result, name, failure, parameters, ...) \
     Result name parameters { return fails(CALL_##name) ? (failure) : REAL(name)(__VA_ARGS__); }
 
@@ -118,7 +117,7 @@ WRAP(void *, mmap, MAP_FAILED, (void *at, size_t size, int mode, int flags, int 
 WRAP(int, pthread_create, EAGAIN,
      (pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *), void *data),
      thread, how, run, data)
-WRAP(FILE *, fopen64, NULL, (const char *path, const char *mode), path, mode)
+WRAP(FILE *, fopen64, nullptr, (const char *path, const char *mode), path, mode)
 WRAP(ssize_t, read, -1, (int file, void *to, size_t size), file, to, size)
 WRAP(ssize_t, pread, -1, (int file, void *to, size_t size, off_t at), file, to, size, at)
 WRAP(int, fstat, -1, (int file, struct stat *status), file, status)
@@ -127,7 +126,7 @@ WRAP(int, fchmod, -1, (int file, mode_t mode), file, mode)
 WRAP(int, fallocate, -1, (int file, int mode, off_t at, off_t size), file, mode, at, size)
 WRAP(int, ftruncate, -1, (int file, off_t size), file, size)
 WRAP(int, rename, -1, (const char *from, const char *to), from, to)
-WRAP(char *, realpath, NULL, (const char *path, char *to), path, to)
+WRAP(char *, realpath, nullptr, (const char *path, char *to), path, to)
 WRAP(int, scandir, -1, (const char *path, struct dirent ***to, Filter *filter, Order *order),
      path, to, filter, order)
 /* clang-format on */

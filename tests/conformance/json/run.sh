@@ -4,5 +4,5 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/tools.sh
 . "$here/../../tools.sh"
-command -v node >/dev/null || need_debian nodejs
+need_node
 node "$here/mutations.mjs"

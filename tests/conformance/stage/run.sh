@@ -7,7 +7,8 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/tools.sh
 . "$here/../../tools.sh"
-need_debian nodejs mlir-19-tools scala
+need_debian mlir-19-tools scala
+need_node
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cc -shared -fPIC -O1 "$here/runtime.c" -o "$work/runtime.so"

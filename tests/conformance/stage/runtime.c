@@ -14,8 +14,7 @@ typedef struct {
 
 static jmp_buf recovery;
 
-void irhost_write(const char *allocated, const char *data, int64_t offset, int64_t size) {
-    (void)allocated;
+void irhost_write(const char *, const char *data, int64_t offset, int64_t size) {
     fwrite(data + offset, 1, (size_t)size, stdout);
 }
 
@@ -39,10 +38,7 @@ void judge_format_f64(Text *result, double x) {
 }
 
 /* run.sh puts this in the place of the `puts` that a failed cf.assert calls. */
-void judge_trap(const char *message) {
-    (void)message;
-    longjmp(recovery, 1);
-}
+void judge_trap(const char *) { longjmp(recovery, 1); }
 
 static void run_seed(void (*run)(int64_t), int64_t seed) {
     if (setjmp(recovery)) puts("trap");

@@ -6,7 +6,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/tools.sh
 . "$here/../../tools.sh"
 need_debian chromium fonts-dejavu-core
-need_npm workbench playwright-core@1.64.1 source-map@0.7.4 ajv@8.17.1 ajv-draft-04@1.0.0 \
+need_npm workbench playwright-core@1.66.1 source-map@0.8.0 ajv@8.21.0 ajv-draft-04@1.0.0 \
   @microsoft/jest-sarif@1.0.0-beta.0
 export IRHOST=${IRHOST:-$here/../../../build/irhost}
 CHROMIUM=$(command -v chromium) node --test --test-reporter=spec "$here"/*_test.mjs
