@@ -16,7 +16,7 @@ bool mlir_check_text(IrTree *tree, MlirText what, IrAtom *text, IrError *error) 
     const char *start = mlir_scan_space(whole.data), *end = scanners[what](&scan, start);
     if (end && mlir_scan_space(end) != whole.data + whole.length)
         scan = (MlirScan){.at = end, .expected = "its end"};
-    if (scan.expected)
+    if (!end || scan.expected)
         return ir_fail(error, (IrSpan){}, "'%.100s' is not %s: expected %s at byte %d", whole.data,
                        names[what], scan.expected, (int)(scan.at - whole.data) + 1);
     if ((size_t)(end - start) < whole.length)
