@@ -92,9 +92,10 @@ static IrId next_item(IrPrinter *p, IrFrame *frame) {
         if (state->count++) write_separator(p, frame);
         if (ir_kind(p->tree, item) != IR_SCALAR) return begin_child(p, state, item);
         IrAtom value = ir_slots(p->tree, item)[0];
-        write_found(p, state->op,
-                    (IrFound){IR_FOUND_VALUE, .value = value, .is_blank = value == IR_NULL,
-                              .field = ir_field_of(p->tree, item)});
+        write_found(
+            p, state->op,
+            (IrFound){IR_FOUND_VALUE, .value = value, .is_blank = value == IR_NULL,
+                      .field = ir_parent(p->tree, item) ? ir_field_of(p->tree, item) : nullptr});
     }
     return 0;
 }

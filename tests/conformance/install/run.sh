@@ -55,7 +55,7 @@ LUA
 }
 
 check_c_library() {
-  quietly cmake -S "$examples/c_pass" -B c -DCMAKE_PREFIX_PATH="$prefix"
+  quietly cmake -S "$examples/c_pass" -B c -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_COMPILER="$(command -v cc)"
   quietly cmake --build c
   printf 'a();\ndebugger;\nb();\n' >b.js
   [ "$(c/no_debugger b.js)" = $'a();\nb();' ]
