@@ -75,7 +75,7 @@ local function note_uses(modules, file)
         use(module_named(modules, file, node.expression), "*")
       end,
       TSImportType = function(node)
-        use(module_named(modules, file, node.argument.literal), "*")
+        use(module_named(modules, file, node.source), "*")
       end,
     }
   end

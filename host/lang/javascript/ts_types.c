@@ -121,14 +121,14 @@ IrId ts_parse_entity_name(JsParser *p) {
     return name;
 }
 
-/* `import` `(` Type (`,` Object)? `)` (`.` EntityName)? TypeArguments? */
+/* `import` `(` String (`,` Object)? `)` (`.` EntityName)? TypeArguments? */
 static IrId parse_import_type(JsParser *p) {
     uint32_t start = js_expect(p, T_IMPORT), opener = js_expect(p, T_OPEN_PAREN);
-    IrId argument = ts_parse_type(p), options = js_accept(p, T_COMMA) ? js_parse_object(p) : 0;
+    IrId source = js_parse_string(p), options = js_accept(p, T_COMMA) ? js_parse_object(p) : 0;
     js_close(p, T_CLOSE_PAREN, opener);
     IrId qualifier = js_accept(p, T_DOT) ? ts_parse_entity_name(p) : 0,
          types = parse_type_arguments_on_line(p);
-    return TS_BUILD(p, TSImportType, start, argument, options, qualifier, types);
+    return TS_BUILD(p, TSImportType, start, source, options, qualifier, types);
 }
 
 /* `typeof` (ImportType | EntityName TypeArguments?) */

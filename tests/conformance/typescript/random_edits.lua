@@ -22,7 +22,6 @@ local function is_plain_type(node)
     and not (is_const or node:is "TSTypePredicate" or node:is "TSIntrinsicKeyword")
     and node:field() ~= "exprName"
     and node:field() ~= "parameterName"
-    and not node.parent:is "TSImportType"
 end
 
 --- What may hold no code, or only code of one form.
