@@ -116,19 +116,22 @@ static uint32_t find_pin(IrScopes *s, const IrBinding *binding) {
         IR_EACH_USE (use, s, list ? binding->first_use : binding->first_declaration)
             if ((use->flags & IR_PINS) || is_under_dynamic_scope(s, use, binding->scope))
                 return (uint32_t)(use - s->uses.items);
-    IrBindingId id = (IrBindingId)(binding - s->bindings.items);
-    IrId doubt = s->rules->find_doubt ? s->rules->find_doubt(s, s->tree, id) : 0;
+    return 0;
+}
+
+static uint32_t find_doubt(IrScopes *s, const IrBinding *binding) {
+    IrId doubt = s->rules->find_doubt(s, s->tree, (IrBindingId)(binding - s->bindings.items));
     return doubt ? *ir_entry(s, doubt) - IR_IS_USE : 0;
 }
 
-typedef enum { KIND, DECLARATION, READ, PIN } Search;
+typedef enum { KIND, DECLARATION, READ, PIN, DOUBT } Search;
 
 enum { FEW_USES = 16 };
 
 /* A pass may ask at each use, so what is found among many is kept until the next reading. */
 static const IrUse *find(IrScopes *s, IrBindingId id, Search search) {
     static uint32_t (*const searches[])(IrScopes *, const IrBinding *) = {
-        find_kind, find_declaration, find_read, find_pin};
+        find_kind, find_declaration, find_read, find_pin, find_doubt};
     uint32_t known = ir_map_get(&s->found, ir_pair(id, search));
     uint32_t index = known ? known - 1 : searches[search](s, ir_binding(s, id));
     if (!known && ir_binding(s, id)->version > FEW_USES)
@@ -153,8 +156,9 @@ bool ir_binding_is_pinned(IrScopes *s, IrBindingId id, IrError *why) {
     if (ir_scope_is_exposed(s, binding->scope))
         return !ir_fail(why, ir_location(s->tree, ir_binding_declaration(s, id)),
                         "code that is made at run time, as by eval, can see it");
-    bool may_be = (binding->flags_seen & IR_PINS) || s->has_dynamic_scopes || s->rules->find_doubt;
+    bool may_be = (binding->flags_seen & IR_PINS) || s->has_dynamic_scopes;
     const IrUse *pin = may_be ? find(s, id, PIN) : nullptr;
+    if (!pin && s->rules->find_doubt) pin = find(s, id, DOUBT);
     return pin && !ir_fail(why, ir_location(s->tree, pin->node),
                            "what it means here is not known until the program runs");
 }

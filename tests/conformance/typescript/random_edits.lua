@@ -114,6 +114,7 @@ local mutations = {
 for _, mutation in ipairs(rules.mutations) do
   mutations[#mutations + 1] = function(node)
     local is_structure = node:is "TSImportEqualsDeclaration"
+      or node.parent and node.parent:is "TSLiteralType"
       or node.importKind == "type"
       or node.name == "this"
       or (node:is "MemberExpression" and node:find "PrivateIdentifier"())
