@@ -9,6 +9,7 @@ t.rules("ts", {
   { "an object that starts a statement", "f({});", "f($X)", "$X satisfies T", "({}) satisfies T;" },
   { "comparisons that would be type arguments", "a < b > c;", "c", "d, e", "(a < b) > (d, e);" },
   { "the same, closed by a shift", "a < b < c >> d; a < c >> d;", "d", "e, f", "a < b < (c >> (e, f)); a < c >> (e, f);" },
+  { "the same, closed by a later item", "f(a < b < c, g, h >> d);", "d", "e, f", "f(a < b < c, g, (h >> (e, f)));" },
   { "the same, with a union", "a < b | c > d < g;", "d", "e, f", "a < b | (c > (e, f)) < g;" },
   { "the same, within an item", "f(a < b, c > d && g);", "d", "e, f", "f((a < b), c > (e, f) && g);" },
   { "the same, by a line end", "x = a + b >\n  c;", "a + b", "a < b", "x = (a < b) >\n  c;" },
@@ -66,4 +67,20 @@ t.case("a cast that moves to a file with JSX is refused", function()
   local files = { ["a.ts"] = "function f() { x = <T>b; }\n", ["b.tsx"] = "z();\n" }
   local run = t.shell("irhost -e " .. t.quote(code) .. " a.ts b.tsx", files)
   t.contains(run.err, "the result would be wrong")
+end)
+
+t.case("no random run of <, >, shifts, unions and commas is printed as type arguments", function()
+  local operators = { "<", "<", "<", ">", ">>", ">>>", ",", ",", "|", "&" }
+  local function run(size)
+    local left = size > 0 and (math.random(3) > 1 and size - 1 or math.random(0, size - 1))
+    local operator = operators[math.random(#operators)]
+    return left and ("(%s %s %s)"):format(run(left), operator, run(size - 1 - left)) or "a"
+  end
+  math.randomseed(1)
+  local lines = {}
+  for index = 1, 20000 do
+    lines[index] = run(math.random(2, 8)) .. ";\n"
+  end
+  local pretty = t.transform("ts", table.concat(lines), "--format", "pretty")
+  t.equal(select(2, pretty:gsub(";\n", "")), #lines)
 end)

@@ -14,9 +14,18 @@ static bool starts_like_arguments(Context c, IrId id) {
     return false;
 }
 
+static bool joins_types(const IrTree *tree, IrId id) {
+    return operator_of(tree, id) == T_BAR || operator_of(tree, id) == T_AMPERSAND;
+}
+
+/* Whether a `<` is open at the end of `id`: in `a < b`, and in `a < b | c`. */
 static bool ends_in_less(Context c, IrId id) {
-    while (id && !is_enclosed(c, id) && operator_of(c.tree, id) != T_LESS)
-        id = operator_of(c.tree, id) ? ir_slots(c.tree, id)[1] : 0;
+    while (id && !is_enclosed(c, id) && operator_of(c.tree, id) != T_LESS) {
+        const uint32_t *operands = ir_slots(c.tree, id);
+        if (!joins_types(c.tree, id)) id = operator_of(c.tree, id) ? operands[1] : 0;
+        else if (ends_in_less(c, operands[1])) return true;
+        else id = operands[0];
+    }
     return id && !is_enclosed(c, id);
 }
 
@@ -75,8 +84,7 @@ static void guard_greater(Context c, IrId id) {
     if (!may_close_type_arguments(c, id)) return;
     if (ends_in_less(c, node->left)) wrap(c, node->left);
     IrId whole = started_by(c, id);
-    JsTokenType earlier = operator_of(c.tree, ir_parent(c.tree, whole));
-    if (earlier == T_BAR || earlier == T_AMPERSAND) wrap(c, id);
+    if (joins_types(c.tree, ir_parent(c.tree, whole))) wrap(c, id);
     for (IrId before = whole ? whole : id;
          !is_enclosed(c, id) && (before = ir_prev(c.tree, before));) {
         bool is_last = has_guarded(c, before);
@@ -85,15 +93,34 @@ static void guard_greater(Context c, IrId id) {
     }
 }
 
-/* It reads two lists of them in `a < b < c >> (d)`, and in `f(a < b, c < d >> (e))`. */
+static bool is_right_shift(const IrTree *tree, IrId id) {
+    return operator_of(tree, id) == T_RIGHT_SHIFT || operator_of(tree, id) == T_ZERO_SHIFT;
+}
+
+/* Whether an earlier item ends in a `<`. No list of types goes on past one that starts with a
+ * shift, which keeps a list of shifts linear. */
+static bool follows_less(Context c, IrId item) {
+    while ((item = ir_prev(c.tree, item))) {
+        if (ends_in_less(c, item)) return true;
+        for (IrId id = item; id; id = js_leading_child(c.tree, id))
+            if (is_right_shift(c.tree, id)) return false;
+    }
+    return false;
+}
+
+/* It reads two lists of them in `a < b < c >> (d)`, in `f(a < b, c < d >> (e))`, in
+ * `f(a < b < c, d >> (e))` and in `a < b < c | d >> (e)`. */
 static void guard_shift(Context c, IrId id) {
-    JsTokenType type = operator_of(c.tree, id);
-    if (type != T_RIGHT_SHIFT && type != T_ZERO_SHIFT) return;
+    if (!is_right_shift(c.tree, id)) return;
     IrId right = JS(BinaryExpression, c.tree, id)->right;
     if (!starts_like_arguments(c, right) && !may_start_line(c, right)) return;
-    IrId less = ir_parent(c.tree, started_by(c, id));
-    if (operator_of(c.tree, less) == T_LESS &&
-        (ends_in_less(c, ir_slots(c.tree, less)[0]) || ends_in_less(c, ir_prev(c.tree, less))))
+    IrId whole = started_by(c, id), less = ir_parent(c.tree, whole);
+    bool is_open = false;
+    if (operator_of(c.tree, less) == T_LESS) {
+        is_open = ends_in_less(c, ir_slots(c.tree, less)[0]);
+        whole = started_by(c, less);
+    }
+    if (is_open || joins_types(c.tree, ir_parent(c.tree, whole)) || follows_less(c, whole))
         wrap(c, id);
 }
 
