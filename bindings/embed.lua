@@ -1,6 +1,5 @@
 --- Compiles the modules of passes-lua into OUTPUT.bin, and lists them in OUTPUT.c, for library.c.
---- The build runs it.
---- A file that is not Lua becomes a module that returns its text.
+--- The build runs it. A file that is not Lua becomes a module that returns its text.
 --- Usage: lua embed.lua OUTPUT FOLDER FILE...
 
 local output, folder = arg[1], arg[2]

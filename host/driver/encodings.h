@@ -4,7 +4,7 @@
 
 #include "ir/language.h"
 
-/* `file` as UTF-8: itself, unless it declares something else. null on error. */
+/* `file` as UTF-8: itself, unless it declares something else. Null on error. */
 const IrSource *ir_decode_file(IrSources *sources, const IrLanguage *language, const IrSource *file,
                                IrError *error);
 /* Converts `text`, in place, to the encoding that it declares. Fails if that would respell a part

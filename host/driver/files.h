@@ -4,7 +4,7 @@
 
 #include "base/source.h"
 
-/* Reads a file, or standard input for "-", as a source called `name`. null on error. */
+/* Reads a file, or standard input for "-", as a source called `name`. Null on error. */
 IrSource *ir_file_read(IrSources *sources, const char *path, const char *name, IrError *error);
 
 /* Gives a file new contents, and keeps its mode, owner, attributes and links. If `old` is not null,

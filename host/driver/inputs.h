@@ -8,7 +8,7 @@
 typedef struct {
     char *path;
     size_t relative;            /* where the part of `path` under the named folder starts */
-    const IrLanguage *language; /* null: no language takes its extension */
+    const IrLanguage *language; /* Null: no language takes its extension */
     bool is_named;              /* outright, and not found in a folder */
     int failure;                /* why it could not be listed, as an errno; or 0 */
     IrText text;                /* its contents, if it is no file */

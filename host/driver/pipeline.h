@@ -54,7 +54,7 @@ struct IrPipeline {
     void (*abandon)(IrPipeline *pipeline);
 };
 
-/* Loads the steps. The job's language, if set, is that of the only input. null on error. */
+/* Loads the steps. The job's language, if set, is that of the only input. Null on error. */
 typedef IrPipeline *IrOpenPipeline(const IrOptions *options, IrJob *job);
 
 /* Does what the options say, and returns the status with which the process should now end. */

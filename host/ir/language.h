@@ -119,7 +119,7 @@ struct IrLanguage {
     bool (*would_join)(IrText before, IrText next);
     IrLastSeparator (*last_separator)(const IrTree *tree, IrId item);
     /* For lists that share a chain: the text that ties `item` to the one before it, as a value to
-     * its key. null where the list's own separator stands between them. */
+     * its key. Null where the list's own separator stands between them. */
     const char *(*joint)(const IrTree *tree, IrId previous, IrId item);
     /* If `line_based`: whether an item may stand before or after a `;`, or on its header's line. */
     bool (*shares_line)(const IrTree *tree, IrId item);

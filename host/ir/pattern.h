@@ -46,7 +46,7 @@ typedef struct {
     const char *unmatchable; /* why it is only a snippet, or null */
 } IrPattern;
 
-/* Compiles `text`, or finds it compiled. The tree owns the result. null on error. */
+/* Compiles `text`, or finds it compiled. The tree owns the result. Null on error. */
 const IrPattern *ir_pattern(IrTree *tree, const IrSchema *schema, IrText text, unsigned goal,
                             IrError *error);
 /* The expression of this kind that `text` spells, with nothing around it; or 0. */

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const IrPattern *pattern;
-    const IrPattern *replacement; /* null: the caller supplies one */
+    const IrPattern *replacement; /* Null: the caller supplies one */
 } IrRule;
 
 typedef struct {

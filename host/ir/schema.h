@@ -76,7 +76,7 @@ enum {
 };
 
 typedef struct {
-    const char *name; /* null: this dialect lacks the kind */
+    const char *name; /* Null: this dialect lacks the kind */
     const char *categories;
     unsigned options;
     const IrFieldSpec *fields; /* in source order, ended by one with no name */

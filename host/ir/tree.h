@@ -139,7 +139,7 @@ void ir_tree_rewind(IrTree *tree, IrMark mark);
 /* Forgets only the nodes and trivia since `mark`, for a parser that tries again. */
 void ir_tree_backtrack(IrTree *tree, IrMark mark);
 
-/* Loads the language on first use. null if IR_LANGUAGE_LIMIT others are loaded. */
+/* Loads the language on first use. Null if IR_LANGUAGE_LIMIT others are loaded. */
 const IrSchema *ir_tree_schema(IrTree *tree, const IrLanguage *language);
 
 /* The tree calls `attachment.free` when it is rewound past this moment. Keys are not 0. */

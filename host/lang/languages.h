@@ -7,7 +7,7 @@
 /* Ended by null. */
 extern const IrLanguage *const ir_languages[];
 
-/* null, with `error` set, if there is none of that name. */
+/* Null, with `error` set, if there is none of that name. */
 const IrLanguage *ir_language_named(const char *name, IrError *error);
 /* Whether the extension of `path`, in any case, is one of the language's. */
 bool ir_language_takes(const IrLanguage *language, const char *path);

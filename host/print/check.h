@@ -4,7 +4,7 @@
 
 #include "ir/tree.h"
 
-/* Adds `text`, which was printed from `root`, to the tree's sources. null on error. */
+/* Adds `text`, which was printed from `root`, to the tree's sources. Null on error. */
 IrSource *ir_output_source(IrTree *tree, IrId root, IrText text, IrError *error);
 
 /* Parses `text`, which was printed from `root`, and fails unless it gives an equal tree. */

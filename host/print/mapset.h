@@ -9,7 +9,7 @@ typedef struct IrMapSet IrMapSet;
 
 typedef struct {
     char *key;
-    IrTemplate *template; /* null: the caller renders the node */
+    IrTemplate *template; /* Null: the caller renders the node */
     IrMapSet *owner;
 } IrMapping;
 

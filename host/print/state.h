@@ -54,8 +54,8 @@ typedef struct {
 
 typedef struct {
     IrId node;
-    const IrTemplate *template; /* null: the source between its children is copied */
-    const IrMapping *mapping;   /* null: the language's own */
+    const IrTemplate *template; /* Null: the source between its children is copied */
+    const IrMapping *mapping;   /* Null: the language's own */
     const IrOp *placeholder;    /* that it is printed for, or null */
     IrShift shift;
     IrAtom indent; /* of the line that it starts on */
@@ -103,7 +103,7 @@ typedef struct IrTrace IrTrace;
 struct IrPrinter {
     IrTree *tree;
     IrWriter writer;
-    IrMapSet *set; /* null: the language's own templates */
+    IrMapSet *set; /* Null: the language's own templates */
     const IrMapSet *overridden;
     IrContext context;
     IrId caller;
@@ -128,7 +128,7 @@ struct IrPrinter {
     size_t commented_to; /* the end of the last comment that a pass added after a statement */
 
     /* For origins.c. */
-    IrTrace *trace; /* null: none are wanted */
+    IrTrace *trace; /* Null: none are wanted */
     IrOrigins origins;
     uint32_t first_nested; /* of the renderings that the function being called has made */
 };

@@ -61,7 +61,7 @@ typedef struct IrTemplate {
     IrOp ops[];
 } IrTemplate;
 
-/* One block, released with free(), that does not refer to `text`. null on error. */
+/* One block, released with free(), that does not refer to `text`. Null on error. */
 IrTemplate *ir_template_compile(IrText text, bool soft, IrError *error);
 
 #endif

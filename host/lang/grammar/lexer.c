@@ -13,7 +13,7 @@ enum { FIRST_STACK = 32 << 10, LARGEST_STACK = 256 << 20, BYTE_VALUES = 256 };
 typedef struct {
     const char *name;
     IrText literal;
-    pcre2_code *pattern; /* null for a literal */
+    pcre2_code *pattern; /* Null for a literal */
     bool is_ignored, is_compiled;
 } Kind;
 

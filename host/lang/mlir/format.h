@@ -70,7 +70,7 @@ struct MlirFormat {
     MlirElement elements[MLIR_ELEMENT_LIMIT];
 };
 
-/* Released with free(). null on error. */
+/* Released with free(). Null on error. */
 MlirFormat *mlir_format_compile(IrTree *tree, const char *text, IrError *error);
 bool mlir_format_spells(const MlirFormat *format, IrAtom attribute);
 /* Takes the next run of characters that are not spaces. */

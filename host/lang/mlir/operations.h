@@ -43,7 +43,7 @@ typedef struct {
     unsigned traits;
     unsigned access_count;
     MlirAccess accesses[MLIR_ACCESS_LIMIT];
-    MlirFormat *format; /* null: it has only the generic syntax */
+    MlirFormat *format; /* Null: it has only the generic syntax */
 } MlirInfo;
 
 /* Never null: an operation that is not declared is MLIR_GLOBAL and MLIR_GRAPH. */

@@ -15,7 +15,7 @@ typedef enum { ANY_WIDTH, WIDENS, NARROWS, KEEPS_WIDTH, CHANGES_KIND } Change;
 
 /* The kinds of the first operand and of the first result. The first row that fits counts. */
 static const struct {
-    const char *dialect, *names; /* null: all others */
+    const char *dialect, *names; /* Null: all others */
     unsigned from, to;           /* 0: any */
     Change change;
 } rows[] = {
