@@ -1,6 +1,7 @@
 --- Removes the nodes, wires and registers that nothing observes, with the connections to them and
 --- each `when` that is left empty. Observed are: ports, instances and memories; every command, probe
---- and intrinsic; and whatever an annotation names, such as DontTouch.
+--- and intrinsic; whatever an annotation names, such as DontTouch; and an AsyncReset that is driven
+--- by a Reset, whose kind it may decide.
 
 local annotations = require "firrtl.lib.annotations"
 local ir = require "irhost"
@@ -23,6 +24,8 @@ local function ignore() end
 ---@return firrtl.Liveness
 local function gather(module, pinned)
   local candidates, is_dead, drivers, needed = {}, {}, {}, {}
+
+  local resets = {}
 
   local function need(statement)
     needed[#needed + 1] = statement
@@ -57,7 +60,10 @@ local function gather(module, pinned)
     Block = ignore,
     LayerBlock = ignore,
     DefNode = doubt,
-    DefWire = doubt,
+    DefWire = function(wire)
+      doubt(wire)
+      resets[#resets + 1] = wire.tpe.type == "AsyncResetType" and wire or nil
+    end,
     DefRegister = doubt,
     Conditionally = doubt,
     EmptyStmt = ignore,
@@ -70,6 +76,13 @@ local function gather(module, pinned)
       need(call:ancestor "Statement")
     end,
   }
+  for _, wire in ipairs(resets) do
+    for _, driver in ipairs(drivers[wire] or {}) do
+      if driver.loc and select(2, fir.width_of(driver.expr)) == "ResetType" then
+        need(driver)
+      end
+    end
+  end
   return { candidates = candidates, is_dead = is_dead, drivers = drivers, needed = needed }
 end
 
@@ -108,6 +121,10 @@ return ir.pass {
     end)
   end,
   tests = {
+    {
+      sample "wire r : Reset\nwire s : AsyncReset\nconnect s, r",
+      sample "wire r : Reset\nwire s : AsyncReset\nconnect s, r",
+    },
     {
       sample "reg r : UInt<8>, clock\nnode n = not(c)\nwhen n :\n  connect r, not(r)\nconnect o, a",
       sample "connect o, a",

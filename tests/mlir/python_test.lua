@@ -110,6 +110,8 @@ for source, message in pairs {
   ["pi = 3\nfrom math import *\ndef f():\n    return pi\n"] = "'pi' might be replaced by `from math import *`",
   ["if N:\n    from m import *\ndef f():\n    return abs(1)\n"] = "'abs' might come from `from m import *`",
   ["N = abs(2)\ndef abs(x: int):\n    return N\n"] = "in.py:1:5: error: 'abs' is used before the module sets it",
+  ["def g():\n    return abs(-2)\nN = g()\ndef abs(x: int):\n    return N\n"] = "'g' is called before the module replaces 'abs'",
+  ["import math\nm = math\nm.pi = 3\ndef f():\n    return math.pi\n"] = "in.py:5:12: error: 'math' is not constant",
   ["N = N + 1\ndef f():\n    return N\n"] = "'N' is used before the module sets it",
   ["from math import log\nfrom m import *\ndef f():\n    return log(2)\n"] = "'log' might be replaced",
   ["N = 1\ndef f(a: int = (N := 7)):\n    return N\n"] = "in.py:3:12: error: 'N' is not a constant",

@@ -86,3 +86,12 @@ t.case("a const enum that can be neither moved nor written in is refused", funct
     "a.ts:1:16: error: this const enum"
   )
 end)
+
+t.case("an alias of a const enum that is only declared is refused", function()
+  local files =
+    { ["a.ts"] = "declare namespace N { const enum E { A } }\nimport Q = N.E;\nf(Q.A);" }
+  t.contains(
+    t.shell("irhost --pass " .. PASS .. " a.ts", files).err,
+    "a.ts:3:3: error: this const enum has no object"
+  )
+end)

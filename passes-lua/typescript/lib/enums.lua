@@ -145,6 +145,24 @@ local function constant_at(use, symbol)
   end
 end
 
+--- Refuses `import A = B.C` that is used, where `C` is a `const enum` that is only declared.
+---@param use ir.Node
+---@param symbol ts.Symbol?
+local function check_alias(use, symbol)
+  while symbol and use:field() == "left" and use.parent:is "TSQualifiedName" do
+    use = use.parent --[[@as ir.Node]]
+    symbol = symbol.nested[use.right.name]
+  end
+  local member = symbol and use:field() == "moduleReference" and select(2, next(symbol.constants))
+  if member and declarations.is_in_ambient(member) then
+    for _, each in ipairs(use.parent.id:binding().references) do
+      if each:is "Expression" then
+        each:error "this const enum has no object: name it in full, and not through an alias"
+      end
+    end
+  end
+end
+
 ---@param a ir.Node
 ---@param b ir.Node
 ---@return boolean
@@ -177,6 +195,7 @@ function M.inline(root, symbols)
   end
   for _, binding in ipairs(wanted) do
     for _, use in ipairs(binding.references) do
+      check_alias(use, seen[binding])
       local member, access = constant_at(use, seen[binding])
       local enum = member and member.parent.parent
       local is_ambient = enum and declarations.is_in_ambient(enum)

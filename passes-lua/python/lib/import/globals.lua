@@ -2,9 +2,12 @@
 --- with no `global` statement anywhere, has one meaning for all time.
 
 local ir = require "irhost"
+local set_of = require "irhost.set_of"
 local types = require "mlir.lib.basicpy.types"
 
 local M = {}
+
+local BUILTINS = set_of "abs bool float int max min pow range round"
 
 --- One of: a function, a constant's expression, something imported, or why the name cannot be used.
 ---@class import.Global
@@ -101,6 +104,7 @@ function Globals:doubt_changed_math()
   local is_changed = false
   for attribute in self.root:find "Attribute" do
     local global = attribute.ctx ~= "Load" and self.names[attribute.value.id or ""]
+    global = global and global.value and self.names[global.value.id or ""] or global
     local binding = global and global.path == "math" and attribute.value:binding()
     is_changed = is_changed or binding and binding.scope.kind == "module" or false
   end
@@ -203,7 +207,12 @@ function Globals:find(node, name, turn)
   if turn and (self.turns[name] or 0) >= turn then
     types.refuse(node, ("'%s' is used before the module sets it"):format(name))
   end
-  local is_builtin = (" abs bool float int max min range round "):find(" " .. name .. " ", 1, true)
+  for builtin in pairs(turn and found and found.func and BUILTINS or {}) do
+    if (self.turns[builtin] or 0) >= turn then
+      types.refuse(node, ("'%s' is called before the module replaces '%s'"):format(name, builtin))
+    end
+  end
+  local is_builtin = BUILTINS[name] and name ~= "pow" -- which math has too
   return found
     or { path = (self.has_all_of_math and not is_builtin and "math." or "builtins.") .. name }
 end
